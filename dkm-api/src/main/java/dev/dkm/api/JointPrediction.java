@@ -1,0 +1,11 @@
+package dev.dkm.api;
+
+import java.util.List;
+import dev.dkm.api.math.Matrix;
+/**
+ * The noiseless function at several rows, in the targets' units.
+ *
+ * @param mean [rows, targets]
+ * @param covariances one [rows, rows] matrix for each target
+ */
+public record JointPrediction(Matrix mean, List<Matrix> covariances) {}

@@ -1,0 +1,42 @@
+package dev.dkm.api;
+
+import dev.dkm.api.data.Dataset;
+import java.util.List;
+import java.util.Map;
+import dev.dkm.api.math.Matrix;
+import java.nio.file.Path;
+/** A trained model with its preprocessing. Immutable, and safe to share between threads. Only the library implements it. */
+public interface Model {
+  /** What the model is and where it came from. */
+  ModelInfo info();
+
+  /** Predicts each row on its own. A table's columns are matched by name. */
+  default Predictions predict(Dataset data) { return predict(data, Listener.SILENT); }
+
+  /** Predicts, and tells the listener of gaps, unknown categories and converted images. */
+  Predictions predict(Dataset data, Listener listener);
+
+  /** Predicts from rows of numbers in the order of {@link ModelInfo#inputs}; NaN is a gap. */
+  Predictions predict(double[]... rows);
+
+  /** The noiseless function at all rows together. Needs a single exact model with Gaussian noise. */
+  JointPrediction predictJoint(Dataset data);
+
+  /** Scores the predictions for labelled data. */
+  default Scores evaluate(Dataset data) { return evaluate(data, Listener.SILENT); }
+
+  /** Scores, and tells the listener of anything that was adjusted or left out. */
+  Scores evaluate(Dataset data, Listener listener);
+
+  /** Each layer's learned Gram matrix between the rows, in one member of the ensemble. */
+  List<Matrix> grams(Dataset data, int member);
+
+  /** What {@link #grams} would be had no Gram matrix been learned: the deep kernel's. */
+  List<Matrix> deepKernelGrams(Dataset data, int member);
+
+  /** One member's parameters and saved state by name, unconstrained: positive ones as logarithms. */
+  Map<String, Matrix> parameters(int member);
+
+  /** Writes the model. If that fails, whatever was at the path stays whole. */
+  void save(Path path);
+}

@@ -1,0 +1,59 @@
+package dev.dkm.api;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+/**
+ * An immutable set of options. Whatever is absent is chosen from the data.
+ *
+ * <pre>{@code
+ * Options.target("strength").with(Option.MODEL, "sparse").with(Option.FOLDS, 1)
+ * }</pre>
+ */
+public final class Options {
+  /** No option is set. */
+  public static final Options DEFAULTS = new Options(Map.of());
+
+  private final Map<String, Object> values;
+
+  private Options(Map<String, Object> values) { this.values = Collections.unmodifiableMap(new TreeMap<>(values)); }
+
+  /** The defaults, with the columns to predict. */
+  public static Options target(String... columns) { return DEFAULTS.with(Option.TARGET, List.of(columns)); }
+
+  /** Checks and converts values that are keyed by option name, as in a config file. */
+  public static Options of(Map<String, ?> values) {
+    Map<String, Object> checked = new HashMap<>();
+    values.forEach((name, value) -> checked.put(name, Option.named(name).read(value)));
+    return new Options(checked);
+  }
+
+  /** These options with one added or replaced. */
+  public <T> Options with(Option<T> option, T value) { return with(of(Map.of(option.name(), value))); }
+
+  /** These options overridden by others. */
+  public Options with(Options overrides) {
+    Map<String, Object> merged = new HashMap<>(values);
+    merged.putAll(overrides.values);
+    return new Options(merged);
+  }
+
+  /** These options with one unset. */
+  public Options without(Option<?> option) {
+    Map<String, Object> rest = new HashMap<>(values);
+    rest.remove(option.name());
+    return new Options(rest);
+  }
+
+  /** An option's value, if it is set. */
+  public <T> Optional<T> get(Option<T> option) { return Optional.ofNullable(values.get(option.name())).map(option::read); }
+
+  /** The options that are set, by name. */
+  public Map<String, Object> asMap() { return values; }
+
+  @Override
+  public String toString() { return values.toString(); }
+}

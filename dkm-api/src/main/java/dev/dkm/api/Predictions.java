@@ -1,0 +1,27 @@
+package dev.dkm.api;
+
+import java.util.Optional;
+import java.util.OptionalDouble;
+/** A prediction for each row, in input order. Only the library implements it. */
+public interface Predictions {
+  /** The number of rows. */
+  int rows();
+
+  /** A regression's first target. */
+  default Estimate estimate(int row) { return estimate(row, 0); }
+
+  /** A regression's target, by its index in {@link ModelInfo#targets}. */
+  Estimate estimate(int row, int target);
+
+  /** A classifier's most probable label. */
+  String label(int row);
+
+  /** A classifier's probabilities, in the order of {@link ModelInfo#classes}. */
+  double[] probabilities(int row);
+
+  /** The row's own label, if the data has one. */
+  Optional<String> actualLabel(int row);
+
+  /** The row's own target value, if the data has one. */
+  OptionalDouble actual(int row, int target);
+}

@@ -1,0 +1,45 @@
+package dev.dkm.api.internal;
+
+/** The operations of an expression graph. Shared with the engine; not part of the public API. */
+public enum Op {
+  /** A leaf that the engine fills in. Attribute: a key that tells it from other leaves. */
+  INPUT(false),
+  /** Attribute: a {@code Double}, for every entry, or a {@code Matrix}. */
+  CONSTANT(false),
+  /** Inputs: a value, then pairs of a variable and the value's derivative by it. */
+  STATED(false),
+  ADD(true), SUBTRACT(true), MULTIPLY(true), DIVIDE(true), MAX(true), GREATER(true),
+  SQRT(true), EXP(true), LOG(true), ACOS(true), LOG_GAMMA(true), DIGAMMA(true),
+  /** Attribute: {@link Bounds}. */
+  CLAMP(true),
+  /** The second input where the first is strictly inside the {@link Bounds}, and 0 elsewhere. */
+  GATE(true),
+  /** Repeats its input to fill the node's shape. */
+  BROADCAST(true),
+  /** Sums its input down to the node's shape; the adjoint of BROADCAST. */
+  SUM(false),
+  ROW_MAX(false),
+  /** Attribute: a {@link ProductForm}. */
+  PRODUCT(false),
+  TRANSPOSE(false), RESHAPE(false), DIAGONAL(false), ADD_DIAGONAL(false),
+  /** Keeps the triangle that the node's structure names. Attribute: the diagonal's weight. */
+  TRIANGLE(false),
+  /** Attribute: the place to name if it fails. */
+  CHOLESKY(false),
+  INVERT_LOWER(false),
+  /** One row of eigenvalues, then a row for each eigenvector. */
+  EIGEN(false),
+  /** This and the next four have a {@link Window} as their attribute. */
+  CONVOLVE(false),
+  CONVOLVE_INPUT_GRADIENT(false), CONVOLVE_FILTER_GRADIENT(false), WINDOW_MEAN(false), WINDOW_MEAN_GRADIENT(false),
+  /** Sums over each example's positions; the adjoint of SPREAD. */
+  POOL(false),
+  SPREAD(false);
+
+  private final boolean entrywise;
+
+  Op(boolean entrywise) { this.entrywise = entrywise; }
+
+  /** Whether each entry of the result depends only on the matching entries of the inputs. */
+  public boolean isEntrywise() { return entrywise; }
+}

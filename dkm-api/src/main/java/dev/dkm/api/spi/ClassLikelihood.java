@@ -1,0 +1,17 @@
+package dev.dkm.api.spi;
+
+import dev.dkm.api.math.Expr;
+/** A likelihood with one latent value for each class; a row's values share one variance. */
+public non-sealed interface ClassLikelihood extends Likelihood {
+  /**
+   * An estimate of {@code E log p(y | f)}, [rows, 1].
+   *
+   * @param oneHot the labels, [rows, classes]
+   * @param mean [rows, classes]
+   * @param variance [rows, 1]
+   */
+  Expr expectedLogProbability(Expr oneHot, Expr mean, Expr variance, LayerContext context);
+
+  /** One row's class probabilities, the same on every call. */
+  double[] probabilities(double[] mean, double variance);
+}

@@ -1,0 +1,18 @@
+package dev.dkm.api.spi;
+
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Gram;
+/**
+ * A positive semidefinite function of three Gram entries. The library derives all blocks, gradients
+ * and vector code from the one formula, and adds a learned variance and bias.
+ *
+ * <pre>{@code
+ * Kernel cauchy = (gram, parameters) ->
+ *     gram.squaredDistance().div(parameters.positive("lengthScale", 1).square()).plus(1).reciprocal();
+ * }</pre>
+ */
+@FunctionalInterface
+public interface Kernel {
+  /** The formula, in entrywise operations. */
+  Expr evaluate(Gram gram, Parameters parameters);
+}

@@ -1,0 +1,49 @@
+package dev.dkm.api.spi;
+
+import dev.dkm.api.math.Blocks;
+import dev.dkm.api.math.Expr;
+import java.util.List;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Shape;
+import java.util.function.Supplier;
+/** What a layer can declare and ask. Names are private to the layer. */
+public interface LayerContext extends Parameters {
+  /** Whether the formula is for training steps. If not, it must use no noise. */
+  boolean isTraining();
+
+  /** False when the model runs as a deep kernel: a Gram layer then passes its input on. */
+  boolean learnsGrams();
+
+  /** Subtracts a shared scalar from the objective. */
+  void penalise(Expr penalty);
+
+  /** Standard normal noise for training, keyed by seed, step, layer, name and example. */
+  Expr noise(String name, Shape shape);
+
+  /**
+   * Saved state, computed once before training.
+   *
+   * @param examples how many training examples its sums over data should cover
+   */
+  Expr initial(String name, int examples, Supplier<Expr> value);
+
+  /**
+   * Saved state, computed once after training.
+   *
+   * @param duringTraining what stands in until then, such as a group mean
+   * @param value shared; its sums over data cover the training examples, or a large sample of images
+   */
+  Expr frozen(String name, Expr duringTraining, Expr value);
+
+  /** Up to {@code count} training examples' features, a row each. Call it from an initialiser. */
+  Matrix sample(int count);
+
+  /** Marks blocks as a learned representation, which users can then look at. */
+  void expose(Blocks blocks);
+
+  /** Tells the user something about how the model was set up. */
+  void note(String message);
+
+  /** Applies nested layers in turn, under a name of their own. */
+  Blocks apply(String name, List<Layer> layers, Blocks input);
+}

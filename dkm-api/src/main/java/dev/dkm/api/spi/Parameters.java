@@ -1,0 +1,26 @@
+package dev.dkm.api.spi;
+
+import dev.dkm.api.math.Matrices;
+import dev.dkm.api.math.Expr;
+import java.util.function.Function;
+import dev.dkm.api.math.Matrix;
+import java.util.random.RandomGenerator;
+/** Declares what is learned. Asking for a name again gives the same parameter. */
+public interface Parameters {
+  /** A scalar that stays positive. */
+  Expr positive(String name, double initial);
+
+  /** An unconstrained scalar. */
+  Expr real(String name, double initial);
+
+  /** An unconstrained matrix. {@code initial} is called once, for a new model only. */
+  Expr matrix(String name, RateGroup group, Function<RandomGenerator, Matrix> initial);
+
+  /** A lower-triangular matrix with a positive diagonal, which starts as the identity. */
+  default Expr root(String name, RateGroup group, int size) {
+    return Matrices.positiveLower(matrix(name, group, random -> Matrix.filled(size, size, 0)), 1 / Math.sqrt(size));
+  }
+
+  /** A separate set of names, for a part of the extension. */
+  Parameters scope(String name);
+}

@@ -1,0 +1,15 @@
+package dev.dkm.api.spi;
+
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+/** Turns a summary of the data and the user's options into a model and its schedule. */
+public interface Recipe {
+  /** The value of {@link Option#MODEL} that this recipe serves. */
+  String model();
+
+  /** How well it suits: the highest wins, and 0 or less means that it cannot take this data. */
+  int suitability(DataSummary data, Options options);
+
+  /** The plan, with the user's options applied. */
+  Plan plan(DataSummary data, Options options);
+}

@@ -1,0 +1,20 @@
+package dev.dkm.api.spi;
+
+import java.util.List;
+/** The settings of one extension. Giving one that the factory never asks for is an error. */
+public interface Settings {
+  /** A number, which must lie in a closed range. The text {@code inf} stands for infinity. */
+  double number(String name, double fallback, double min, double max);
+
+  /** A whole number, which must lie in a closed range. */
+  int integer(String name, int fallback, int min, int max);
+
+  /** True or false. */
+  boolean flag(String name, boolean fallback);
+
+  /** Another extension, given as an id or a nested spec. */
+  <T> T extension(String name, Class<T> kind, String fallbackId);
+
+  /** A list of other extensions, empty if none is given. */
+  <T> List<T> extensions(String name, Class<T> kind);
+}

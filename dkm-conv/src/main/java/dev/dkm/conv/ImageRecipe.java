@@ -1,0 +1,88 @@
+package dev.dkm.conv;
+
+import java.util.ArrayList;
+import dev.dkm.api.spi.DataSummary;
+import dev.dkm.api.InputException;
+import java.util.List;
+import dev.dkm.api.Option;
+import java.util.Optional;
+import dev.dkm.api.Options;
+import dev.dkm.api.spi.Plan;
+import dev.dkm.api.spi.RateGroup;
+import dev.dkm.api.spi.Recipe;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.Stacks;
+import dev.dkm.api.spi.Stage;
+import java.util.stream.Stream;
+/** What the image presets share: the unit they are built from, augmentation and the rates. */
+abstract class ImageRecipe implements Recipe {
+  static final Spec NORMALISE = Spec.of("normalise");
+  private static final double NU = 0.001;
+  private static final int BATCH = 64;
+
+  /** Makes a preset's layers with the user's options in them. */
+  static final class Parts {
+    private final Options options;
+    private final List<Double> nu;
+    private int grams;
+    private int widest;
+
+    private Parts(Options options, List<Double> nu) {
+      this.options = options;
+      this.nu = nu;
+    }
+
+    Spec kernel() { return Spec.of("kernel").with("kernel", options.get(Option.KERNEL).orElse(Spec.of("arccos"))).with("nugget", 1e-4); }
+
+    /** Kernel, 3x3 convolution, Gram layer, normalise. */
+    List<Spec> unit(int inducing, int stride) {
+      widest = Math.max(widest, inducing);
+      Spec gram = Spec.of("gram").with("nu", nu.get(grams++ % nu.size())).with("dataGain", 10)
+          .with("stochastic", options.get(Option.STOCHASTIC).orElse(false)).with("taylor", options.get(Option.TAYLOR).orElse(false));
+      return List.of(kernel(), Spec.of("conv").with("inducing", inducing).with("stride", stride), gram, NORMALISE);
+    }
+
+    /** Two units, averaged with a shortcut that only convolves if the size changes. */
+    Spec residual(int inducing, int stride) {
+      List<Spec> branch = Stream.concat(unit(inducing, stride).stream(), unit(inducing, 1).stream()).toList();
+      Spec projection = Spec.of("conv").with("inducing", inducing).with("size", 1).with("stride", stride);
+      return Spec.of("skip").with("branch", branch).with("shortcut", stride > 1 ? List.of(projection, NORMALISE) : List.of());
+    }
+  }
+
+  /** The patch input. */
+  abstract Spec input(DataSummary data, Options options);
+
+  /** The layers between the patch input and the pooling. */
+  abstract List<Spec> body(DataSummary data, Options options, Parts parts);
+
+  abstract int defaultSteps(DataSummary data);
+
+  @Override public String model() { return "conv"; }
+
+  @Override
+  public Plan plan(DataSummary data, Options options) {
+    for (Option<?> option : List.of(Option.LAYERS, Option.INDUCING, Option.SELECTOR)) {
+      if (options.get(option).isPresent()) {
+        throw new InputException("%s does not apply to an image preset; use --scale, or a stack in --config.", option);
+      }
+    }
+    Parts parts = new Parts(options, options.get(Option.NU).orElse(List.of(NU)));
+    List<Spec> layers = new ArrayList<>(body(data, options, parts));
+    Stacks.nu(options, parts.grams, NU);
+    layers.addAll(List.of(Spec.of("mean-pool"), parts.kernel(), NORMALISE));
+
+    Shape shape = data.features();
+    boolean colour = shape.columns() == 3;
+    boolean flip = options.get(Option.FLIP).orElse(colour);
+    int crop = options.get(Option.CROP).orElse(Math.min(shape.height(), shape.width()) / (colour ? 8 : 16));
+    String note = "Training shifts images by up to " + crop + " pixels and " + (flip ? "mirrors them (--no-flip stops that)." : "does not mirror them (--flip does).");
+    Stage stage = Stage.of(options, data.rows(), Spec.of("adam").with("beta1", 0.8).with("beta2", 0.9), defaultSteps(data), BATCH, 0.01)
+        .scale(RateGroup.MIXING, 10).scale(RateGroup.OUTPUT_MEAN, 30).scale(RateGroup.GRAM, 3);
+    return new Plan(input(data, options).with("zca", options.get(Option.ZCA).orElse(false)), layers, false, parts.widest, 1.0 / data.outputs(),
+        Optional.of(Spec.of("crop-flip").with("crop", crop).with("flip", flip)), List.of(stage), List.of(note));
+  }
+
+  static int steps(DataSummary data, int epochs) { return Math.max(200, (int) ((long) epochs * data.rows() / BATCH)); }
+}

@@ -1,0 +1,52 @@
+package dev.dkm.core.internal.builtin;
+
+import dev.dkm.api.math.Blocks;
+import dev.dkm.api.math.Expr;
+import dev.dkm.core.internal.graph.Graphs;
+import java.util.HashMap;
+import dev.dkm.api.spi.Layer;
+import dev.dkm.api.spi.LayerContext;
+import java.util.Map;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.RateGroup;
+import dev.dkm.api.spi.Settings;
+import dev.dkm.api.spi.Stacks;
+import dev.dkm.api.math.Whitened;
+/** The exact DKM is the inducing-point one with every training row as a fixed inducing input. */
+public final class ExactLayers {
+  public static final String INPUT = "exact-input";
+  public static final String GRAM = "exact-gram";
+
+  private ExactLayers() {}
+
+  static Blocks input(Expr features, LayerContext context) {
+    return Stacks.scaledInput(features, context.initial("rows", 0, () -> Expr.of(context.sample(Integer.MAX_VALUE))), context);
+  }
+
+  static Layer gram(Settings settings) {
+    double nu = settings.number("nu", 1, 0, Double.POSITIVE_INFINITY);
+    return (input, context) -> {
+      Blocks output = input;
+      if (Double.isFinite(nu) && context.learnsGrams()) {
+        Expr w = context.root("root", RateGroup.GRAM, input.inducingCount());
+        context.penalise(Whitened.divergence(w).times(nu));
+        output = input.whiten().withGram(w);
+      }
+      context.expose(output);
+      return output;
+    };
+  }
+
+  /** The weights of the same model with more rows as inducing inputs, at which nothing is learned. */
+  public static Map<String, Matrix> withRows(Map<String, Matrix> weights, Matrix more) {
+    Matrix rows = Graphs.at(weights, "input/rows");
+    int n = rows.rows();
+    int all = n + more.rows();
+    Map<String, Matrix> wider = new HashMap<>(weights);
+    wider.put("input/rows", Matrix.of(all, rows.columns(), (i, j) -> i < n ? rows.get(i, j) : more.get(i - n, j)));
+    double rescale = Math.sqrt((double) all / n); // Undoes the change in Parameters.root's scale.
+    wider.replaceAll((name, raw) -> name.endsWith("." + GRAM + "/root")
+        ? Matrix.of(all, all, (i, j) -> i >= n || j > i ? 0 : raw.get(i, j) * (i == j ? 1 : rescale)) : raw);
+    return wider;
+  }
+}

@@ -1,0 +1,32 @@
+package dev.dkm.core.internal.builtin;
+
+import dev.dkm.api.math.Blocks;
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.spi.Kernel;
+import dev.dkm.api.spi.Layer;
+import dev.dkm.api.spi.LayerContext;
+import dev.dkm.api.spi.Settings;
+/** {@code variance * (k + nugget * I) + bias}, and optionally a learned multiple of the input. */
+final class KernelLayer implements Layer {
+  private final Kernel kernel;
+  private final boolean linear;
+  private final double bias;
+  private final double nugget;
+
+  KernelLayer(Settings settings) {
+    kernel = settings.extension("kernel", Kernel.class, "rbf");
+    linear = settings.flag("linear", false);
+    bias = settings.number("bias", 0.1, 0, 1e6);
+    nugget = settings.number("nugget", 1e-6, 0, 1);
+  }
+
+  @Override
+  public Blocks apply(Blocks input, LayerContext context) {
+    Expr variance = context.positive("variance", 1);
+    return input.map(gram -> {
+      Expr k = kernel.evaluate(gram, context.scope("kernel")).times(variance);
+      Expr shifted = bias > 0 ? k.plus(context.positive("bias", bias)) : k;
+      return linear ? shifted.plus(gram.xy().times(context.positive("linear", Math.exp(-1)))) : shifted;
+    }).plusDiagonal(variance.times(nugget));
+  }
+}

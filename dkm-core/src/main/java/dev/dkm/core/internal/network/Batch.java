@@ -1,0 +1,39 @@
+package dev.dkm.core.internal.network;
+
+import dev.dkm.api.spi.Augmentation;
+import dev.dkm.core.internal.data.Examples;
+import dev.dkm.api.math.Expr;
+import dev.dkm.core.internal.engine.Feed;
+import java.util.function.IntUnaryOperator;
+import dev.dkm.core.internal.engine.KeyedRandom;
+import org.jspecify.annotations.Nullable;
+/**
+ * Some rows of a data set, as the engine reads them.
+ *
+ * @param key identifies the seed and step; with a row's number it fixes that row's noise
+ */
+public record Batch(Examples examples, int size, IntUnaryOperator rows, long key, @Nullable Augmentation augmentation) implements Feed {
+  /** These rows as they are. */
+  public static Batch of(Examples examples, int[] rows) { return new Batch(examples, rows.length, i -> rows[i], 0, null); }
+
+  /** All rows as they are. */
+  public static Batch of(Examples examples) { return new Batch(examples, examples.size(), i -> i, 0, null); }
+
+  @Override
+  public void fill(Expr leaf, int example, double[] values, Scratch scratch) {
+    int row = rows.applyAsInt(example);
+    Leaf kind = Leaf.of(leaf);
+    if (kind instanceof Leaf.Noise noise) {
+      noise.fill(scratch.random, key, row, values, leaf.shape().size());
+    } else if (kind == Leaf.Data.TARGETS) {
+      examples.targets(row, values);
+    } else if (kind == Leaf.Data.KNOWN_NOISE) {
+      values[0] = examples.knownNoise(row);
+    } else if (augmentation == null) {
+      examples.features(row, values);
+    } else {
+      examples.features(row, scratch.spare);
+      augmentation.apply(leaf.shape(), scratch.spare, values, scratch.random.reset(KeyedRandom.key(key, row)));
+    }
+  }
+}

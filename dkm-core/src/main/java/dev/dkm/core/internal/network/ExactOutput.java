@@ -1,0 +1,58 @@
+package dev.dkm.core.internal.network;
+
+import dev.dkm.api.math.Blocks;
+import dev.dkm.api.math.Expr;
+import dev.dkm.core.internal.builtin.Gaussian;
+import java.util.stream.IntStream;
+import dev.dkm.api.spi.Likelihood;
+import java.util.List;
+import dev.dkm.api.math.Matrices;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Sums;
+import dev.dkm.api.math.Whitened;
+/** Gaussian regression on the training rows themselves: {@code y ~ N(0, K + noise I)}. */
+public final class ExactOutput extends Output {
+  private final Expr y;
+  private final Expr known;
+
+  ExactOutput(Blocks top, Likelihood likelihood, Network network) {
+    super(top, likelihood, network);
+    y = column("targets", targets);
+    known = network.architecture.knownNoise() ? column("knownNoise", knownNoise) : Expr.of(0);
+  }
+
+  @Override
+  public List<Latent> latents() {
+    return IntStream.range(0, count()).mapToObj(target -> {
+      Whitened noisy = new Blocks(noisy(top.ii(), target), top.ti(), top.t()).whiten();
+      return new Latent(Matrices.product(noisy.z(), solve(noisy.chol(), target)), noisy.residual());
+    }).toList();
+  }
+
+  @Override
+  Expr objective(int rows, int batch) {
+    return IntStream.range(0, count()).mapToObj(target -> {
+      Expr chol = Matrices.cholesky(noisy(top.ii(), target));
+      return Sums.total(Gaussian.logNormal(solve(chol, target).square(), Expr.of(1))).minus(Matrices.logDeterminant(chol));
+    }).reduce(Expr::plus).orElseThrow();
+  }
+
+  /** The mean and covariance at the inducing inputs that follow the training rows. */
+  public List<Expr> joint(int target) {
+    int n = y.shape().height();
+    int all = top.inducingCount();
+    Expr train = Expr.of(Matrix.of(all, n, (i, j) -> i == j ? 1 : 0));
+    Expr test = Expr.of(Matrix.of(all, all - n, (i, j) -> i == j + n ? 1 : 0));
+    Expr chol = Matrices.cholesky(noisy(block(train, train), target));
+    Expr z = Matrices.product(block(test, train), Matrices.transpose(Matrices.invertLower(chol)));
+    return List.of(Matrices.product(z, solve(chol, target)), block(test, test).minus(Matrices.outer(z)));
+  }
+
+  private Expr block(Expr rows, Expr columns) { return Matrices.product(Sums.cross(rows, top.ii()), columns); }
+
+  private Expr noisy(Expr k, int target) { return Matrices.addDiagonal(k, Gaussian.noise(likelihoodScope(target)).plus(known)); }
+
+  private Expr solve(Expr chol, int target) { return Matrices.product(Matrices.invertLower(chol), Matrices.column(y, target)); }
+
+  private Expr column(String name, Expr leaf) { return scope.initial(name, 0, () -> Expr.of(network.weights.sample(leaf, Integer.MAX_VALUE))); }
+}

@@ -1,0 +1,89 @@
+package dev.dkm.core.internal.network;
+
+import dev.dkm.core.internal.engine.Backend;
+import dev.dkm.api.math.Expr;
+import dev.dkm.core.internal.engine.Feed;
+import java.util.function.Function;
+import dev.dkm.core.internal.graph.Graphs;
+import dev.dkm.api.InputException;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.dkm.api.Listener;
+import java.util.Map;
+import dev.dkm.api.math.Matrix;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.dkm.core.internal.engine.Program;
+import dev.dkm.api.math.Shape;
+import dev.dkm.core.internal.graph.Simplifier;
+import java.util.TreeMap;
+/** A model's parameters and saved state by name, and the means to make those that are missing. */
+public final class Weights {
+  /**
+   * Where new values come from.
+   *
+   * @param sample gives up to so many training examples, in a fixed order
+   */
+  public record Source(long seed, IntFunction<Feed> sample, Backend backend, Listener listener) {}
+
+  private final Map<String, Matrix> values;
+  private final @Nullable Source source;
+
+  /** Without a source, a missing value is an error. */
+  public Weights(Map<String, Matrix> values, @Nullable Source source) {
+    this.values = new TreeMap<>(values);
+    this.source = source;
+  }
+
+  public static Matrix matrix(Shape shape, double[] values, int at) {
+    return Matrix.of(shape.height(), shape.columns(), (i, j) -> values[at + i * shape.columns() + j]);
+  }
+
+  /** The live map. */
+  public Map<String, Matrix> values() { return values; }
+
+  /** Writes a stored leaf's value, as {@link Program} asks. */
+  public void write(Expr leaf, double[] into) {
+    if (!(Leaf.of(leaf) instanceof Leaf.Stored stored)) {
+      throw new InputException("A layer uses noise outside training; ask LayerContext.isTraining first.");
+    }
+    System.arraycopy(Graphs.at(values, stored.name()).toArray(), 0, into, 0, leaf.shape().size());
+  }
+
+  /** The current values of shared expressions. */
+  public List<Matrix> evaluate(List<Expr> exprs, Feed feed, Backend backend) {
+    if (exprs.stream().anyMatch(expr -> !expr.shape().isShared())) {
+      throw new InputException("Saved state must be shared; sum it over the data first.");
+    }
+    List<double[]> results = new Program(Simplifier.fold(exprs), backend).run(this::write, feed);
+    return IntStream.range(0, exprs.size()).mapToObj(i -> matrix(exprs.get(i).shape(), results.get(i), 0)).toList();
+  }
+
+  Expr leaf(String name, Function<Source, Matrix> initial) {
+    Matrix value = values.get(name);
+    if (value == null) {
+      if (source == null) {
+        throw new InputException("The model has no value for '%s'; use the version of the plugin that trained it.", name);
+      }
+      value = initial.apply(source);
+      values.put(name, value);
+    }
+    return new Leaf.Stored(name).expr(Shape.shared(value.rows(), value.columns()));
+  }
+
+  /** One part of up to {@code count} examples, a row each. */
+  Matrix sample(Expr leaf, int count) {
+    Feed feed = Objects.requireNonNull(source, "Only an initialiser may ask for a sample").sample().apply(count);
+    double[] row = new double[leaf.shape().size()];
+    Feed.Scratch scratch = new Feed.Scratch(row.length);
+    return Matrix.of(feed.size(), row.length, (i, j) -> {
+      if (j == 0) { feed.fill(leaf, i, row, scratch); }
+      return row[j];
+    });
+  }
+
+  void note(String message) {
+    if (source != null) { source.listener().note(message); }
+  }
+}

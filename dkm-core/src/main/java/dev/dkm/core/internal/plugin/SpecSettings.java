@@ -1,0 +1,59 @@
+package dev.dkm.core.internal.plugin;
+
+import java.util.function.Consumer;
+import dev.dkm.core.Extension;
+import java.util.function.Function;
+import dev.dkm.api.InputException;
+import java.util.List;
+import java.util.Set;
+import dev.dkm.api.spi.Settings;
+import dev.dkm.api.spi.Spec;
+import java.util.TreeSet;
+import dev.dkm.api.internal.Values;
+/** A spec's settings, which remembers the names that a factory asked for. */
+final class SpecSettings implements Settings {
+  private final Spec spec;
+  private final Registry registry;
+  private final Consumer<Extension> used;
+  private final Set<String> known = new TreeSet<>();
+
+  SpecSettings(Spec spec, Registry registry, Consumer<Extension> used) {
+    this.spec = spec;
+    this.registry = registry;
+    this.used = used;
+  }
+
+  @Override
+  public double number(String name, double fallback, double min, double max) { return read(name, fallback, value -> Values.number(value, min, max)); }
+
+  @Override
+  public int integer(String name, int fallback, int min, int max) { return read(name, fallback, value -> Values.integer(value, min, max)); }
+
+  @Override
+  public boolean flag(String name, boolean fallback) { return read(name, fallback, Values::flag); }
+
+  @Override
+  public <T> T extension(String name, Class<T> kind, String fallbackId) { return registry.create(kind, read(name, fallbackId, Values::spec), used); }
+
+  @Override
+  public <T> List<T> extensions(String name, Class<T> kind) {
+    return read(name, List.of(), Values::list).stream().map(value -> registry.create(kind, Values.spec(value), used)).toList();
+  }
+
+  void rejectUnread() {
+    for (String name : spec.settings().keySet()) {
+      if (!known.contains(name)) {
+        throw new InputException("There is no setting '%s'; %s.", name, known.isEmpty() ? "it takes none" : "use one of " + String.join(", ", known));
+      }
+    }
+  }
+
+  private <T> T read(String name, Object fallback, Function<Object, T> convert) {
+    known.add(name);
+    try {
+      return convert.apply(spec.settings().getOrDefault(name, fallback));
+    } catch (InputException e) {
+      throw e.at(name);
+    }
+  }
+}

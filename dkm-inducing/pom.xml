@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.dkm</groupId>
+    <artifactId>dkm-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>dkm-inducing</artifactId>
+  <description>Inducing-point deep kernel machines.</description>
+  <properties>
+    <module.name>dev.dkm.inducing</module.name>
+  </properties>
+  <dependencies>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>

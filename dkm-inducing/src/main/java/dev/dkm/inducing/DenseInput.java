@@ -1,0 +1,40 @@
+package dev.dkm.inducing;
+
+import dev.dkm.api.math.Blocks;
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.spi.InducingSelector;
+import dev.dkm.api.spi.InputLayer;
+import java.util.stream.IntStream;
+import dev.dkm.api.spi.LayerContext;
+import dev.dkm.api.math.Matrix;
+import java.util.random.RandomGenerator;
+import dev.dkm.api.spi.RateGroup;
+import dev.dkm.api.spi.Settings;
+import dev.dkm.api.spi.Stacks;
+/** Inner products with learned inducing inputs, which start at distinct training rows. */
+final class DenseInput implements InputLayer {
+  private static final int CANDIDATES = 10_000;
+
+  private final int count;
+  private final InducingSelector selector;
+
+  DenseInput(Settings settings) {
+    count = settings.integer("inducing", 100, 1, 40_000);
+    selector = settings.extension("selector", InducingSelector.class, "kmeans");
+  }
+
+  @Override
+  public Blocks apply(Expr features, LayerContext context) {
+    return Stacks.scaledInput(features, context.matrix("inducing", RateGroup.INDUCING, random -> select(context, random)), context);
+  }
+
+  private Matrix select(LayerContext context, RandomGenerator random) {
+    Matrix sample = context.sample(Math.max(CANDIDATES, 4 * count));
+    Matrix distinct = Matrix.of(IntStream.range(0, sample.rows()).mapToObj(i -> Matrix.of(sample.row(i))).distinct().map(Matrix::toArray).toArray(double[][]::new));
+    if (distinct.rows() > count) { return selector.select(distinct, count, random); }
+    if (distinct.rows() < Math.min(count, sample.rows())) {
+      context.note("The data has few distinct rows, so there are " + distinct.rows() + " inducing points instead of " + count + ".");
+    }
+    return distinct;
+  }
+}
