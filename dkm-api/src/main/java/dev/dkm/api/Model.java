@@ -1,5 +1,7 @@
 package dev.dkm.api;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import dev.dkm.api.data.Dataset;
 import java.util.List;
 import java.util.Map;
@@ -39,4 +41,7 @@ public interface Model {
 
   /** Writes the model. If that fails, whatever was at the path stays whole. */
   void save(Path path);
+
+  /** Writes the model file's bytes to a stream, and leaves it open. */
+  void write(OutputStream out) throws IOException;
 }

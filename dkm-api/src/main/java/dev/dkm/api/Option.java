@@ -45,6 +45,8 @@ public final class Option<T> {
   public static final Option<String> DATE_ORDER = choice("dateOrder", "dmy", "mdy");
   /** Which half of an image folder to read: {@code train} or {@code test}. */
   public static final Option<String> SPLIT = choice("split", "train", "test");
+  /** The width, height and optionally channels to which image files are converted. */
+  public static final Option<List<Integer>> IMAGE_SIZE = list("imageSize", value -> Values.integer(value, 1, 4096));
   /** Trains on at most this many rows: the first ones of a table, or evenly spaced images. */
   public static final Option<Integer> LIMIT = whole("limit", 1, Integer.MAX_VALUE);
   /** {@code auto}, {@code gp}, {@code deep-kernel}, {@code exact}, {@code sparse}, {@code conv}, or a plugin's. */

@@ -81,7 +81,7 @@ abstract class ImageRecipe implements Recipe {
     Stage stage = Stage.of(options, data.rows(), Spec.of("adam").with("beta1", 0.8).with("beta2", 0.9), defaultSteps(data), BATCH, 0.01)
         .scale(RateGroup.MIXING, 10).scale(RateGroup.OUTPUT_MEAN, 30).scale(RateGroup.GRAM, 3);
     return new Plan(input(data, options).with("zca", options.get(Option.ZCA).orElse(false)), layers, false, parts.widest, 1.0 / data.outputs(),
-        Optional.of(Spec.of("crop-flip").with("crop", crop).with("flip", flip)), List.of(stage), List.of(note));
+        List.of(Spec.of("crop-flip").with("crop", crop).with("flip", flip)), List.of(stage), List.of(note));
   }
 
   static int steps(DataSummary data, int epochs) { return Math.max(200, (int) ((long) epochs * data.rows() / BATCH)); }

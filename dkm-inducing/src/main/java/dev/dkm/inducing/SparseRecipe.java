@@ -26,6 +26,6 @@ record SparseRecipe(String model) implements Recipe {
     Spec input = Spec.of("dense-input").with("inducing", count).with("selector", options.get(Option.SELECTOR).orElse(Spec.of("kmeans")));
     Spec gram = Spec.of("gram").with("stochastic", options.get(Option.STOCHASTIC).orElse(false)).with("taylor", options.get(Option.TAYLOR).orElse(false));
     Stage stage = Stage.of(options, rows, Spec.of("adam"), small ? 500 : 3000, small ? rows : 512, 0.03);
-    return new Plan(input, Stacks.table(model, options, gram, small ? 5 : 1), false, count, 1, Optional.empty(), List.of(stage), List.of());
+    return new Plan(input, Stacks.table(model, options, gram, small ? 5 : 1), false, count, 1, List.of(), List.of(stage), List.of());
   }
 }

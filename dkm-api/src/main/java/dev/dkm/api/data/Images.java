@@ -6,6 +6,9 @@ import java.util.List;
 import dev.dkm.api.math.Shape;
 /** Images of one size, kept as a byte for each value. */
 public final class Images implements Dataset {
+  /** The most values in one image: 1024 by 1024 pixels of four channels. */
+  public static final int MOST_VALUES = 1 << 22;
+
   private final Shape shape;
   private final List<Image> images;
 
@@ -21,6 +24,9 @@ public final class Images implements Dataset {
 
   /** Images of a {@link Shape#image} shape, whose columns are the channels. */
   public Images(Shape shape, List<Image> images) {
+    if (Math.min(shape.columns(), Math.min(shape.height(), shape.width())) < 1 || (double) shape.height() * shape.width() * shape.columns() > MOST_VALUES) {
+      throw new InputException("Images of %dx%d pixels and %d channels are outside the limits; resize them to between 1 and %d values.", shape.width(), shape.height(), shape.columns(), MOST_VALUES);
+    }
     this.shape = shape;
     this.images = List.copyOf(images);
     for (Image image : images) {

@@ -10,13 +10,14 @@ import java.util.Optional;
  * @param exact whether the inducing inputs are the training rows, so that Gaussian regression needs no approximation
  * @param inducingCount the largest M in the model, for checking memory before any is taken
  * @param outputPenalty the weight of the output layer's KL term
- * @param augmentation an {@link Augmentation}
+ * @param augmentations {@link Augmentation}s, applied in turn
  * @param notes choices that the user should be told of
  */
-public record Plan(Spec input, List<Spec> layers, boolean exact, int inducingCount, double outputPenalty, Optional<Spec> augmentation, List<Stage> stages, List<String> notes) {
+public record Plan(Spec input, List<Spec> layers, boolean exact, int inducingCount, double outputPenalty, List<Spec> augmentations, List<Stage> stages, List<String> notes) {
   /** Copies the lists. */
   public Plan {
     layers = List.copyOf(layers);
+    augmentations = List.copyOf(augmentations);
     stages = List.copyOf(stages);
     notes = List.copyOf(notes);
   }

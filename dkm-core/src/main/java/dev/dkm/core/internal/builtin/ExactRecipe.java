@@ -38,6 +38,6 @@ record ExactRecipe(String model) implements Recipe {
       boolean given = options.get(Option.STEPS).isPresent() || options.get(Option.EPOCHS).isPresent();
       stages = List.of((given ? first : stage).scale(RateGroup.GRAM, 0), (given ? second : stage).scale(RateGroup.HYPER, 0));
     }
-    return new Plan(Spec.of(ExactLayers.INPUT), layers, true, rows, 1, Optional.empty(), stages, List.of());
+    return new Plan(Spec.of(ExactLayers.INPUT), layers, true, rows, 1, List.of(), stages, List.of());
   }
 }

@@ -12,6 +12,6 @@ public interface Examples {
   /** Writes all targets, or a one-hot class. */
   void targets(int row, double[] into);
 
-  /** The known variance of the row's measurement, in the model's units. */
-  double knownNoise(int row);
+  /** The known variance of a measurement at this level, both in the model's units. */
+  double knownNoise(int row, double level);
 }

@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.linalg;
 
+import dev.dkm.api.NumericalException;
 import java.util.Arrays;
 import dev.dkm.core.internal.compute.Compute;
 import dev.dkm.core.internal.compute.Computes;

@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.linalg;
 
+import dev.dkm.api.NumericalException;
 import java.util.Arrays;
 import org.bytedeco.openblas.global.openblas;
 

@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.network;
 
+import java.util.List;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.core.internal.data.Examples;
 import dev.dkm.api.math.Expr;
@@ -12,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key identifies the seed and step; with a row's number it fixes that row's noise
  */
-public record Batch(Examples examples, int size, IntUnaryOperator rows, long key, @Nullable Augmentation augmentation) implements Feed {
+public record Batch(Examples examples, int size, IntUnaryOperator rows, long key, List<Augmentation> augmentations) implements Feed {
   /** These rows as they are. */
-  public static Batch of(Examples examples, int[] rows) { return new Batch(examples, rows.length, i -> rows[i], 0, null); }
+  public static Batch of(Examples examples, int[] rows) { return new Batch(examples, rows.length, i -> rows[i], 0, List.of()); }
 
   /** All rows as they are. */
-  public static Batch of(Examples examples) { return new Batch(examples, examples.size(), i -> i, 0, null); }
+  public static Batch of(Examples examples) { return new Batch(examples, examples.size(), i -> i, 0, List.of()); }
 
   @Override
   public void fill(Expr leaf, int example, double[] values, Scratch scratch) {
@@ -28,12 +29,14 @@ public record Batch(Examples examples, int size, IntUnaryOperator rows, long key
     } else if (kind == Leaf.Data.TARGETS) {
       examples.targets(row, values);
     } else if (kind == Leaf.Data.KNOWN_NOISE) {
-      values[0] = examples.knownNoise(row);
-    } else if (augmentation == null) {
-      examples.features(row, values);
+      values[0] = examples.knownNoise(row, examples.target(row, 0));
     } else {
-      examples.features(row, scratch.spare);
-      augmentation.apply(leaf.shape(), scratch.spare, values, scratch.random.reset(KeyedRandom.key(key, row)));
+      examples.features(row, values);
+      scratch.random.reset(KeyedRandom.key(key, row));
+      for (int i = 0; i < augmentations.size(); i++) {
+        System.arraycopy(values, 0, scratch.spare, 0, leaf.shape().size());
+        augmentations.get(i).apply(leaf.shape(), scratch.spare, values, scratch.random);
+      }
     }
   }
 }

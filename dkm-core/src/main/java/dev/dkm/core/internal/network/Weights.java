@@ -52,7 +52,9 @@ public final class Weights {
   }
 
   /** The current values of shared expressions. */
-  public List<Matrix> evaluate(List<Expr> exprs, Feed feed, Backend backend) {
+  public List<Matrix> evaluate(List<Expr> exprs, Feed feed, Backend backend) { return evaluate(exprs, Program.local(feed, backend.workers()), backend); }
+
+  public List<Matrix> evaluate(List<Expr> exprs, Program.Streamer feed, Backend backend) {
     if (exprs.stream().anyMatch(expr -> !expr.shape().isShared())) {
       throw new InputException("Saved state must be shared; sum it over the data first.");
     }

@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.train;
 
+import dev.dkm.api.NumericalException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import dev.dkm.core.internal.engine.Backend;
@@ -14,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import dev.dkm.core.internal.network.Network;
-import dev.dkm.core.internal.linalg.NumericalException;
 import dev.dkm.api.spi.Optimiser;
 import dev.dkm.core.internal.engine.Program;
 import dev.dkm.api.spi.RateGroup;

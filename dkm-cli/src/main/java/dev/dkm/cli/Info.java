@@ -1,0 +1,43 @@
+package dev.dkm.cli;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine;
+import dev.dkm.core.Dkm;
+import dev.dkm.core.internal.io.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.dkm.api.ModelInfo;
+import java.nio.file.Path;
+@Command(name = "info", description = "Shows what a model is and where it came from.")
+final class Info extends Action {
+  @CommandLine.Parameters(paramLabel = "MODEL", description = "A model that dkm train saved.")
+  Path file;
+
+  @CommandLine.Option(names = "--json", description = "Print one JSON object; its input and stack can go into a config file.")
+  boolean json;
+
+  @Override
+  void run(Dkm dkm, Console console) {
+    ModelInfo info = dkm.load(file).info();
+    if (!json) {
+      Summary.print(out(), Summary.facts(info));
+      Summary.scores(info).forEach(out()::println);
+      return;
+    }
+    Map<String, Object> fields = new LinkedHashMap<>(Map.of("model", info.model()));
+    fields.put("task", info.task().toString());
+    fields.put("members", info.members());
+    fields.put("targets", info.targets());
+    fields.put("classes", info.classes());
+    fields.put("inputs", info.inputs());
+    info.imageShape().ifPresent(shape -> fields.put("imageSize", List.of(shape.width(), shape.height(), shape.columns())));
+    fields.put("input", info.layers().get(0));
+    fields.put("stack", info.layers().subList(1, info.layers().size()));
+    fields.put("likelihood", info.likelihood());
+    info.validation().ifPresent(scores -> fields.put("validation", Summary.fields(scores)));
+    fields.put("relevance", info.relevance());
+    fields.put("provenance", info.provenance());
+    out().println(Json.text(fields));
+  }
+}

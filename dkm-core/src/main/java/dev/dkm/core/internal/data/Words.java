@@ -1,0 +1,14 @@
+package dev.dkm.core.internal.data;
+
+import java.util.Collection;
+import java.util.stream.Collectors;
+/** Phrases for messages. */
+final class Words {
+  private static final int SHOWN = 12;
+
+  private Words() {}
+
+  static String list(Collection<String> items) {
+    return items.stream().limit(SHOWN).map(item -> "'" + item + "'").collect(Collectors.joining(", ")) + (items.size() > SHOWN ? " and " + (items.size() - SHOWN) + " more" : "");
+  }
+}

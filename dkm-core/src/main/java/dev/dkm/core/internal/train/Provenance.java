@@ -1,0 +1,51 @@
+package dev.dkm.core.internal.train;
+
+import dev.dkm.api.data.Column;
+import dev.dkm.core.internal.compute.Computes;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.core.internal.data.Encoder;
+import dev.dkm.core.internal.linalg.Factoriser;
+import dev.dkm.api.data.Images;
+import java.util.stream.IntStream;
+import dev.dkm.core.internal.io.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import java.nio.charset.StandardCharsets;
+/** Where a model came from. */
+final class Provenance {
+  private Provenance() {}
+
+  /** SHA-256 of the columns' names and cells, or of the images' labels and pixels. */
+  static String hash(Dataset data) {
+    com.google.common.hash.Hasher hasher = com.google.common.hash.Hashing.sha256().newHasher();
+    for (Column column : Encoder.labels(data).columns()) {
+      hasher.putBytes((column.name() + '\0').getBytes(StandardCharsets.UTF_8));
+      for (int row = 0; row < column.size(); row++) {
+        int at = row;
+        // Doubles go in as bits, since their text differs between JDKs.
+        column.numbers().ifPresentOrElse(numbers -> hasher.putDouble(numbers.applyAsDouble(at)), () -> hasher.putBytes((column.text(at) + '\0').getBytes(StandardCharsets.UTF_8)));
+      }
+    }
+    if (data instanceof Images images) {
+      hasher.putInt(images.shape().height()).putInt(images.shape().width());
+      IntStream.range(0, images.rows()).forEach(row -> hasher.putBytes(images.get(row).pixels()));
+    }
+    return hasher.hash().toString();
+  }
+
+  /** It has no time and no path, so that the same run gives the same file. */
+  static Map<String, String> of(String dataHash, long rows, Options options) {
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("rows", Long.toString(rows));
+    facts.put("dataSha256", dataHash);
+    facts.put("options", Json.text(options.without(Option.CHECKPOINT).without(Option.CHECKPOINT_EVERY).without(Option.CHECKPOINT_AFTER).asMap()));
+    facts.put("dkm", Objects.requireNonNullElse(Provenance.class.getPackage().getImplementationVersion(), "unreleased"));
+    facts.put("java", Runtime.version().toString());
+    facts.put("arithmetic", Computes.isVectorised() ? 64 * Computes.float64().lanes() + "-bit vectors" : "plain loops");
+    facts.put("factorisation", Factoriser.backend());
+    return facts;
+  }
+}
