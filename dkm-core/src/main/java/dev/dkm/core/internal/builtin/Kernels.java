@@ -77,10 +77,11 @@ final class Kernels {
   }
 
   private static Expr normalisedGaussian(Gram gram, Parameters parameters) {
-    Expr gap = gram.cosine().minus(1);
+    Expr c = gram.cosine();
     Expr norm = gram.norm();
-    Expr decay = gap.exp();
-    return decay.times(norm).withDerivative(gram.xy(), decay).withDerivative(norm, decay.times(gap.negate()));
+    Expr growth = c.exp();
+    Expr slope = growth.div(Math.E);
+    return growth.times(norm).div(Math.E).withDerivative(gram.xy(), slope).withDerivative(norm, growth.times(c.times(-1 / Math.E).plus(1 / Math.E)));
   }
 
   private static Kernel combine(Settings settings, boolean sum) {

@@ -18,6 +18,9 @@ public interface Compute<A> {
   /** Rows in the register tile. With six, JDK 25 spills registers on AVX2. */
   int TILE_ROWS = 5;
 
+  /** The arrays that {@link #combine} adds up. */
+  int TERMS = 5;
+
   /** Bytes in an element. */
   int bytes();
 
@@ -62,6 +65,12 @@ public interface Compute<A> {
 
   /** {@code out += a * scale}, on exactly {@code n} elements. */
   void accumulate(A a, int aAt, double scale, A out, int outAt, int n);
+
+  /** The sum of {@link #TERMS} weighted runs of {@code a}, which start at {@code at[term]}. */
+  void combine(A a, int[] at, double[] weights, A out, int outAt, int n);
+
+  /** Multiplies each row by its element of a column. */
+  void scaleRows(A a, int aAt, A column, int at, A out, int outAt, int rows, int columns);
 
   /** Repeats each of {@code rows} elements across a row. */
   void expand(A column, int at, A out, int outAt, int rows, int columns);

@@ -39,15 +39,7 @@ final class DoubleFunctions {
         p = p.fma(r, DoubleVector.broadcast(S, (double) (1.0 / 39916800))).fma(r, DoubleVector.broadcast(S, (double) (1.0 / 3628800))).fma(r, DoubleVector.broadcast(S, (double) (1.0 / 362880))).fma(r, DoubleVector.broadcast(S, (double) (1.0 / 40320))).fma(r, DoubleVector.broadcast(S, (double) (1.0 / 5040)));
       }
       p = p.fma(r, DoubleVector.broadcast(S, (double) (1.0 / 720))).fma(r, DoubleVector.broadcast(S, (double) (1.0 / 120))).fma(r, DoubleVector.broadcast(S, (double) (1.0 / 24))).fma(r, DoubleVector.broadcast(S, (double) (1.0 / 6))).fma(r, DoubleVector.broadcast(S, (double) 0.5)).fma(r, one).fma(r, one);
-      p.mul(rounded.reinterpretAsLongs().lanewise(VectorOperators.LSHL, MANTISSA).reinterpretAsDoubles()).intoArray(out, outAt + i);
-    }
-    saturate(a, aAt, out, outAt, n);
-  }
-
-  private static void saturate(double[] a, int aAt, double[] out, int outAt, int n) {
-    for (int i = 0; i < n; i += LANES) {
-      DoubleVector x = DoubleVector.fromArray(S, a, aAt + i);
-      DoubleVector.fromArray(S, out, outAt + i).blend(DoubleVector.zero(S), x.lt(DoubleVector.broadcast(S, EXP_MIN))).blend(DoubleVector.broadcast(S, Double.POSITIVE_INFINITY), DoubleVector.broadcast(S, EXP_MAX).lt(x)).intoArray(out, outAt + i);
+      p.mul(rounded.reinterpretAsLongs().lanewise(VectorOperators.LSHL, MANTISSA).reinterpretAsDoubles()).blend(DoubleVector.zero(S), x.lt(DoubleVector.broadcast(S, EXP_MIN))).blend(DoubleVector.broadcast(S, Double.POSITIVE_INFINITY), DoubleVector.broadcast(S, EXP_MAX).lt(x)).intoArray(out, outAt + i);
     }
   }
 

@@ -84,7 +84,17 @@ class DoublePlain implements Compute<double[]> {
   }
 
   @Override
-  public void expand(double[] column, int at, double[] out, int outAt, int rows, int columns) {
+  public void combine(double[] a, int[] at, @Wide double[] weights, double[] out, int outAt, int n) {
+    Arrays.fill(out, outAt, outAt + n, 0);
+    for (int term = 0; term < TERMS; term++) { accumulate(a, at[term], weights[term], out, outAt, n); }
+  }
+
+  @Override
+  public void scaleRows(double[] a, int aAt, double[] column, int at, double[] out, int outAt, int rows, int columns) {
+    for (int i = 0; i < rows; i++) { affine(a, aAt + i * columns, column[at + i], 0, out, outAt + i * columns, columns); }
+  }
+
+  @Override public void expand(double[] column, int at, double[] out, int outAt, int rows, int columns) {
     for (int i = 0; i < rows; i++) { Arrays.fill(out, outAt + i * columns, outAt + (i + 1) * columns, column[at + i]); }
   }
 
@@ -106,10 +116,11 @@ class DoublePlain implements Compute<double[]> {
     for (int i = 0; i < rows; i++) {
       for (int j = 0; j < t.width; j += 4) {
         int at = t.cAt + i * t.cStep + j;
-        double c0 = t.c[at];
-        double c1 = t.c[at + 1];
-        double c2 = t.c[at + 2];
-        double c3 = t.c[at + 3];
+        int startAt = t.startAt + i * t.startStep + j;
+        double c0 = t.start[startAt];
+        double c1 = t.start[startAt + 1];
+        double c2 = t.start[startAt + 2];
+        double c3 = t.start[startAt + 3];
         for (int k = t.from; k < t.to; k++) {
           double x = t.a[t.aAt + t.offsets[k] + i * gap];
           int row = t.bAt + k * t.width + j;

@@ -19,12 +19,18 @@ final class DoubleSimd extends DoublePlain {
 
   @Override
   public void copy(double[] from, int fromAt, int fromStep, double[] to, int toAt, int toStep, int rows, int columns) {
-    if (columns % LANES != 0 || columns > 4 * LANES) {
+    if (columns == fromStep && columns == toStep) {
+      System.arraycopy(from, fromAt, to, toAt, rows * columns);
+    } else if (columns == PACK) {
+      copyPack(from, fromAt, fromStep, to, toAt, toStep, rows);
+    } else {
       super.copy(from, fromAt, fromStep, to, toAt, toStep, rows, columns);
-      return;
     }
+  }
+
+  private static void copyPack(double[] from, int fromAt, int fromStep, double[] to, int toAt, int toStep, int rows) {
     for (int i = 0; i < rows; i++) {
-      for (int j = 0; j < columns; j += step) { DoubleVector.fromArray(S, from, fromAt + i * fromStep + j).intoArray(to, toAt + i * toStep + j); }
+      for (int j = 0; j < PACK; j += LANES) { DoubleVector.fromArray(S, from, fromAt + i * fromStep + j).intoArray(to, toAt + i * toStep + j); }
     }
   }
 
@@ -94,7 +100,46 @@ final class DoubleSimd extends DoublePlain {
   }
 
   @Override
-  public void expand(double[] column, int at, double[] out, int outAt, int rows, int columns) {
+  public void combine(double[] a, int[] at, @Wide double[] weights, double[] out, int outAt, int n) {
+    DoubleVector w0 = DoubleVector.broadcast(S, (double) weights[0]);
+    DoubleVector w1 = DoubleVector.broadcast(S, (double) weights[1]);
+    DoubleVector w2 = DoubleVector.broadcast(S, (double) weights[2]);
+    DoubleVector w3 = DoubleVector.broadcast(S, (double) weights[3]);
+    DoubleVector w4 = DoubleVector.broadcast(S, (double) weights[4]);
+    int a0 = at[0];
+    int a1 = at[1];
+    int a2 = at[2];
+    int a3 = at[3];
+    int a4 = at[4];
+    for (int i = 0; i < n; i += LANES) {
+      DoubleVector sum = DoubleVector.fromArray(S, a, a1 + i).fma(w1, DoubleVector.fromArray(S, a, a0 + i).mul(w0));
+      sum = DoubleVector.fromArray(S, a, a3 + i).fma(w3, DoubleVector.fromArray(S, a, a2 + i).fma(w2, sum));
+      DoubleVector.fromArray(S, a, a4 + i).fma(w4, sum).intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public void scaleRows(double[] a, int aAt, double[] column, int at, double[] out, int outAt, int rows, int columns) {
+    if (columns == 2 * LANES) {
+      scalePairs(a, aAt, column, at, out, outAt, rows);
+      return;
+    }
+    for (int i = 0; i < rows; i++) {
+      DoubleVector value = DoubleVector.broadcast(S, column[at + i]);
+      for (int j = i * columns, end = j + columns; j < end; j += step) { DoubleVector.fromArray(S, a, aAt + j).mul(value).intoArray(out, outAt + j); }
+    }
+  }
+
+  /** Rows of two vectors, as one flat loop. The narrowest layers are also the largest. */
+  private static void scalePairs(double[] a, int aAt, double[] column, int at, double[] out, int outAt, int rows) {
+    for (int i = 0; i < rows; i++) {
+      DoubleVector value = DoubleVector.broadcast(S, column[at + i]);
+      DoubleVector.fromArray(S, a, aAt + 2 * LANES * i).mul(value).intoArray(out, outAt + 2 * LANES * i);
+      DoubleVector.fromArray(S, a, aAt + LANES + 2 * LANES * i).mul(value).intoArray(out, outAt + LANES + 2 * LANES * i);
+    }
+  }
+
+  @Override public void expand(double[] column, int at, double[] out, int outAt, int rows, int columns) {
     for (int i = 0; i < rows; i++) {
       DoubleVector value = DoubleVector.broadcast(S, column[at + i]);
       for (int j = 0; j < columns; j += step) { value.intoArray(out, outAt + i * columns + j); }
@@ -108,17 +153,32 @@ final class DoubleSimd extends DoublePlain {
       return;
     }
     int whole = columns - columns % LANES;
-    for (int i = 0; i < rows; i++) {
-      DoubleVector sum = DoubleVector.fromArray(S, a, aAt + i * columns);
-      for (int j = LANES; j < whole; j += step) { sum = sum.add(DoubleVector.fromArray(S, a, aAt + i * columns + j)); }
-      sum.intoArray(scratch, i * LANES);
+    if (whole == 2 * LANES && whole == columns) {
+      foldPairs(a, aAt, scratch, rows);
+    } else {
+      fold(a, aAt, scratch, rows, columns, whole);
     }
     for (int i = 0; i < rows; i++) {
       double sum = 0;
-      for (int j = i * LANES, end = j + LANES; j < end; j += 4) { sum += (scratch[j] + scratch[j + 1]) + (scratch[j + 2] + scratch[j + 3]); }
-      for (int j = whole; j < columns; j++) { sum += a[aAt + i * columns + j]; }
+      for (int j = 0; j < LANES; j += 4) { sum += (scratch[i * LANES + j] + scratch[i * LANES + j + 1]) + (scratch[i * LANES + j + 2] + scratch[i * LANES + j + 3]); }
       out[outAt + i] = sum;
     }
+    for (int j = whole; j < columns; j++) {
+      for (int i = 0; i < rows; i++) { out[outAt + i] += a[aAt + i * columns + j]; }
+    }
+  }
+
+  /** Adds each row's whole vectors into one. */
+  private void fold(double[] a, int aAt, double[] sums, int rows, int columns, int whole) {
+    for (int i = 0; i < rows; i++) {
+      DoubleVector sum = DoubleVector.fromArray(S, a, aAt + i * columns);
+      for (int j = LANES; j < whole; j += step) { sum = sum.add(DoubleVector.fromArray(S, a, aAt + i * columns + j)); }
+      sum.intoArray(sums, i * LANES);
+    }
+  }
+
+  private static void foldPairs(double[] a, int aAt, double[] sums, int rows) {
+    for (int i = 0; i < rows * LANES; i += LANES) { DoubleVector.fromArray(S, a, aAt + 2 * i).add(DoubleVector.fromArray(S, a, aAt + LANES + 2 * i)).intoArray(sums, i); }
   }
 
   @Override

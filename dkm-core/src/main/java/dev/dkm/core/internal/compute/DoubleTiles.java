@@ -14,20 +14,20 @@ final class DoubleTiles {
   private DoubleTiles() {}
 
   static void packed(Tile<double[]> t) {
- double[] a = t.a; double[] b = t.b; double[] c = t.c; int[] offsets = t.offsets; int aAt = t.aAt; int bAt = t.bAt;
-DoubleVector c00 = DoubleVector.fromArray(S, c, t.cAt);
-DoubleVector c01 = DoubleVector.fromArray(S, c, t.cAt + LANES);
-DoubleVector c10 = DoubleVector.fromArray(S, c, t.cAt + t.cStep);
-DoubleVector c11 = DoubleVector.fromArray(S, c, t.cAt + t.cStep + LANES);
-DoubleVector c20 = DoubleVector.fromArray(S, c, t.cAt + 2 * t.cStep);
-DoubleVector c21 = DoubleVector.fromArray(S, c, t.cAt + 2 * t.cStep + LANES);
-DoubleVector c30 = DoubleVector.fromArray(S, c, t.cAt + 3 * t.cStep);
-DoubleVector c31 = DoubleVector.fromArray(S, c, t.cAt + 3 * t.cStep + LANES);
-DoubleVector c40 = DoubleVector.fromArray(S, c, t.cAt + 4 * t.cStep);
-DoubleVector c41 = DoubleVector.fromArray(S, c, t.cAt + 4 * t.cStep + LANES);
+ double[] a = t.a; double[] b = t.b; int[] offsets = t.offsets; int aAt = t.aAt; int bAt = t.bAt;
+DoubleVector c00 = DoubleVector.fromArray(S, t.start, t.startAt);
+DoubleVector c01 = DoubleVector.fromArray(S, t.start, t.startAt + LANES);
+DoubleVector c10 = DoubleVector.fromArray(S, t.start, t.startAt + t.startStep);
+DoubleVector c11 = DoubleVector.fromArray(S, t.start, t.startAt + t.startStep + LANES);
+DoubleVector c20 = DoubleVector.fromArray(S, t.start, t.startAt + 2 * t.startStep);
+DoubleVector c21 = DoubleVector.fromArray(S, t.start, t.startAt + 2 * t.startStep + LANES);
+DoubleVector c30 = DoubleVector.fromArray(S, t.start, t.startAt + 3 * t.startStep);
+DoubleVector c31 = DoubleVector.fromArray(S, t.start, t.startAt + 3 * t.startStep + LANES);
+DoubleVector c40 = DoubleVector.fromArray(S, t.start, t.startAt + 4 * t.startStep);
+DoubleVector c41 = DoubleVector.fromArray(S, t.start, t.startAt + 4 * t.startStep + LANES);
 for (int k = t.from, end = t.to; k < end; k++) { int at = aAt + offsets[k];
-DoubleVector b0 = DoubleVector.fromArray(S, b, bAt + k * 2 * LANES);
-DoubleVector b1 = DoubleVector.fromArray(S, b, bAt + k * 2 * LANES + LANES);
+DoubleVector b0 = DoubleVector.fromArray(S, b, bAt + 2 * LANES * k);
+DoubleVector b1 = DoubleVector.fromArray(S, b, bAt + LANES + 2 * LANES * k);
 DoubleVector a0 = DoubleVector.broadcast(S, a[at]);
 c00 = a0.fma(b0, c00);
 c01 = a0.fma(b1, c01);
@@ -44,25 +44,25 @@ DoubleVector a4 = DoubleVector.broadcast(S, a[at + 4 * PACK]);
 c40 = a4.fma(b0, c40);
 c41 = a4.fma(b1, c41);
 }
-c00.intoArray(c, t.cAt);
-c01.intoArray(c, t.cAt + LANES);
-c10.intoArray(c, t.cAt + t.cStep);
-c11.intoArray(c, t.cAt + t.cStep + LANES);
-c20.intoArray(c, t.cAt + 2 * t.cStep);
-c21.intoArray(c, t.cAt + 2 * t.cStep + LANES);
-c30.intoArray(c, t.cAt + 3 * t.cStep);
-c31.intoArray(c, t.cAt + 3 * t.cStep + LANES);
-c40.intoArray(c, t.cAt + 4 * t.cStep);
-c41.intoArray(c, t.cAt + 4 * t.cStep + LANES);
+c00.intoArray(t.c, t.cAt);
+c01.intoArray(t.c, t.cAt + LANES);
+c10.intoArray(t.c, t.cAt + t.cStep);
+c11.intoArray(t.c, t.cAt + t.cStep + LANES);
+c20.intoArray(t.c, t.cAt + 2 * t.cStep);
+c21.intoArray(t.c, t.cAt + 2 * t.cStep + LANES);
+c30.intoArray(t.c, t.cAt + 3 * t.cStep);
+c31.intoArray(t.c, t.cAt + 3 * t.cStep + LANES);
+c40.intoArray(t.c, t.cAt + 4 * t.cStep);
+c41.intoArray(t.c, t.cAt + 4 * t.cStep + LANES);
 }
 
   static void packedNarrow(Tile<double[]> t) {
- double[] a = t.a; double[] b = t.b; double[] c = t.c; int[] offsets = t.offsets; int aAt = t.aAt; int bAt = t.bAt;
-DoubleVector c00 = DoubleVector.fromArray(S, c, t.cAt);
-DoubleVector c10 = DoubleVector.fromArray(S, c, t.cAt + t.cStep);
-DoubleVector c20 = DoubleVector.fromArray(S, c, t.cAt + 2 * t.cStep);
-DoubleVector c30 = DoubleVector.fromArray(S, c, t.cAt + 3 * t.cStep);
-DoubleVector c40 = DoubleVector.fromArray(S, c, t.cAt + 4 * t.cStep);
+ double[] a = t.a; double[] b = t.b; int[] offsets = t.offsets; int aAt = t.aAt; int bAt = t.bAt;
+DoubleVector c00 = DoubleVector.fromArray(S, t.start, t.startAt);
+DoubleVector c10 = DoubleVector.fromArray(S, t.start, t.startAt + t.startStep);
+DoubleVector c20 = DoubleVector.fromArray(S, t.start, t.startAt + 2 * t.startStep);
+DoubleVector c30 = DoubleVector.fromArray(S, t.start, t.startAt + 3 * t.startStep);
+DoubleVector c40 = DoubleVector.fromArray(S, t.start, t.startAt + 4 * t.startStep);
 for (int k = t.from, end = t.to; k < end; k++) { int at = aAt + offsets[k];
 DoubleVector b0 = DoubleVector.fromArray(S, b, bAt + k * LANES);
 DoubleVector a0 = DoubleVector.broadcast(S, a[at]);
@@ -76,28 +76,28 @@ c30 = a3.fma(b0, c30);
 DoubleVector a4 = DoubleVector.broadcast(S, a[at + 4 * PACK]);
 c40 = a4.fma(b0, c40);
 }
-c00.intoArray(c, t.cAt);
-c10.intoArray(c, t.cAt + t.cStep);
-c20.intoArray(c, t.cAt + 2 * t.cStep);
-c30.intoArray(c, t.cAt + 3 * t.cStep);
-c40.intoArray(c, t.cAt + 4 * t.cStep);
+c00.intoArray(t.c, t.cAt);
+c10.intoArray(t.c, t.cAt + t.cStep);
+c20.intoArray(t.c, t.cAt + 2 * t.cStep);
+c30.intoArray(t.c, t.cAt + 3 * t.cStep);
+c40.intoArray(t.c, t.cAt + 4 * t.cStep);
 }
 
   static void adjacent(Tile<double[]> t) {
- double[] a = t.a; double[] b = t.b; double[] c = t.c; int[] offsets = t.offsets; int aAt = t.aAt; int bAt = t.bAt;
-DoubleVector c00 = DoubleVector.fromArray(S, c, t.cAt);
-DoubleVector c01 = DoubleVector.fromArray(S, c, t.cAt + LANES);
-DoubleVector c10 = DoubleVector.fromArray(S, c, t.cAt + t.cStep);
-DoubleVector c11 = DoubleVector.fromArray(S, c, t.cAt + t.cStep + LANES);
-DoubleVector c20 = DoubleVector.fromArray(S, c, t.cAt + 2 * t.cStep);
-DoubleVector c21 = DoubleVector.fromArray(S, c, t.cAt + 2 * t.cStep + LANES);
-DoubleVector c30 = DoubleVector.fromArray(S, c, t.cAt + 3 * t.cStep);
-DoubleVector c31 = DoubleVector.fromArray(S, c, t.cAt + 3 * t.cStep + LANES);
-DoubleVector c40 = DoubleVector.fromArray(S, c, t.cAt + 4 * t.cStep);
-DoubleVector c41 = DoubleVector.fromArray(S, c, t.cAt + 4 * t.cStep + LANES);
+ double[] a = t.a; double[] b = t.b; int[] offsets = t.offsets; int aAt = t.aAt; int bAt = t.bAt;
+DoubleVector c00 = DoubleVector.fromArray(S, t.start, t.startAt);
+DoubleVector c01 = DoubleVector.fromArray(S, t.start, t.startAt + LANES);
+DoubleVector c10 = DoubleVector.fromArray(S, t.start, t.startAt + t.startStep);
+DoubleVector c11 = DoubleVector.fromArray(S, t.start, t.startAt + t.startStep + LANES);
+DoubleVector c20 = DoubleVector.fromArray(S, t.start, t.startAt + 2 * t.startStep);
+DoubleVector c21 = DoubleVector.fromArray(S, t.start, t.startAt + 2 * t.startStep + LANES);
+DoubleVector c30 = DoubleVector.fromArray(S, t.start, t.startAt + 3 * t.startStep);
+DoubleVector c31 = DoubleVector.fromArray(S, t.start, t.startAt + 3 * t.startStep + LANES);
+DoubleVector c40 = DoubleVector.fromArray(S, t.start, t.startAt + 4 * t.startStep);
+DoubleVector c41 = DoubleVector.fromArray(S, t.start, t.startAt + 4 * t.startStep + LANES);
 for (int k = t.from, end = t.to; k < end; k++) { int at = aAt + offsets[k];
-DoubleVector b0 = DoubleVector.fromArray(S, b, bAt + k * 2 * LANES);
-DoubleVector b1 = DoubleVector.fromArray(S, b, bAt + k * 2 * LANES + LANES);
+DoubleVector b0 = DoubleVector.fromArray(S, b, bAt + 2 * LANES * k);
+DoubleVector b1 = DoubleVector.fromArray(S, b, bAt + LANES + 2 * LANES * k);
 DoubleVector a0 = DoubleVector.broadcast(S, a[at]);
 c00 = a0.fma(b0, c00);
 c01 = a0.fma(b1, c01);
@@ -114,31 +114,31 @@ DoubleVector a4 = DoubleVector.broadcast(S, a[at + 4]);
 c40 = a4.fma(b0, c40);
 c41 = a4.fma(b1, c41);
 }
-c00.intoArray(c, t.cAt);
-c01.intoArray(c, t.cAt + LANES);
-c10.intoArray(c, t.cAt + t.cStep);
-c11.intoArray(c, t.cAt + t.cStep + LANES);
-c20.intoArray(c, t.cAt + 2 * t.cStep);
-c21.intoArray(c, t.cAt + 2 * t.cStep + LANES);
-c30.intoArray(c, t.cAt + 3 * t.cStep);
-c31.intoArray(c, t.cAt + 3 * t.cStep + LANES);
-c40.intoArray(c, t.cAt + 4 * t.cStep);
-c41.intoArray(c, t.cAt + 4 * t.cStep + LANES);
+c00.intoArray(t.c, t.cAt);
+c01.intoArray(t.c, t.cAt + LANES);
+c10.intoArray(t.c, t.cAt + t.cStep);
+c11.intoArray(t.c, t.cAt + t.cStep + LANES);
+c20.intoArray(t.c, t.cAt + 2 * t.cStep);
+c21.intoArray(t.c, t.cAt + 2 * t.cStep + LANES);
+c30.intoArray(t.c, t.cAt + 3 * t.cStep);
+c31.intoArray(t.c, t.cAt + 3 * t.cStep + LANES);
+c40.intoArray(t.c, t.cAt + 4 * t.cStep);
+c41.intoArray(t.c, t.cAt + 4 * t.cStep + LANES);
 }
 
   static void adjacentShort(Tile<double[]> t) {
- double[] a = t.a; double[] b = t.b; double[] c = t.c; int[] offsets = t.offsets; int aAt = t.aAt; int bAt = t.bAt;
-DoubleVector c00 = DoubleVector.fromArray(S, c, t.cAt);
-DoubleVector c01 = DoubleVector.fromArray(S, c, t.cAt + LANES);
-DoubleVector c10 = DoubleVector.fromArray(S, c, t.cAt + t.cStep);
-DoubleVector c11 = DoubleVector.fromArray(S, c, t.cAt + t.cStep + LANES);
-DoubleVector c20 = DoubleVector.fromArray(S, c, t.cAt + 2 * t.cStep);
-DoubleVector c21 = DoubleVector.fromArray(S, c, t.cAt + 2 * t.cStep + LANES);
-DoubleVector c30 = DoubleVector.fromArray(S, c, t.cAt + 3 * t.cStep);
-DoubleVector c31 = DoubleVector.fromArray(S, c, t.cAt + 3 * t.cStep + LANES);
+ double[] a = t.a; double[] b = t.b; int[] offsets = t.offsets; int aAt = t.aAt; int bAt = t.bAt;
+DoubleVector c00 = DoubleVector.fromArray(S, t.start, t.startAt);
+DoubleVector c01 = DoubleVector.fromArray(S, t.start, t.startAt + LANES);
+DoubleVector c10 = DoubleVector.fromArray(S, t.start, t.startAt + t.startStep);
+DoubleVector c11 = DoubleVector.fromArray(S, t.start, t.startAt + t.startStep + LANES);
+DoubleVector c20 = DoubleVector.fromArray(S, t.start, t.startAt + 2 * t.startStep);
+DoubleVector c21 = DoubleVector.fromArray(S, t.start, t.startAt + 2 * t.startStep + LANES);
+DoubleVector c30 = DoubleVector.fromArray(S, t.start, t.startAt + 3 * t.startStep);
+DoubleVector c31 = DoubleVector.fromArray(S, t.start, t.startAt + 3 * t.startStep + LANES);
 for (int k = t.from, end = t.to; k < end; k++) { int at = aAt + offsets[k];
-DoubleVector b0 = DoubleVector.fromArray(S, b, bAt + k * 2 * LANES);
-DoubleVector b1 = DoubleVector.fromArray(S, b, bAt + k * 2 * LANES + LANES);
+DoubleVector b0 = DoubleVector.fromArray(S, b, bAt + 2 * LANES * k);
+DoubleVector b1 = DoubleVector.fromArray(S, b, bAt + LANES + 2 * LANES * k);
 DoubleVector a0 = DoubleVector.broadcast(S, a[at]);
 c00 = a0.fma(b0, c00);
 c01 = a0.fma(b1, c01);
@@ -152,22 +152,22 @@ DoubleVector a3 = DoubleVector.broadcast(S, a[at + 3]);
 c30 = a3.fma(b0, c30);
 c31 = a3.fma(b1, c31);
 }
-c00.intoArray(c, t.cAt);
-c01.intoArray(c, t.cAt + LANES);
-c10.intoArray(c, t.cAt + t.cStep);
-c11.intoArray(c, t.cAt + t.cStep + LANES);
-c20.intoArray(c, t.cAt + 2 * t.cStep);
-c21.intoArray(c, t.cAt + 2 * t.cStep + LANES);
-c30.intoArray(c, t.cAt + 3 * t.cStep);
-c31.intoArray(c, t.cAt + 3 * t.cStep + LANES);
+c00.intoArray(t.c, t.cAt);
+c01.intoArray(t.c, t.cAt + LANES);
+c10.intoArray(t.c, t.cAt + t.cStep);
+c11.intoArray(t.c, t.cAt + t.cStep + LANES);
+c20.intoArray(t.c, t.cAt + 2 * t.cStep);
+c21.intoArray(t.c, t.cAt + 2 * t.cStep + LANES);
+c30.intoArray(t.c, t.cAt + 3 * t.cStep);
+c31.intoArray(t.c, t.cAt + 3 * t.cStep + LANES);
 }
 
   static void adjacentNarrow(Tile<double[]> t) {
- double[] a = t.a; double[] b = t.b; double[] c = t.c; int[] offsets = t.offsets; int aAt = t.aAt; int bAt = t.bAt;
-DoubleVector c00 = DoubleVector.fromArray(S, c, t.cAt);
-DoubleVector c10 = DoubleVector.fromArray(S, c, t.cAt + t.cStep);
-DoubleVector c20 = DoubleVector.fromArray(S, c, t.cAt + 2 * t.cStep);
-DoubleVector c30 = DoubleVector.fromArray(S, c, t.cAt + 3 * t.cStep);
+ double[] a = t.a; double[] b = t.b; int[] offsets = t.offsets; int aAt = t.aAt; int bAt = t.bAt;
+DoubleVector c00 = DoubleVector.fromArray(S, t.start, t.startAt);
+DoubleVector c10 = DoubleVector.fromArray(S, t.start, t.startAt + t.startStep);
+DoubleVector c20 = DoubleVector.fromArray(S, t.start, t.startAt + 2 * t.startStep);
+DoubleVector c30 = DoubleVector.fromArray(S, t.start, t.startAt + 3 * t.startStep);
 for (int k = t.from, end = t.to; k < end; k++) { int at = aAt + offsets[k];
 DoubleVector b0 = DoubleVector.fromArray(S, b, bAt + k * LANES);
 DoubleVector a0 = DoubleVector.broadcast(S, a[at]);
@@ -179,9 +179,9 @@ c20 = a2.fma(b0, c20);
 DoubleVector a3 = DoubleVector.broadcast(S, a[at + 3]);
 c30 = a3.fma(b0, c30);
 }
-c00.intoArray(c, t.cAt);
-c10.intoArray(c, t.cAt + t.cStep);
-c20.intoArray(c, t.cAt + 2 * t.cStep);
-c30.intoArray(c, t.cAt + 3 * t.cStep);
+c00.intoArray(t.c, t.cAt);
+c10.intoArray(t.c, t.cAt + t.cStep);
+c20.intoArray(t.c, t.cAt + 2 * t.cStep);
+c30.intoArray(t.c, t.cAt + 3 * t.cStep);
 }
 }

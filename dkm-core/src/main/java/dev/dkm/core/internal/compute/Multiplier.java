@@ -13,21 +13,27 @@ public final class Multiplier<A> {
   /** Rows of the left operand that are packed at a time. */
   public static final int ROW_BLOCK = 65;
   /** Keeps a panel's share of the right operand in the L1 cache. */
-  private static final int DEPTH_BLOCK = 256;
+  private static final int DEPTH_BLOCK = 288;
+
+  private static final int[] IN_ORDER = IntStream.range(0, PACK).toArray();
 
   private final Compute<A> compute;
   private final Tile<A> tile = new Tile<>();
   private final A edge;
+  private final A zeros;
   private A packed;
   private int[] packedOffsets = {};
   private int[] offsets = {};
   private Structure left = Structure.FULL;
   private Structure needed = Structure.FULL;
   private int firstRow;
+  /** Whether tiles add to the result, or start from zero. */
+  private boolean adding;
 
   public Multiplier(Compute<A> compute) {
     this.compute = compute;
     this.edge = compute.allocate(TILE_ROWS * 2 * compute.lanes());
+    this.zeros = compute.allocate(2 * compute.lanes());
     this.packed = compute.allocate(0);
   }
 
@@ -37,17 +43,18 @@ public final class Multiplier<A> {
     return offsets;
   }
 
-  /** Sets one block of rows of {@code c = a * b}; {@code a} has {@code rows} rows once transposed. */
-  public void product(A a, boolean transposed, Structure structure, int rows, int block, Panels<A> b, A c, Structure wanted) {
+  /** Sets up to {@link #ROW_BLOCK} rows of {@code c = a * b}; {@code a} has {@code rows} rows once transposed. */
+  public void product(A a, boolean transposed, Structure structure, int rows, int first, int count, Panels<A> b, A c, Structure wanted) {
     left = structure;
     needed = wanted;
-    firstRow = block * ROW_BLOCK;
-    int count = Math.min(ROW_BLOCK, rows - firstRow);
-    compute.fill(c, firstRow * b.columns, count * b.columns, 0);
+    firstRow = first;
+    adding = false;
     if (transposed) {
       int[] table = offsets(b.depth);
       for (int k = 0; k < b.depth; k++) { table[k] = k * rows; }
       sweep(a, firstRow, table, 1, count, 0, b.depth, b, c, firstRow * b.columns);
+    } else if (b.depth == PACK && count % TILE_ROWS == 0) {
+      sweep(a, firstRow * PACK, IN_ORDER, PACK, count, 0, PACK, b, c, firstRow * b.columns);
     } else {
       packLeft(a, count, b.depth);
       sweep(packed, 0, packedOffsets, PACK, count, 0, b.depth, b, c, firstRow * b.columns);
@@ -55,10 +62,11 @@ public final class Multiplier<A> {
   }
 
   /**
-   * {@code c += a * b} over a range of k, where a's entries lie at {@link #offsets} and its rows
+   * Sets c to {@code a * b}, or adds that to it, over a range of k, where a's entries lie at {@link #offsets} and its rows
    * {@code gap} apart: 1 or {@link Compute#PACK}. Up to a tile's rows past the last are read.
    */
-  public void gather(A a, int aAt, int gap, int rows, int from, int to, Panels<A> b, A c, int cAt) {
+  public void gather(A a, int aAt, int gap, int rows, int from, int to, Panels<A> b, A c, int cAt, boolean add) {
+    adding = add;
     left = Structure.FULL;
     needed = Structure.FULL;
     sweep(a, aAt, offsets, gap, rows, from, to, b, c, cAt);
@@ -78,13 +86,13 @@ public final class Multiplier<A> {
     tile.a = a;
     tile.b = b.data;
     tile.offsets = table;
-    int blocks = (to - from + DEPTH_BLOCK + 31) / (DEPTH_BLOCK + 32);
-    for (int block = 0; block < blocks; block++) {
+    int blocks = Math.max(1, (to - from + DEPTH_BLOCK - 1) / DEPTH_BLOCK);
+    for (int block = 0; block < blocks; block++, adding = true) {
       int start = from + (int) ((long) (to - from) * block / blocks);
       int end = from + (int) ((long) (to - from) * (block + 1) / blocks);
       for (int j = 0; j < b.columns; j += tile.width) {
         tile.width = b.width(j);
-        tile.bAt = j * b.depth;
+        tile.bAt = b.start + j * b.depth;
         panel(aAt, gap, rows, j, b.structure == Structure.LOWER ? Math.max(start, j) : start,
             b.structure == Structure.UPPER ? Math.min(end, j + tile.width) : end, b.columns, c, cAt + j);
       }
@@ -101,13 +109,14 @@ public final class Multiplier<A> {
       int row = firstRow + i;
       tile.from = left == Structure.UPPER ? Math.max(from, row) : from;
       tile.to = left == Structure.LOWER ? Math.min(to, row + tile.rows) : to;
-      if (tile.from >= tile.to || (needed == Structure.LOWER && j >= row + tile.rows) || (needed == Structure.UPPER && row >= j + width)) { continue; }
+      if ((needed == Structure.LOWER && j >= row + tile.rows) || (needed == Structure.UPPER && row >= j + width)) { tile.to = 0; }
+      if (adding && tile.from >= tile.to) { continue; }
       tile.aAt = aAt + i * gap;
       if (rest >= tile.rows && width == tile.width) {
         run(gap, c, cAt + i * columns, columns);
       } else {
         int count = Math.min(rest, tile.rows);
-        compute.copy(c, cAt + i * columns, columns, edge, 0, tile.width, count, width);
+        compute.copy(c, cAt + i * columns, columns, edge, 0, tile.width, adding ? count : 0, width);
         run(gap, edge, 0, tile.width);
         compute.copy(edge, 0, tile.width, c, cAt + i * columns, columns, count, width);
       }
@@ -115,6 +124,9 @@ public final class Multiplier<A> {
   }
 
   private void run(int gap, A c, int at, int step) {
+    tile.start = adding ? c : zeros;
+    tile.startAt = adding ? at : 0;
+    tile.startStep = adding ? step : 0;
     tile.c = c;
     tile.cAt = at;
     tile.cStep = step;

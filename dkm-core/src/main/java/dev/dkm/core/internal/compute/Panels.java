@@ -5,6 +5,8 @@ import dev.dkm.api.internal.Structure;
 public final class Panels<A> {
   private final Compute<A> compute;
   A data;
+  int start;
+  private A own;
   private int capacity;
   int depth;
   int columns;
@@ -12,7 +14,8 @@ public final class Panels<A> {
 
   public Panels(Compute<A> compute) {
     this.compute = compute;
-    this.data = compute.allocate(0);
+    this.own = compute.allocate(0);
+    this.data = own;
   }
 
   /** Makes room for a matrix of {@code depth} rows. */
@@ -23,7 +26,23 @@ public final class Panels<A> {
     int needed = Math.multiplyExact(depth, (columns + compute.lanes() - 1) / compute.lanes() * compute.lanes());
     if (needed > capacity) {
       capacity = needed;
-      data = compute.allocate(needed);
+      own = compute.allocate(needed);
+    }
+    data = own;
+    start = 0;
+    return this;
+  }
+
+  /** Takes a whole matrix. One that is a single panel wide is read where it lies, and must stay there. */
+  public Panels<A> take(A from, int at, int depth, int columns, Structure structure) {
+    boolean inPlace = columns == compute.lanes() || columns == 2 * compute.lanes();
+    resize(inPlace ? 0 : depth, columns, structure);
+    if (inPlace) {
+      this.depth = depth;
+      data = from;
+      start = at;
+    } else {
+      pack(0, depth, from, at, columns, false);
     }
     return this;
   }

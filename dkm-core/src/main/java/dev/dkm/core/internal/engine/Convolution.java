@@ -53,8 +53,8 @@ final class Convolution<A> implements Step<A> {
         }
         for (int kx = 0; kx < size; kx++) { k = lines.tap(offsets, k, at, kx, n); }
       }
-      frame.compute.fill(frame.get(out), y * rows * output.columns(), rows * output.columns(), 0);
-      frame.multiplier.gather(ring, 0, Compute.PACK, rows, first * perLine, end * perLine, filters, frame.get(out), y * rows * output.columns());
+      
+      frame.multiplier.gather(ring, 0, Compute.PACK, rows, first * perLine, end * perLine, filters, frame.get(out), y * rows * output.columns(), false);
     }
   }
 }

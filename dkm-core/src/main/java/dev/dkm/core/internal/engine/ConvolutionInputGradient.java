@@ -82,8 +82,8 @@ final class ConvolutionInputGradient<A> implements Step<A> {
     int at = (y * input.width() + x) * slab;
     A target = stride == 1 ? frame.get(out) : frame.scratch(3, positions * slab);
     int targetAt = stride == 1 ? at : 0;
-    frame.compute.fill(target, targetAt, positions * slab, 0);
-    frame.multiplier.gather(ring, 0, Compute.PACK, positions * n, from, to, phases.get(firstY * stride + firstX), target, targetAt);
+    
+    frame.multiplier.gather(ring, 0, Compute.PACK, positions * n, from, to, phases.get(firstY * stride + firstX), target, targetAt, false);
     if (stride > 1) { frame.compute.copy(target, 0, slab, frame.get(out), at, stride * slab, positions, slab); }
   }
 

@@ -13,8 +13,8 @@ final class DataSteps {
     Shape to = node.shape();
     return switch (node.op()) {
       case PRODUCT -> new Product<>(compute, node, in, out, true);
-      case CONVOLVE -> new Convolution<>(compute, node, in, out);
-      case CONVOLVE_INPUT_GRADIENT -> new ConvolutionInputGradient<>(compute, node, in, out);
+      case CONVOLVE -> Winograd.suits(node, from, to) ? new WinogradConvolution<>(compute, node, in, out) : new Convolution<>(compute, node, in, out);
+      case CONVOLVE_INPUT_GRADIENT -> Winograd.suits(node, from, to) ? new WinogradConvolution<>(compute, node, in, out) : new ConvolutionInputGradient<>(compute, node, in, out);
       case CONVOLVE_FILTER_GRADIENT -> new ConvolutionFilterGradient<>(node, in, out);
       case WINDOW_MEAN -> new WindowMean<>((Window) node.attribute(), from, to, false, in[0], out);
       case WINDOW_MEAN_GRADIENT -> new WindowMean<>((Window) node.attribute(), to, from, true, in[0], out);

@@ -15,6 +15,8 @@ final class Frame<A> {
   final Compute<A> compute;
   final Multiplier<A> multiplier;
   final Panels<A> panels;
+  final int[] termAt = new int[Compute.TERMS];
+  final double[] termWeights = new double[Compute.TERMS];
   /** The examples in the current tile. */
   int examples;
 

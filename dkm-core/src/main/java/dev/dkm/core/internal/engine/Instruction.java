@@ -3,7 +3,7 @@ package dev.dkm.core.internal.engine;
 import dev.dkm.api.internal.Node;
 /** One pass over a strip. Operands are places in a buffer, or registers in the strip's scratch. */
 record Instruction(Kind kind, Node node, Place a, Place b, Place c, Place out) {
-  enum Kind { UNARY, BINARY, CLAMP, GATE, MULTIPLY_ADD, AFFINE, FILL, REPEAT_ROW, EXPAND_COLUMN, ROW_SUMS, CLEAR, ACCUMULATE, COLUMN_SUMS, TOTAL }
+  enum Kind { UNARY, BINARY, CLAMP, GATE, MULTIPLY_ADD, AFFINE, SCALE_ROWS, FILL, REPEAT_ROW, EXPAND_COLUMN, ROW_SUMS, CLEAR, ACCUMULATE, COLUMN_SUMS, TOTAL }
 
   /**
    * Where an operand lies.

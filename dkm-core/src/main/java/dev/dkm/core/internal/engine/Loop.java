@@ -60,6 +60,7 @@ final class Loop<A> implements Step<A> {
       case GATE -> compute.gate(a, aAt, b, bAt, (Bounds) i.node().attribute(), out, outAt, n);
       case MULTIPLY_ADD -> compute.multiplyAdd(a, aAt, b, bAt, array(i.c(), frame, file), offset(i.c(), row), out, outAt, n);
       case AFFINE -> compute.affine(a, aAt, scalar(i.b(), frame, 1), scalar(i.c(), frame, 0), out, outAt, n);
+      case SCALE_ROWS -> compute.scaleRows(a, aAt, b, bAt, out, outAt, rows, columns);
       case FILL -> compute.fill(out, outAt, n, compute.get(a, 0));
       case REPEAT_ROW -> compute.copy(a, 0, 0, out, outAt, columns, rows, columns);
       case EXPAND_COLUMN -> compute.expand(a, aAt, out, outAt, rows, columns);

@@ -41,7 +41,7 @@ final class LoopCompiler {
     unit.body().forEach(expr -> expr.node().inputs().forEach(input -> uses.merge(input, 1, Integer::sum)));
     for (Expr expr : unit.body()) {
       if (expr.node().op() == Op.ADD) {
-        expr.node().inputs().stream().filter(input -> input.node().op() == Op.MULTIPLY && Graphs.at(uses, input) == 1 && unit.body().contains(input) && !unit.writes().contains(input))
+        expr.node().inputs().stream().filter(input -> input.node().op() == Op.MULTIPLY && input.node().inputs().stream().noneMatch(this::isColumn) && Graphs.at(uses, input) == 1 && unit.body().contains(input) && !unit.writes().contains(input))
             .reduce((first, second) -> second).ifPresent(deferred::add);
       }
     }
@@ -70,8 +70,9 @@ final class LoopCompiler {
     } else if ((node.op() == Op.ADD || node.op() == Op.MULTIPLY) && (isScalar(a) || isScalar(b))) {
       Place scalar = stored(isScalar(b) ? b : a);
       emit(Kind.AFFINE, expr, List.of(isScalar(b) ? a : b), node.op() == Op.ADD ? Place.NONE : scalar, node.op() == Op.ADD ? scalar : Place.NONE);
-    } else {
-      emit(node.op() == Op.CLAMP ? Kind.CLAMP : node.op() == Op.GATE ? Kind.GATE : node.inputs().size() == 1 ? Kind.UNARY : Kind.BINARY, expr, node.inputs());
+    } else if (node.op() == Op.MULTIPLY && (isColumn(a) || isColumn(b)) ) {
+      emit(Kind.SCALE_ROWS, expr, List.of(isColumn(b) ? a : b), stored(isColumn(b) ? b : a));
+    } else { emit(node.op() == Op.CLAMP ? Kind.CLAMP : node.op() == Op.GATE ? Kind.GATE : node.inputs().size() == 1 ? Kind.UNARY : Kind.BINARY, expr, node.inputs());
     }
   }
 
@@ -105,7 +106,7 @@ final class LoopCompiler {
     if (place == null) {
       place = stored(expr);
       if (!expr.shape().equals(shape)) {
-        boolean column = expr.shape().equals(shape.withColumns(1)) && !isScalar(expr);
+        boolean column = isColumn(expr);
         Place repeated = column ? register() : pin();
         add(column ? each : before, column ? Kind.EXPAND_COLUMN : isScalar(expr) ? Kind.FILL : Kind.REPEAT_ROW, expr, place, repeated);
         place = repeated;
@@ -118,6 +119,8 @@ final class LoopCompiler {
   private static void add(List<Instruction> list, Kind kind, Expr expr, Place a, Place out) {
     list.add(new Instruction(kind, expr.node(), a, Place.NONE, Place.NONE, out));
   }
+
+  private boolean isColumn(Expr expr) { return shape.columns() > 1 && expr.shape().equals(shape.withColumns(1)) && !isScalar(expr); }
 
   private boolean isScalar(Expr expr) { return expr.shape().kind() != Shape.Kind.DATA && expr.shape().size() == 1 && !expr.shape().equals(shape); }
 

@@ -23,12 +23,22 @@ record PackedLines(int width, int channels, int padding, int stride) {
   private int offset(int paddedX, int examples) { return (paddedX % stride * length() + paddedX / stride) * examples * PACK; }
 
   <A> void pack(Compute<A> compute, A from, int fromAt, A to, int toAt, int examples) {
-    int run = stride == 1 ? width : 1;
-    for (int c = 0, block = toAt; c < channels; c += PACK, block += blockSize(examples)) {
+    pad(compute, to, toAt, examples);
+    copy(compute, from, fromAt, to, toAt, examples);
+  }
+
+  <A> void pad(Compute<A> compute, A to, int toAt, int examples) {
+    for (int block = toAt; block < toAt + size(examples); block += blockSize(examples)) {
       for (int x = 0; x < padding; x++) {
         compute.fill(to, block + offset(x, examples), examples * PACK, 0);
         compute.fill(to, block + offset(padding + width + x, examples), examples * PACK, 0);
       }
+    }
+  }
+
+  <A> void copy(Compute<A> compute, A from, int fromAt, A to, int toAt, int examples) {
+    int run = stride == 1 ? width : 1;
+    for (int c = 0, block = toAt; c < channels; c += PACK, block += blockSize(examples)) {
       for (int x = 0; x < width; x += run) {
         compute.copy(from, fromAt + x * examples * channels + c, channels, to, block + offset(padding + x, examples), PACK, run * examples, Math.min(PACK, channels - c));
       }

@@ -11,6 +11,9 @@ import dev.dkm.api.internal.ProductForm;
 import dev.dkm.api.internal.Structure;
 /** A matrix product, in blocks of rows. */
 final class Product<A> implements Step<A> {
+  /** Rows in a block when there are too few to share out evenly otherwise. */
+  private static final int SMALL_BLOCK = 35;
+
   private final Node node;
   private final ProductForm form;
   private final int[] in;
@@ -34,27 +37,28 @@ final class Product<A> implements Step<A> {
   @Override
   public void run(Frame<A> frame) {
     Panels<A> right = weights != null ? weights : pack(frame, frame.panels);
-    for (int block = 0; block < blocks(frame); block++) { block(frame, frame.multiplier, right, block); }
+    for (int first = 0; first < frame.rows(node.shape()); first += Multiplier.ROW_BLOCK) { block(frame, frame.multiplier, right, first, Multiplier.ROW_BLOCK); }
   }
 
   /** Shares the blocks between threads, each with its own multiplier. */
   void run(Frame<A> frame, Workers workers, List<Multiplier<A>> multipliers) {
     Panels<A> right = pack(frame, frame.panels);
-    workers.forEach(blocks(frame), (worker, block) -> block(frame, multipliers.get(worker), right, block));
+    int rows = frame.rows(node.shape());
+    int size = rows > 4 * Multiplier.ROW_BLOCK ? Multiplier.ROW_BLOCK : SMALL_BLOCK;
+    workers.forEach((rows + size - 1) / size, (worker, block) -> block(frame, multipliers.get(worker), right, block * size, size));
   }
 
-  private int blocks(Frame<A> frame) { return (frame.rows(node.shape()) + Multiplier.ROW_BLOCK - 1) / Multiplier.ROW_BLOCK; }
-
-  private void block(Frame<A> frame, Multiplier<A> multiplier, Panels<A> right, int block) {
+  private void block(Frame<A> frame, Multiplier<A> multiplier, Panels<A> right, int first, int size) {
+    int rows = frame.rows(node.shape());
     Structure left = node.input(0).node().structure().transposed(form.transposeLeft());
-    multiplier.product(frame.get(in[0]), form.transposeLeft(), left, frame.rows(node.shape()), block, right, frame.get(out), form.needed());
+    multiplier.product(frame.get(in[0]), form.transposeLeft(), left, rows, first, Math.min(size, rows - first), right, frame.get(out), form.needed());
   }
 
   private Panels<A> pack(Frame<A> frame, Panels<A> panels) {
     Expr right = node.input(1);
-    int depth = form.transposeRight() ? right.columns() : frame.rows(right.shape());
-    panels.resize(depth, node.shape().columns(), right.node().structure().transposed(form.transposeRight()))
-        .pack(0, depth, frame.get(in[1]), 0, right.columns(), form.transposeRight());
+    Structure structure = right.node().structure();
+    if (!form.transposeRight()) { return panels.take(frame.get(in[1]), 0, frame.rows(right.shape()), right.columns(), structure); }
+    panels.resize(right.columns(), node.shape().columns(), structure.transposed(true)).pack(0, right.columns(), frame.get(in[1]), 0, right.columns(), true);
     return panels;
   }
 }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** The operations on shared matrices, apart from loops. */
 final class SharedSteps implements Schedule.Operations<double[]> {
   /** Multiply-adds below which a second thread costs more than it saves. */
-  private static final long PARALLEL_WORK = 1 << 21;
+  private static final long PARALLEL_WORK = 1 << 18;
 
   private final Compute<double[]> compute = Computes.float64();
   private final Backend backend;

@@ -10,11 +10,7 @@ import java.util.concurrent.locks.LockSupport;
 public final class Workers {
   public static final Workers SERIAL = new Workers(1);
 
-  private static final ExecutorService POOL = Executors.newCachedThreadPool(task -> {
-    Thread thread = new Thread(task, "dkm-worker");
-    thread.setDaemon(true);
-    return thread;
-  });
+  
 
   private final int count;
   private final AtomicInteger sharers = new AtomicInteger();
@@ -49,7 +45,7 @@ public final class Workers {
     Round round = new Round(tasks, job);
     for (int worker = 1; worker < threads; worker++) {
       int id = worker;
-      POOL.execute(() -> round.work(id));
+      Helpers.offer(() -> round.work(id));
     }
     round.work(0);
     round.await();

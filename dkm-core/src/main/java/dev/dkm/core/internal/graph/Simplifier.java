@@ -40,24 +40,45 @@ public final class Simplifier {
 
   private Expr lower(Node node) {
     if (node.op() == Op.STATED) { return node.input(0); }
+    if (node.op() == Op.SUM) { return sum(node.input(0), node.shape()); }
     if (!node.op().isEntrywise()) { return intern(node); }
     List<Expr> inputs = node.inputs().stream().map(input -> input.node().op() == Op.BROADCAST ? input.node().input(0) : input).toList();
     if (node.op() == Op.BROADCAST) { return intern(node.withInputs(inputs)); }
     Shape shape = (inputs.size() == 1 ? inputs.get(0) : inputs.get(0).plus(inputs.get(1))).shape();
-    Expr small = intern(new Node(node.op(), shape, Structure.FULL, inputs, node.attribute()));
-    if (node.op() == Op.MULTIPLY) { small = mergeScalars(small); }
+    Expr small = node.op() == Op.MULTIPLY ? multiply(inputs.get(0), inputs.get(1)) : intern(new Node(node.op(), shape, Structure.FULL, inputs, node.attribute()));
     return shape.equals(node.shape()) ? small : intern(small.broadcastTo(node.shape()).node());
   }
 
-  /** {@code (x * a) * b} becomes {@code x * (a * b)} for scalars a and b. */
-  private Expr mergeScalars(Expr product) {
-    Node outer = product.node();
-    Node inner = outer.input(0).node();
-    if (inner.op() != Op.MULTIPLY || !isScalar(outer.input(1)) || !isScalar(inner.input(1)) || isScalar(product)) { return product; }
-    return intern(inner.input(0).times(intern(inner.input(1).times(outer.input(1)).node())).node());
+  /** Gathers the scalars, rows and columns that scale a matrix, so that it is passed over at most twice. */
+  private Expr multiply(Expr a, Expr b) {
+    Shape shape = a.times(b).shape();
+    if (!a.shape().equals(shape) && b.shape().equals(shape)) { return multiply(b, a); }
+    if (isOuter(b) && a.shape().equals(shape) && !isOuter(a)) { return multiply(multiply(a, b.node().input(0)), b.node().input(1)); }
+    if (isScaled(a) && a.shape().equals(shape) && !b.shape().equals(shape)) {
+      Expr factor = a.node().input(1);
+      if (!factor.times(b).shape().equals(shape)) { return multiply(a.node().input(0), multiply(factor, b)); }
+    }
+    return intern(a.times(b).node());
   }
 
-  private static boolean isScalar(Expr expr) { return expr.shape().equals(Shape.SCALAR); }
+  /** Takes out of a sum a factor that is constant along it. */
+  private Expr sum(Expr a, Shape shape) {
+    if (isScaled(a)) {
+      Expr factor = a.node().input(1);
+      
+      boolean constant = factor.shape().equals(shape) || factor.shape().equals(Shape.SCALAR) || (factor.shape().kind() == Shape.Kind.GROUP && factor.columns() == 1 && !shape.isShared());
+      if (constant) { return multiply(sum(a.node().input(0), shape), factor); }
+    }
+    return intern(Node.sumTo(a, shape).node());
+  }
+
+  /** A matrix times something smaller. */
+  private static boolean isScaled(Expr a) {
+    return a.node().op() == Op.MULTIPLY && a.node().input(0).shape().equals(a.shape()) && !a.node().input(1).shape().equals(a.shape());
+  }
+
+  /** A column times a row. */
+  private static boolean isOuter(Expr a) { return a.node().op() == Op.MULTIPLY && a.node().inputs().stream().noneMatch(input -> input.shape().equals(a.shape())); }
 
   private Expr intern(Node node) { return known.computeIfAbsent(node, Expr::new); }
 }

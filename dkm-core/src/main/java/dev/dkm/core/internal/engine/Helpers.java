@@ -1,0 +1,45 @@
+package dev.dkm.core.internal.engine;
+
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import java.util.Queue;
+/**
+ * The process's helper threads. Waking a parked thread takes longer than a small matrix product, so
+ * a helper that has finished spins for a moment in case more work follows.
+ */
+final class Helpers {
+  private static final long LINGER_NANOS = 400_000;
+  private static final Queue<Runnable> OFFERS = new ConcurrentLinkedQueue<>();
+  /** Helpers that are spinning and have not been promised to an offer. */
+  private static final java.util.concurrent.Semaphore SPINNING = new java.util.concurrent.Semaphore(0);
+  private static final ExecutorService POOL = Executors.newCachedThreadPool(task -> {
+    Thread thread = new Thread(task, "dkm-worker");
+    thread.setDaemon(true);
+    return thread;
+  });
+
+  private Helpers() {}
+
+  static void offer(Runnable work) {
+    if (SPINNING.tryAcquire()) {
+      OFFERS.add(work);
+    } else {
+      POOL.execute(() -> {
+        for (Runnable next = work; next != null; next = linger()) { next.run(); }
+      });
+    }
+  }
+
+  private static @Nullable Runnable linger() {
+    SPINNING.release();
+    long deadline = System.nanoTime() + LINGER_NANOS;
+    Runnable work = OFFERS.poll();
+    while (work == null && !(System.nanoTime() - deadline > 0 && SPINNING.tryAcquire())) {
+      Thread.onSpinWait();
+      work = OFFERS.poll();
+    }
+    return work;
+  }
+}
