@@ -18,7 +18,11 @@
     <module>dkm-inducing</module>
     <module>dkm-conv</module>
     <module>dkm-data</module>
+    <module>dkm-testkit</module>
     <module>dkm-cli</module>
+    <module>dkm-examples</module>
+    <module>dkm-tests</module>
+    <module>dkm-bom</module>
   </modules>
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -29,7 +33,7 @@
     <javacpp.version>1.5.13</javacpp.version>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.17</slf4j.version>
-    <test.jvm.flags>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Dguice_bytecode_gen_option=DISABLED -Xmx2g</test.jvm.flags>
+    <test.jvm.flags>-XX:+UseSerialGC -Djava.awt.headless=true --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Dguice_bytecode_gen_option=DISABLED -Xmx2g</test.jvm.flags>
   </properties>
   <dependencyManagement>
     <dependencies>
@@ -60,12 +64,12 @@
       </dependency>
       <dependency>
         <groupId>dev.dkm</groupId>
-        <artifactId>dkm-cli</artifactId>
+        <artifactId>dkm-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.dkm</groupId>
-        <artifactId>dkm-testkit</artifactId>
+        <artifactId>dkm-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -264,7 +268,7 @@
                     <arg>-Xlint:rawtypes,unchecked</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.dkm -XepExcludedPaths:.*/jmh_generated/.*</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:InvalidBlockTag:OFF -Xep:IntLiteralCast:OFF -XepOpt:NullAway:AnnotatedPackages=dev.dkm -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*,org.openjdk.jmh.annotations.Param -XepExcludedPaths:.*/jmh_generated/.*</arg>
                   </compilerArgs>
                   <annotationProcessorPaths combine.children="append">
                     <path>
@@ -359,6 +363,17 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
     </profile>
     <!-- Only this machine's native libraries are downloaded; -Djavacpp.platform=... picks another's. -->
     <profile>

@@ -122,7 +122,7 @@
                     <tokenfilter>
                       <replacestring from="double" to="float"/>
                       <replacestring from="@Wide float" to="double"/>
-                    <replacestring from="Double" to="Float"/>
+                      <replacestring from="Double" to="Float"/>
                       <replacestring from="Long" to="Int"/>
                     </tokenfilter>
                   </filterchain>

@@ -1,14 +1,15 @@
 package dev.dkm.api;
 
-import java.util.Locale;
 import java.io.Serial;
+import java.util.Locale;
 
 /** The data, options, plugin or model file is wrong. The message names the place and the remedy. */
 public final class InputException extends RuntimeException {
   @Serial private static final long serialVersionUID = 1;
 
   /** Formats the message as {@link String#format} does, in the root locale. */
-  @SuppressWarnings("AnnotateFormatMethod") // The API has no dependency to take the annotation from.
+  @SuppressWarnings(
+      "AnnotateFormatMethod") // The API has no dependency to take the annotation from.
   public InputException(String format, Object... arguments) {
     super(String.format(Locale.ROOT, format, arguments));
   }

@@ -1,7 +1,8 @@
 package dev.dkm.api;
 
-import java.util.List;
 import dev.dkm.api.math.Matrix;
+import java.util.List;
+
 /**
  * The noiseless function at several rows, in the targets' units.
  *

@@ -1,6 +1,7 @@
 package dev.dkm.api;
 
 import java.util.concurrent.CancellationException;
+
 /** Hears how work is going. Calls may come from any thread, but never two at once. */
 public interface Listener {
   /** Ignores everything. */
@@ -23,6 +24,11 @@ public interface Listener {
   /** Something may make the result less trustworthy. */
   default void warning(String message) {}
 
-  /** Asked after each step. If true, training checkpoints where it can and throws {@link CancellationException}. */
-  default boolean shouldStop() { return false; }
+  /**
+   * Asked after each step. If true, training checkpoints where it can and throws {@link
+   * CancellationException}.
+   */
+  default boolean shouldStop() {
+    return false;
+  }
 }

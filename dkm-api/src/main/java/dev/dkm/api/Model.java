@@ -1,19 +1,25 @@
 package dev.dkm.api;
 
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.math.Matrix;
 import java.io.IOException;
 import java.io.OutputStream;
-import dev.dkm.api.data.Dataset;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import dev.dkm.api.math.Matrix;
-import java.nio.file.Path;
-/** A trained model with its preprocessing. Immutable, and safe to share between threads. Only the library implements it. */
+
+/**
+ * A trained model with its preprocessing. Immutable, and safe to share between threads. Only the
+ * library implements it.
+ */
 public interface Model {
   /** What the model is and where it came from. */
   ModelInfo info();
 
   /** Predicts each row on its own. A table's columns are matched by name. */
-  default Predictions predict(Dataset data) { return predict(data, Listener.SILENT); }
+  default Predictions predict(Dataset data) {
+    return predict(data, Listener.SILENT);
+  }
 
   /** Predicts, and tells the listener of gaps, unknown categories and converted images. */
   Predictions predict(Dataset data, Listener listener);
@@ -21,11 +27,15 @@ public interface Model {
   /** Predicts from rows of numbers in the order of {@link ModelInfo#inputs}; NaN is a gap. */
   Predictions predict(double[]... rows);
 
-  /** The noiseless function at all rows together. Needs a single exact model with Gaussian noise. */
+  /**
+   * The noiseless function at all rows together. Needs a single exact model with Gaussian noise.
+   */
   JointPrediction predictJoint(Dataset data);
 
   /** Scores the predictions for labelled data. */
-  default Scores evaluate(Dataset data) { return evaluate(data, Listener.SILENT); }
+  default Scores evaluate(Dataset data) {
+    return evaluate(data, Listener.SILENT);
+  }
 
   /** Scores, and tells the listener of anything that was adjusted or left out. */
   Scores evaluate(Dataset data, Listener listener);
@@ -36,7 +46,9 @@ public interface Model {
   /** What {@link #grams} would be had no Gram matrix been learned: the deep kernel's. */
   List<Matrix> deepKernelGrams(Dataset data, int member);
 
-  /** One member's parameters and saved state by name, unconstrained: positive ones as logarithms. */
+  /**
+   * One member's parameters and saved state by name, unconstrained: positive ones as logarithms.
+   */
   Map<String, Matrix> parameters(int member);
 
   /** Writes the model. If that fails, whatever was at the path stays whole. */

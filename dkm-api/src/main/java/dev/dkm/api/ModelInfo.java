@@ -1,10 +1,11 @@
 package dev.dkm.api;
 
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.Spec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.dkm.api.math.Shape;
-import dev.dkm.api.spi.Spec;
+
 /** What a model is and where it came from. Only the library implements it. */
 public interface ModelInfo {
   /** The kind of model, as {@link Option#MODEL} names it. */

@@ -7,5 +7,7 @@ public final class NumericalException extends RuntimeException {
   @Serial private static final long serialVersionUID = 1;
 
   /** With a message for the user. */
-  public NumericalException(String message) { super(message); }
+  public NumericalException(String message) {
+    super(message);
+  }
 }

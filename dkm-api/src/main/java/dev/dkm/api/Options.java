@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+
 /**
  * An immutable set of options. Whatever is absent is chosen from the data.
  *
@@ -19,10 +20,14 @@ public final class Options {
 
   private final Map<String, Object> values;
 
-  private Options(Map<String, Object> values) { this.values = Collections.unmodifiableMap(new TreeMap<>(values)); }
+  private Options(Map<String, Object> values) {
+    this.values = Collections.unmodifiableMap(new TreeMap<>(values));
+  }
 
   /** The defaults, with the columns to predict. */
-  public static Options target(String... columns) { return DEFAULTS.with(Option.TARGET, List.of(columns)); }
+  public static Options target(String... columns) {
+    return DEFAULTS.with(Option.TARGET, List.of(columns));
+  }
 
   /** Checks and converts values that are keyed by option name, as in a config file. */
   public static Options of(Map<String, ?> values) {
@@ -32,7 +37,9 @@ public final class Options {
   }
 
   /** These options with one added or replaced. */
-  public <T> Options with(Option<T> option, T value) { return with(of(Map.of(option.name(), value))); }
+  public <T> Options with(Option<T> option, T value) {
+    return with(of(Map.of(option.name(), value)));
+  }
 
   /** These options overridden by others. */
   public Options with(Options overrides) {
@@ -49,11 +56,17 @@ public final class Options {
   }
 
   /** An option's value, if it is set. */
-  public <T> Optional<T> get(Option<T> option) { return Optional.ofNullable(values.get(option.name())).map(option::read); }
+  public <T> Optional<T> get(Option<T> option) {
+    return Optional.ofNullable(values.get(option.name())).map(option::read);
+  }
 
   /** The options that are set, by name. */
-  public Map<String, Object> asMap() { return values; }
+  public Map<String, Object> asMap() {
+    return values;
+  }
 
   @Override
-  public String toString() { return values.toString(); }
+  public String toString() {
+    return values.toString();
+  }
 }

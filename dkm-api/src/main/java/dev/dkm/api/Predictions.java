@@ -2,13 +2,16 @@ package dev.dkm.api;
 
 import java.util.Optional;
 import java.util.OptionalDouble;
+
 /** A prediction for each row, in input order. Only the library implements it. */
 public interface Predictions {
   /** The number of rows. */
   int rows();
 
   /** A regression's first target. */
-  default Estimate estimate(int row) { return estimate(row, 0); }
+  default Estimate estimate(int row) {
+    return estimate(row, 0);
+  }
 
   /** A regression's target, by its index in {@link ModelInfo#targets}. */
   Estimate estimate(int row, int target);

@@ -1,6 +1,7 @@
 package dev.dkm.api;
 
 import java.util.Locale;
+
 /** What a model predicts. */
 public enum Task {
   /** One or more numbers. */
@@ -9,5 +10,7 @@ public enum Task {
   CLASSIFICATION;
 
   @Override
-  public String toString() { return name().toLowerCase(Locale.ROOT); }
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
 }

@@ -1,17 +1,20 @@
 package dev.dkm.cli;
 
-import java.util.HashSet;
 import dev.dkm.api.Listener;
-import java.util.Locale;
 import java.io.PrintWriter;
+import java.util.HashSet;
+import java.util.Locale;
 import java.util.Set;
+
 /** Progress and notes on standard error: a bar on a terminal, and plain lines elsewhere. */
 final class Console implements Listener, AutoCloseable {
   private static final int BAR = 24;
 
   private final PrintWriter err;
+
   /** The launcher tests standard error, which Java cannot. */
   private final boolean terminal = Boolean.getBoolean("dkm.terminal");
+
   private final Set<String> said = new HashSet<>();
   private long firstStep = -1;
   private long lastStep;
@@ -22,10 +25,16 @@ final class Console implements Listener, AutoCloseable {
   private boolean barShown;
   private volatile boolean stopping;
 
-  Console(PrintWriter err) { this.err = err; }
+  Console(PrintWriter err) {
+    this.err = err;
+  }
 
   static String duration(double seconds) {
-    return seconds < 90 ? Math.round(seconds) + " s" : seconds < 5400 ? Math.round(seconds / 60) + " min" : String.format(Locale.ROOT, "%.1f h", seconds / 3600);
+    return seconds < 90
+        ? Math.round(seconds) + " s"
+        : seconds < 5400
+            ? Math.round(seconds / 60) + " min"
+            : String.format(Locale.ROOT, "%.1f h", seconds / 3600);
   }
 
   @Override
@@ -39,11 +48,24 @@ final class Console implements Listener, AutoCloseable {
     lastStep = progress.step();
     lossSum += progress.loss();
     losses++;
-    if (now - shownAt < (terminal ? 2e8 : Math.max(5e9, (now - begun) / 10.0)) || lastStep == firstStep) { return; }
+    if (now - shownAt < (terminal ? 2e8 : Math.max(5e9, (now - begun) / 10.0))
+        || lastStep == firstStep) {
+      return;
+    }
     double left = (now - begun) / 1e9 / (lastStep - firstStep) * (progress.totalSteps() - lastStep);
-    String line = String.format(Locale.ROOT, "step %d/%d, loss %.4f, %s left", lastStep, progress.totalSteps(), lossSum / losses, duration(left));
+    String line =
+        String.format(
+            Locale.ROOT,
+            "step %d/%d, loss %.4f, %s left",
+            lastStep,
+            progress.totalSteps(),
+            lossSum / losses,
+            duration(left));
     int filled = (int) (BAR * lastStep / progress.totalSteps());
-    err.print(terminal ? "\r[" + "#".repeat(filled) + "-".repeat(BAR - filled) + "] " + line + "\u001b[K" : line + System.lineSeparator());
+    err.print(
+        terminal
+            ? "\r[" + "#".repeat(filled) + "-".repeat(BAR - filled) + "] " + line + "\u001b[K"
+            : line + System.lineSeparator());
     err.flush();
     barShown = terminal;
     shownAt = now;
@@ -59,11 +81,19 @@ final class Console implements Listener, AutoCloseable {
     }
   }
 
-  @Override public void warning(String message) { note("Warning: " + message); }
+  @Override
+  public void warning(String message) {
+    note("Warning: " + message);
+  }
 
-  @Override public boolean shouldStop() { return stopping; }
+  @Override
+  public boolean shouldStop() {
+    return stopping;
+  }
 
-  void stop() { stopping = true; }
+  void stop() {
+    stopping = true;
+  }
 
   /** Wipes the bar. */
   @Override

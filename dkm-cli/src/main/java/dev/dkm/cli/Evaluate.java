@@ -1,12 +1,13 @@
 package dev.dkm.cli;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
+import dev.dkm.api.Model;
+import dev.dkm.api.Scores;
 import dev.dkm.core.Dkm;
 import dev.dkm.core.internal.io.Json;
 import java.util.List;
-import dev.dkm.api.Model;
-import dev.dkm.api.Scores;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
 @Command(name = "evaluate", description = "Scores a model on labelled data.")
 final class Evaluate extends ModelAction {
   @CommandLine.Option(names = "--json", description = "Print one JSON object.")
@@ -19,7 +20,17 @@ final class Evaluate extends ModelAction {
     if (json) {
       out().println(Json.text(Summary.fields(scores)));
     } else {
-      Summary.print(out(), Summary.fields(scores).entrySet().stream().map(field -> List.of(field.getKey(), field.getValue() instanceof Double value ? Summary.number(value) : field.getValue().toString())).toList());
+      Summary.print(
+          out(),
+          Summary.fields(scores).entrySet().stream()
+              .map(
+                  field ->
+                      List.of(
+                          field.getKey(),
+                          field.getValue() instanceof Double value
+                              ? Summary.number(value)
+                              : field.getValue().toString()))
+              .toList());
     }
   }
 }

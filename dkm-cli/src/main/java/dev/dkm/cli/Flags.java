@@ -1,13 +1,13 @@
 package dev.dkm.cli;
 
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.core.Dkm;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.dkm.api.Option;
-import dev.dkm.api.Options;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
@@ -18,7 +18,8 @@ import picocli.CommandLine.Model.OptionSpec;
  * values. A label with a comma takes a list, and a dash marks a switch.
  */
 final class Flags {
-  static final String READING = """
+  static final String READING =
+      """
       --config FILE.json Options as JSON, layer stacks included; flags override it.
       --split NAME Of a folder with both: train or test.
       --delimiter C A table's separator: one character, or tab.
@@ -28,7 +29,8 @@ final class Flags {
       --skip-lines N Lines above the table.
       --date-order ORDER How to read 01/02/2024: dmy or mdy.
       """;
-  static final String COLUMNS = """
+  static final String COLUMNS =
+      """
       --target A,B The columns to predict, by name or, with no header, by number.
       --ignore A,B Columns to leave out.
       --categorical A,B Columns to read as categories.
@@ -40,7 +42,8 @@ final class Flags {
       --image-size W,H The size to which image files are converted.
       --limit ROWS Use at most this many rows.
       """;
-  static final String TRAINING = """
+  static final String TRAINING =
+      """
       --kernel ID See dkm plugins. Sums and products are written rbf*linear+erf.
       --likelihood ID gaussian, student-t, poisson, bernoulli or softmax.
       --layers L The number of learned Gram matrices.
@@ -62,7 +65,8 @@ final class Flags {
       --batch B Rows in each step.
       --seed N The seed of all randomness.
       """;
-  static final String ONE_MODEL = """
+  static final String ONE_MODEL =
+      """
       --model NAME auto, gp, deep-kernel, exact, sparse or conv.
       --checkpoint DIR Where to keep checkpoints. Default: beside the model, after a minute.
       --checkpoint-every STEPS Default: about once a minute.
@@ -73,7 +77,10 @@ final class Flags {
   static void addTo(CommandSpec command) {
     for (String[] flag : of(command)) {
       OptionSpec.Builder option = OptionSpec.builder(flag[0]).description(flag[2]);
-      command.addOption(flag[1].equals("-") ? option.type(Boolean.class).negatable(true).build() : option.type(String.class).paramLabel(flag[1].replaceFirst(",.*", "[$0]")).build());
+      command.addOption(
+          flag[1].equals("-")
+              ? option.type(Boolean.class).negatable(true).build()
+              : option.type(String.class).paramLabel(flag[1].replaceFirst(",.*", "[$0]")).build());
     }
   }
 
@@ -82,18 +89,28 @@ final class Flags {
     for (String[] flag : of(command)) {
       Object value = command.findOption(flag[0]).getValue();
       if (value != null) {
-        String name = Pattern.compile("-(.)").matcher(flag[0].substring(2)).replaceAll(match -> match.group(1).toUpperCase(Locale.ROOT));
+        String name =
+            Pattern.compile("-(.)")
+                .matcher(flag[0].substring(2))
+                .replaceAll(match -> match.group(1).toUpperCase(Locale.ROOT));
         values.put(name, flag[1].contains(",") ? list(value.toString()) : value);
       }
     }
     Object config = values.remove("config");
-    return (config == null ? Options.DEFAULTS : Dkm.readConfig(Path.of(config.toString()))).with(Options.of(values));
+    return (config == null ? Options.DEFAULTS : Dkm.readConfig(Path.of(config.toString())))
+        .with(Options.of(values));
   }
 
   /** Splits at commas, except those after a backslash. */
-  private static List<String> list(String text) { return Stream.of(text.split("(?<!\\\\),", -1)).map(item -> item.replace("\\,", ",").strip()).toList(); }
+  private static List<String> list(String text) {
+    return Stream.of(text.split("(?<!\\\\),", -1))
+        .map(item -> item.replace("\\,", ",").strip())
+        .toList();
+  }
 
   private static List<String[]> of(CommandSpec command) {
-    return command.userObject() instanceof Action action ? action.flags().stream().flatMap(String::lines).map(line -> line.split(" ", 3)).toList() : List.of();
+    return command.userObject() instanceof Action action
+        ? action.flags().stream().flatMap(String::lines).map(line -> line.split(" ", 3)).toList()
+        : List.of();
   }
 }

@@ -1,20 +1,23 @@
 package dev.dkm.cli;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
+import dev.dkm.api.ModelInfo;
 import dev.dkm.core.Dkm;
 import dev.dkm.core.internal.io.Json;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.dkm.api.ModelInfo;
-import java.nio.file.Path;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
 @Command(name = "info", description = "Shows what a model is and where it came from.")
 final class Info extends Action {
   @CommandLine.Parameters(paramLabel = "MODEL", description = "A model that dkm train saved.")
   Path file;
 
-  @CommandLine.Option(names = "--json", description = "Print one JSON object; its input and stack can go into a config file.")
+  @CommandLine.Option(
+      names = "--json",
+      description = "Print one JSON object; its input and stack can go into a config file.")
   boolean json;
 
   @Override
@@ -31,7 +34,10 @@ final class Info extends Action {
     fields.put("targets", info.targets());
     fields.put("classes", info.classes());
     fields.put("inputs", info.inputs());
-    info.imageShape().ifPresent(shape -> fields.put("imageSize", List.of(shape.width(), shape.height(), shape.columns())));
+    info.imageShape()
+        .ifPresent(
+            shape ->
+                fields.put("imageSize", List.of(shape.width(), shape.height(), shape.columns())));
     fields.put("input", info.layers().get(0));
     fields.put("stack", info.layers().subList(1, info.layers().size()));
     fields.put("likelihood", info.likelihood());

@@ -1,25 +1,38 @@
 package dev.dkm.cli;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import dev.dkm.api.data.Dataset;
-import dev.dkm.core.Dkm;
-import dev.dkm.api.data.Images;
-import java.util.List;
 import dev.dkm.api.Options;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Images;
+import dev.dkm.core.Dkm;
 import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
 @Command(name = "inspect", description = "Shows how data will be read.")
 final class Inspect extends Action {
   @CommandLine.Parameters(paramLabel = "DATA", description = "As for train.")
   Path data;
 
-  @Override List<String> flags() { return List.of(Flags.COLUMNS, Flags.READING); }
+  @Override
+  List<String> flags() {
+    return List.of(Flags.COLUMNS, Flags.READING);
+  }
 
   @Override
   void run(Dkm dkm, Console console) {
     Options options = options();
     Dataset rows = dkm.read(data, options, console);
-    out().println(rows.rows() + (rows instanceof Images images ? " images of " + Summary.size(images.shape()) : " rows"));
-    Summary.print(out(), dkm.inspect(rows, options).entrySet().stream().map(column -> List.of(column.getKey(), column.getValue())).toList());
+    out()
+        .println(
+            rows.rows()
+                + (rows instanceof Images images
+                    ? " images of " + Summary.size(images.shape())
+                    : " rows"));
+    Summary.print(
+        out(),
+        dkm.inspect(rows, options).entrySet().stream()
+            .map(column -> List.of(column.getKey(), column.getValue()))
+            .toList());
   }
 }

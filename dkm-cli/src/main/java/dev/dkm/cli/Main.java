@@ -1,21 +1,42 @@
 package dev.dkm.cli;
 
-import java.util.concurrent.CancellationException;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
+import dev.dkm.api.InputException;
+import dev.dkm.api.NumericalException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import dev.dkm.api.InputException;
-import java.util.List;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
-import java.nio.charset.StandardCharsets;
-import dev.dkm.api.NumericalException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** The {@code dkm} command. */
-@Command(name = "dkm", description = "Trains and uses deep kernel machines.", mixinStandardHelpOptions = true, scope = CommandLine.ScopeType.INHERIT, sortOptions = false, usageHelpWidth = 100,
-    subcommands = {Demo.class, Train.class, Predict.class, Evaluate.class, Compare.class, Inspect.class, Info.class, Resume.class, Plugins.class, picocli.AutoComplete.GenerateCompletion.class})
+@Command(
+    name = "dkm",
+    description = "Trains and uses deep kernel machines.",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    sortOptions = false,
+    usageHelpWidth = 100,
+    subcommands = {
+      Demo.class,
+      Train.class,
+      Predict.class,
+      Evaluate.class,
+      Compare.class,
+      Inspect.class,
+      Info.class,
+      Resume.class,
+      Plugins.class,
+      PluginCommands.class,
+      picocli.AutoComplete.GenerateCompletion.class
+    })
 public final class Main {
   private static final int WRONG_INPUT = 2;
 
@@ -25,24 +46,36 @@ public final class Main {
   public static void main(String[] arguments) {
     System.setProperty("java.awt.headless", "true");
     // System.out would hide a full disk or a closed pipe.
-    PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8);
+    PrintWriter out =
+        new PrintWriter(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8);
     System.exit(run(out, new PrintWriter(System.err, true, StandardCharsets.UTF_8), arguments));
   }
 
   static int run(PrintWriter out, PrintWriter err, String... arguments) {
     CommandLine line = new CommandLine(new Main()).setOut(out).setErr(err).setExpandAtFiles(false);
-    line.getCommandSpec().version("dkm " + Main.class.getPackage().getImplementationVersion());
+    line.getCommandSpec().version("dkm " + version());
     line.getSubcommands().values().stream().map(CommandLine::getCommandSpec).forEach(Flags::addTo);
-    line.setParameterExceptionHandler((error, given) -> {
-      CommandSpec command = error.getCommandLine().getCommandSpec();
-      if (arguments.length == 0) {
-        line.usage(err);
-        return WRONG_INPUT;
-      }
-      List<String> near = error instanceof CommandLine.UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
-      err.println("Error: " + error.getMessage() + "; " + (near.isEmpty() ? "" : "try " + String.join(" or ", near) + ", or ") + "see " + command.qualifiedName() + " --help.");
-      return WRONG_INPUT;
-    });
+    line.setParameterExceptionHandler(
+        (error, given) -> {
+          CommandSpec command = error.getCommandLine().getCommandSpec();
+          if (arguments.length == 0) {
+            line.usage(err);
+            return WRONG_INPUT;
+          }
+          List<String> near =
+              error instanceof CommandLine.UnmatchedArgumentException unmatched
+                  ? unmatched.getSuggestions()
+                  : List.of();
+          err.println(
+              "Error: "
+                  + error.getMessage()
+                  + "; "
+                  + (near.isEmpty() ? "" : "try " + String.join(" or ", near) + ", or ")
+                  + "see "
+                  + command.qualifiedName()
+                  + " --help.");
+          return WRONG_INPUT;
+        });
     line.setExecutionExceptionHandler((error, command, parsed) -> explain(error, err, arguments));
     int status;
     try {
@@ -58,15 +91,36 @@ public final class Main {
     return status;
   }
 
+  static String version() {
+    return resource("version.txt").strip();
+  }
+
+  static String resource(String name) {
+    try (InputStream in = Objects.requireNonNull(Main.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private static int explain(Throwable error, PrintWriter err, String[] arguments) {
-    if (List.of(arguments).contains("--debug")) { error.printStackTrace(err); }
+    if (List.of(arguments).contains("--debug")) {
+      error.printStackTrace(err);
+    }
     if (error instanceof OutOfMemoryError) {
-      err.println("Error: Java ran out of memory; lower --inducing, --scale, --threads or --limit, or raise -Xmx in DKM_JAVA_OPTS.");
-    } else if (error instanceof InputException || error instanceof NumericalException || error instanceof UncheckedIOException || error instanceof java.nio.file.InvalidPathException) {
+      err.println(
+          "Error: Java ran out of memory; lower --inducing, --scale, --threads or --limit, or raise"
+              + " -Xmx in DKM_JAVA_OPTS.");
+    } else if (error instanceof InputException
+        || error instanceof NumericalException
+        || error instanceof UncheckedIOException
+        || error instanceof java.nio.file.InvalidPathException) {
       err.println("Error: " + error.getMessage());
     } else if (!(error instanceof CancellationException)) {
       err.println("Error: " + error + "; --debug shows where it happened.");
     }
-    return error instanceof InputException || error instanceof java.nio.file.InvalidPathException ? WRONG_INPUT : 1;
+    return error instanceof InputException || error instanceof java.nio.file.InvalidPathException
+        ? WRONG_INPUT
+        : 1;
   }
 }

@@ -1,24 +1,42 @@
 package dev.dkm.cli;
 
-import picocli.CommandLine;
-import java.util.List;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine;
+
 /** A command that applies a saved model to data. */
 abstract class ModelAction extends Action {
-  @CommandLine.Parameters(index = "0", paramLabel = "MODEL", description = "A model that dkm train saved.")
+  @CommandLine.Parameters(
+      index = "0",
+      paramLabel = "MODEL",
+      description = "A model that dkm train saved.")
   Path file;
 
-  @CommandLine.Parameters(index = "1", paramLabel = "DATA", description = "A table, an image, or a folder of images.")
+  @CommandLine.Parameters(
+      index = "1",
+      paramLabel = "DATA",
+      description = "A table, an image, or a folder of images.")
   Path data;
 
-  @Override final List<String> flags() { return List.of(Flags.READING); }
+  @Override
+  final List<String> flags() {
+    return List.of(Flags.READING);
+  }
 
   /** Reads the test split by default, and image files at the model's size. */
   final Options optionsFor(Model model) {
     Options base = Options.DEFAULTS.with(Option.SPLIT, "test");
-    return model.info().imageShape().map(shape -> base.with(Option.IMAGE_SIZE, List.of(shape.width(), shape.height(), shape.columns()))).orElse(base).with(options());
+    return model
+        .info()
+        .imageShape()
+        .map(
+            shape ->
+                base.with(
+                    Option.IMAGE_SIZE, List.of(shape.width(), shape.height(), shape.columns())))
+        .orElse(base)
+        .with(options());
   }
 }

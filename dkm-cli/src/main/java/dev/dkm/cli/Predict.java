@@ -1,87 +1,136 @@
 package dev.dkm.cli;
 
-import dev.dkm.core.internal.io.AtomicFile;
-import java.io.BufferedWriter;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
-import dev.dkm.api.internal.Cells;
-import dev.dkm.api.data.Column;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import dev.dkm.api.data.Dataset;
-import dev.dkm.core.Dkm;
 import dev.dkm.api.Estimate;
-import java.io.IOException;
-import dev.dkm.api.data.Images;
 import dev.dkm.api.InputException;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStreamWriter;
-import java.nio.file.Path;
 import dev.dkm.api.Predictions;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import dev.dkm.api.data.Table;
 import dev.dkm.api.Task;
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Images;
+import dev.dkm.api.data.Table;
+import dev.dkm.api.internal.Cells;
+import dev.dkm.core.Dkm;
+import dev.dkm.core.internal.io.AtomicFile;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVPrinter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
 @Command(name = "predict", description = "Writes CSV with a prediction for each row.")
 final class Predict extends ModelAction {
-  @CommandLine.Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "Default: standard output.")
+  @CommandLine.Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Default: standard output.")
   @Nullable Path output;
 
-  @CommandLine.Option(names = "--interval", paramLabel = "P", description = "The probability between lower and upper. Default: 0.9.")
+  @CommandLine.Option(
+      names = "--interval",
+      paramLabel = "P",
+      description = "The probability between lower and upper. Default: 0.9.")
   double interval = 0.9;
 
-  @CommandLine.Option(names = "--raw-cells", description = "Do not put an apostrophe before text that a spreadsheet would run as a formula.")
+  @CommandLine.Option(
+      names = "--raw-cells",
+      description =
+          "Do not put an apostrophe before text that a spreadsheet would run as a formula.")
   boolean rawCells;
 
   private boolean headed;
 
   @Override
   void run(Dkm dkm, Console console) throws IOException {
-    if (!(interval > 0 && interval < 1)) { throw new InputException("--interval is %s; give a probability between 0 and 1.", interval); }
+    if (!(interval > 0 && interval < 1)) {
+      throw new InputException("--interval is %s; give a probability between 0 and 1.", interval);
+    }
     Model model = dkm.load(file);
     if (output == null) {
       write(dkm, model, console, out());
     } else {
       checkOutput(output, file, data);
-      AtomicFile.write(output, stream -> write(dkm, model, console, new OutputStreamWriter(stream, StandardCharsets.UTF_8)));
+      AtomicFile.write(
+          output,
+          stream ->
+              write(dkm, model, console, new OutputStreamWriter(stream, StandardCharsets.UTF_8)));
     }
   }
 
   private void write(Dkm dkm, Model model, Console console, Writer writer) throws IOException {
-    CSVPrinter printer = new CSVPrinter(new BufferedWriter(writer), CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get());
-    dkm.stream(data, optionsFor(model), console, part -> {
-      try {
-        print(part, model.info(), model.predict(part, console), printer);
-      } catch (IOException e) {
-        throw new UncheckedIOException("Could not write the predictions: " + e.getMessage(), e);
-      }
-    });
+    CSVPrinter printer =
+        new CSVPrinter(
+            new BufferedWriter(writer), CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get());
+    dkm.stream(
+        data,
+        optionsFor(model),
+        console,
+        part -> {
+          try {
+            print(part, model.info(), model.predict(part, console), printer);
+          } catch (IOException e) {
+            throw new UncheckedIOException("Could not write the predictions: " + e.getMessage(), e);
+          }
+        });
     printer.flush();
   }
 
-  private void print(Dataset part, ModelInfo info, Predictions predictions, CSVPrinter printer) throws IOException {
-    List<Column> inputs = part instanceof Images images
-        ? List.of(Column.of("image", IntStream.range(0, part.rows()).mapToObj(row -> images.get(row).name()).toArray(String[]::new))) : ((Table) part).columns();
+  private void print(Dataset part, ModelInfo info, Predictions predictions, CSVPrinter printer)
+      throws IOException {
+    List<Column> inputs =
+        part instanceof Images images
+            ? List.of(
+                Column.of(
+                    "image",
+                    IntStream.range(0, part.rows())
+                        .mapToObj(row -> images.get(row).name())
+                        .toArray(String[]::new)))
+            : ((Table) part).columns();
     if (!headed) {
       List<String> added = names(info);
-      printer.printRecord(Stream.concat(inputs.stream().map(column -> (added.contains(column.name()) ? "input_" : "") + column.name()), added.stream()).map(this::inert));
+      printer.printRecord(
+          Stream.concat(
+                  inputs.stream()
+                      .map(
+                          column ->
+                              (added.contains(column.name()) ? "input_" : "") + column.name()),
+                  added.stream())
+              .map(this::inert));
       headed = true;
     }
     for (int row = 0; row < part.rows(); row++) {
-      for (Column column : inputs) { printer.print(inert(column.text(row))); }
+      for (Column column : inputs) {
+        printer.print(inert(column.text(row)));
+      }
       if (info.task() == Task.CLASSIFICATION) {
         printer.print(inert(predictions.label(row)));
-        for (double p : predictions.probabilities(row)) { printer.print(p); }
+        for (double p : predictions.probabilities(row)) {
+          printer.print(p);
+        }
       } else {
         for (int target = 0; target < info.targets().size(); target++) {
           Estimate e = predictions.estimate(row, target);
-          for (double value : new double[] {e.mean(), e.sd(), e.quantile((1 - interval) / 2), e.quantile((1 + interval) / 2), e.modelSd()}) { printer.print(value); }
+          for (double value :
+              new double[] {
+                e.mean(),
+                e.sd(),
+                e.quantile((1 - interval) / 2),
+                e.quantile((1 + interval) / 2),
+                e.modelSd()
+              }) {
+            printer.print(value);
+          }
         }
       }
       printer.println();
@@ -89,12 +138,25 @@ final class Predict extends ModelAction {
   }
 
   private static List<String> names(ModelInfo info) {
-    if (info.task() == Task.CLASSIFICATION) { return Stream.concat(Stream.of("prediction"), info.classes().stream().map(label -> "p_" + label)).toList(); }
-    return info.targets().stream().flatMap(target -> Stream.of("prediction", "sd", "lower", "upper", "sd_model").map(name -> info.targets().size() > 1 ? target + "_" + name : name)).toList();
+    if (info.task() == Task.CLASSIFICATION) {
+      return Stream.concat(
+              Stream.of("prediction"), info.classes().stream().map(label -> "p_" + label))
+          .toList();
+    }
+    return info.targets().stream()
+        .flatMap(
+            target ->
+                Stream.of("prediction", "sd", "lower", "upper", "sd_model")
+                    .map(name -> info.targets().size() > 1 ? target + "_" + name : name))
+        .toList();
   }
 
   private String inert(String cell) {
-    boolean formula = !cell.isEmpty() && "=+-@\t\r".indexOf(cell.charAt(0)) >= 0 && Double.isNaN(Cells.number(cell, false)) && Double.isNaN(Cells.number(cell, true));
+    boolean formula =
+        !cell.isEmpty()
+            && "=+-@\t\r".indexOf(cell.charAt(0)) >= 0
+            && Double.isNaN(Cells.number(cell, false))
+            && Double.isNaN(Cells.number(cell, true));
     return formula && !rawCells ? "'" + cell : cell;
   }
 }

@@ -1,53 +1,85 @@
 package dev.dkm.cli;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
+import dev.dkm.api.InputException;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.core.Cost;
 import dev.dkm.core.Dkm;
-import java.nio.file.Files;
 import java.io.IOException;
-import dev.dkm.api.InputException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.dkm.api.Option;
-import java.util.Optional;
-import dev.dkm.api.Options;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
 @Command(name = "train", description = "Fits a model and saves it.")
 final class Train extends TrainingAction {
   private static final int SECONDS_WORTH_KEEPING = 60;
 
-  @CommandLine.Parameters(paramLabel = "DATA", description = "A CSV, TSV or .npz file, or a folder of images.")
+  @CommandLine.Parameters(
+      paramLabel = "DATA",
+      description = "A CSV, TSV or .npz file, or a folder of images.")
   Path data;
 
-  @CommandLine.Option(names = {"-o", "--output"}, paramLabel = "MODEL", description = "Where to save the model.")
+  @CommandLine.Option(
+      names = {"-o", "--output"},
+      paramLabel = "MODEL",
+      description = "Where to save the model.")
   @Nullable Path output;
 
-  @CommandLine.Option(names = "--dry-run", description = "Estimate time and memory, and do not train.")
+  @CommandLine.Option(
+      names = "--dry-run",
+      description = "Estimate time and memory, and do not train.")
   boolean dryRun;
 
-  @Override List<String> flags() { return List.of(Flags.COLUMNS, Flags.ONE_MODEL, Flags.TRAINING, Flags.READING); }
+  @Override
+  List<String> flags() {
+    return List.of(Flags.COLUMNS, Flags.ONE_MODEL, Flags.TRAINING, Flags.READING);
+  }
 
   @Override
   void run(Dkm dkm, Console console) throws IOException {
     Options given = options();
     if (dryRun) {
       Cost cost = dkm.estimate(dkm.read(data, given, console), given, console);
-      out().println("Training would take about " + Console.duration(cost.time().toMillis() / 1e3) + " and " + cost.bytes() / 1_000_000 + " MB of memory.");
+      out()
+          .println(
+              "Training would take about "
+                  + Console.duration(cost.time().toMillis() / 1e3)
+                  + " and "
+                  + cost.bytes() / 1_000_000
+                  + " MB of memory.");
       return;
     }
-    if (output == null) { throw new InputException("Say where to save the model with -o MODEL."); }
+    if (output == null) {
+      throw new InputException("Say where to save the model with -o MODEL.");
+    }
     checkOutput(output, data);
     Optional<Path> chosen = given.get(Option.CHECKPOINT).map(Path::of);
     Path folder = chosen.orElse(unusedFolder(output));
-    Options options = chosen.isPresent() ? given
-        : Options.DEFAULTS.with(Option.CHECKPOINT, folder.toString()).with(Option.CHECKPOINT_AFTER, given.get(Option.CHECKPOINT_EVERY).isPresent() ? 0 : SECONDS_WORTH_KEEPING).with(given);
+    Options options =
+        chosen.isPresent()
+            ? given
+            : Options.DEFAULTS
+                .with(Option.CHECKPOINT, folder.toString())
+                .with(
+                    Option.CHECKPOINT_AFTER,
+                    given.get(Option.CHECKPOINT_EVERY).isPresent() ? 0 : SECONDS_WORTH_KEEPING)
+                .with(given);
     train(console, folder, output, () -> dkm.fit(data, options, console));
-    if (chosen.isEmpty() && Files.isDirectory(folder)) { org.apache.commons.io.file.PathUtils.deleteDirectory(folder); }
+    if (chosen.isEmpty() && Files.isDirectory(folder)) {
+      org.apache.commons.io.file.PathUtils.deleteDirectory(folder);
+    }
   }
 
   private static Path unusedFolder(Path output) {
-    return IntStream.iterate(1, n -> n + 1).mapToObj(n -> Path.of(output + ".checkpoint" + (n == 1 ? "" : "-" + n))).filter(path -> !Files.exists(path)).findFirst().orElseThrow();
+    return IntStream.iterate(1, n -> n + 1)
+        .mapToObj(n -> Path.of(output + ".checkpoint" + (n == 1 ? "" : "-" + n)))
+        .filter(path -> !Files.exists(path))
+        .findFirst()
+        .orElseThrow();
   }
 }

@@ -1,26 +1,29 @@
 package dev.dkm.cli;
 
-import java.util.concurrent.CancellationException;
-import java.util.stream.Collectors;
-import java.util.concurrent.CountDownLatch;
-import java.nio.file.Files;
 import dev.dkm.api.Model;
-import java.nio.file.Path;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
 /** A command that trains a model and saves it. Ctrl-C saves a checkpoint first. */
 abstract class TrainingAction extends Action {
   final void train(Console console, Path checkpoint, Path output, Supplier<Model> training) {
     CountDownLatch ended = new CountDownLatch(1);
-    Thread hook = new Thread(() -> {
-      console.stop();
-      try {
-        ended.await(2, TimeUnit.MINUTES);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-      }
-    });
+    Thread hook =
+        new Thread(
+            () -> {
+              console.stop();
+              try {
+                ended.await(2, TimeUnit.MINUTES);
+              } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+              }
+            });
     Runtime.getRuntime().addShutdownHook(hook);
     long begun = System.nanoTime();
     try {
@@ -29,17 +32,35 @@ abstract class TrainingAction extends Action {
       model.save(output);
       Summary.scores(model.info()).forEach(out()::println);
       out().flush();
-      console.note("Saved " + output + " after " + Console.duration((System.nanoTime() - begun) / 1e9) + ".");
+      console.note(
+          "Saved "
+              + output
+              + " after "
+              + Console.duration((System.nanoTime() - begun) / 1e9)
+              + ".");
     } catch (CancellationException | UncheckedIOException e) {
       if (Files.isDirectory(checkpoint)) {
-        console.note("To carry on: dkm resume " + quoted(checkpoint) + " -o " + quoted(output) + plugins.stream().map(jar -> " --plugin " + quoted(jar)).collect(Collectors.joining()));
+        console.note(
+            "To carry on: dkm resume "
+                + quoted(checkpoint)
+                + " -o "
+                + quoted(output)
+                + plugins.stream()
+                    .map(jar -> " --plugin " + quoted(jar))
+                    .collect(Collectors.joining()));
       }
       throw e;
     } finally {
       ended.countDown();
-      if (!console.shouldStop()) { Runtime.getRuntime().removeShutdownHook(hook); }
+      if (!console.shouldStop()) {
+        Runtime.getRuntime().removeShutdownHook(hook);
+      }
     }
   }
 
-  private static String quoted(Path path) { return path.toString().matches("[\\w./-]+") ? path.toString() : "'" + path.toString().replace("'", "'\\''") + "'"; }
+  private static String quoted(Path path) {
+    return path.toString().matches("[\\w./-]+")
+        ? path.toString()
+        : "'" + path.toString().replace("'", "'\\''") + "'";
+  }
 }

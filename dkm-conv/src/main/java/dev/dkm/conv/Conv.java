@@ -2,28 +2,40 @@ package dev.dkm.conv;
 
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
-import dev.dkm.api.spi.Layer;
-import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.Layer;
+import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Settings;
-import dev.dkm.api.math.Shape;
-/** With D offsets d: {@code ii = sum of C_d kii C_d' / D}, and {@code ti(r) = sum of kti(r + d) C_d' / D}. */
+
+/**
+ * With D offsets d: {@code ii = sum of C_d kii C_d' / D}, and {@code ti(r) = sum of kti(r + d) C_d'
+ * / D}.
+ */
 final class Conv implements Layer {
   private final Footprint footprint;
 
-  Conv(Settings settings) { footprint = Footprint.of(settings); }
+  Conv(Settings settings) {
+    footprint = Footprint.of(settings);
+  }
 
   @Override
   public Blocks apply(Blocks input, LayerContext context) {
     int in = input.inducingCount();
     int out = footprint.inducing();
     int taps = footprint.taps();
-    Expr raw = context.matrix("mixing", RateGroup.MIXING, random -> Matrix.of(out, taps * in, (i, j) -> random.nextGaussian()));
+    Expr raw =
+        context.matrix(
+            "mixing",
+            RateGroup.MIXING,
+            random -> Matrix.of(out, taps * in, (i, j) -> random.nextGaussian()));
     // C is raw / sqrt(in). The small matrices take the scale, which spares passes over raw.
     Expr spread = Matrices.product(Matrices.reshape(raw, Shape.shared(out * taps, in)), input.ii());
-    Expr ii = Matrices.product(Matrices.reshape(spread, raw.shape()), Matrices.transpose(raw)).div((double) taps * in);
+    Expr ii =
+        Matrices.product(Matrices.reshape(spread, raw.shape()), Matrices.transpose(raw))
+            .div((double) taps * in);
     return footprint.slide(ii, input.ti(), raw.div(taps * Math.sqrt(in)), input.t());
   }
 }

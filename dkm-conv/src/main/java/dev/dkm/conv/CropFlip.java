@@ -1,9 +1,12 @@
 package dev.dkm.conv;
 
+import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Augmentation;
 import java.util.random.RandomGenerator;
-import dev.dkm.api.math.Shape;
-/** Shifts an image by up to {@code crop} pixels, reflecting at the edges, and mirrors half of them. */
+
+/**
+ * Shifts an image by up to {@code crop} pixels, reflecting at the edges, and mirrors half of them.
+ */
 record CropFlip(int crop, boolean flip) implements Augmentation {
   @Override
   public void apply(Shape shape, double[] source, double[] target, RandomGenerator random) {
@@ -16,10 +19,14 @@ record CropFlip(int crop, boolean flip) implements Augmentation {
       int line = reflect(y + down, shape.height()) * width;
       for (int x = 0; x < width; x++) {
         int from = (line + reflect((mirror ? width - 1 - x : x) + across, width)) * channels;
-        for (int c = 0; c < channels; c++) { target[to++] = source[from + c]; }
+        for (int c = 0; c < channels; c++) {
+          target[to++] = source[from + c];
+        }
       }
     }
   }
 
-  private static int reflect(int at, int extent) { return Math.max(0, Math.min(Math.abs(at), 2 * (extent - 1) - Math.abs(at))); }
+  private static int reflect(int at, int extent) {
+    return Math.max(0, Math.min(Math.abs(at), 2 * (extent - 1) - Math.abs(at)));
+  }
 }

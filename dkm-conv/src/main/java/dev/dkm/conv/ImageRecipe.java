@@ -1,20 +1,20 @@
 package dev.dkm.conv;
 
-import java.util.ArrayList;
-import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.InputException;
-import java.util.List;
 import dev.dkm.api.Option;
-import java.util.Optional;
 import dev.dkm.api.Options;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Recipe;
-import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.Stacks;
 import dev.dkm.api.spi.Stage;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
+
 /** What the image presets share: the unit they are built from, augmentation and the rates. */
 abstract class ImageRecipe implements Recipe {
   static final Spec NORMALISE = Spec.of("normalise");
@@ -33,21 +33,37 @@ abstract class ImageRecipe implements Recipe {
       this.nu = nu;
     }
 
-    Spec kernel() { return Spec.of("kernel").with("kernel", options.get(Option.KERNEL).orElse(Spec.of("arccos"))).with("nugget", 1e-4); }
+    Spec kernel() {
+      return Spec.of("kernel")
+          .with("kernel", options.get(Option.KERNEL).orElse(Spec.of("arccos")))
+          .with("nugget", 1e-4);
+    }
 
     /** Kernel, 3x3 convolution, Gram layer, normalise. */
     List<Spec> unit(int inducing, int stride) {
       widest = Math.max(widest, inducing);
-      Spec gram = Spec.of("gram").with("nu", nu.get(grams++ % nu.size())).with("dataGain", 10)
-          .with("stochastic", options.get(Option.STOCHASTIC).orElse(false)).with("taylor", options.get(Option.TAYLOR).orElse(false));
-      return List.of(kernel(), Spec.of("conv").with("inducing", inducing).with("stride", stride), gram, NORMALISE);
+      Spec gram =
+          Spec.of("gram")
+              .with("nu", nu.get(grams++ % nu.size()))
+              .with("dataGain", 10)
+              .with("stochastic", options.get(Option.STOCHASTIC).orElse(false))
+              .with("taylor", options.get(Option.TAYLOR).orElse(false));
+      return List.of(
+          kernel(),
+          Spec.of("conv").with("inducing", inducing).with("stride", stride),
+          gram,
+          NORMALISE);
     }
 
     /** Two units, averaged with a shortcut that only convolves if the size changes. */
     Spec residual(int inducing, int stride) {
-      List<Spec> branch = Stream.concat(unit(inducing, stride).stream(), unit(inducing, 1).stream()).toList();
-      Spec projection = Spec.of("conv").with("inducing", inducing).with("size", 1).with("stride", stride);
-      return Spec.of("skip").with("branch", branch).with("shortcut", stride > 1 ? List.of(projection, NORMALISE) : List.of());
+      List<Spec> branch =
+          Stream.concat(unit(inducing, stride).stream(), unit(inducing, 1).stream()).toList();
+      Spec projection =
+          Spec.of("conv").with("inducing", inducing).with("size", 1).with("stride", stride);
+      return Spec.of("skip")
+          .with("branch", branch)
+          .with("shortcut", stride > 1 ? List.of(projection, NORMALISE) : List.of());
     }
   }
 
@@ -59,13 +75,17 @@ abstract class ImageRecipe implements Recipe {
 
   abstract int defaultSteps(DataSummary data);
 
-  @Override public String model() { return "conv"; }
+  @Override
+  public String model() {
+    return "conv";
+  }
 
   @Override
   public Plan plan(DataSummary data, Options options) {
     for (Option<?> option : List.of(Option.LAYERS, Option.INDUCING, Option.SELECTOR)) {
       if (options.get(option).isPresent()) {
-        throw new InputException("%s does not apply to an image preset; use --scale, or a stack in --config.", option);
+        throw new InputException(
+            "%s does not apply to an image preset; use --scale, or a stack in --config.", option);
       }
     }
     Parts parts = new Parts(options, options.get(Option.NU).orElse(List.of(NU)));
@@ -76,13 +96,40 @@ abstract class ImageRecipe implements Recipe {
     Shape shape = data.features();
     boolean colour = shape.columns() == 3;
     boolean flip = options.get(Option.FLIP).orElse(colour);
-    int crop = options.get(Option.CROP).orElse(Math.min(shape.height(), shape.width()) / (colour ? 8 : 16));
-    String note = "Training shifts images by up to " + crop + " pixels and " + (flip ? "mirrors them (--no-flip stops that)." : "does not mirror them (--flip does).");
-    Stage stage = Stage.of(options, data.rows(), Spec.of("adam").with("beta1", 0.8).with("beta2", 0.9), defaultSteps(data), BATCH, 0.01)
-        .scale(RateGroup.MIXING, 10).scale(RateGroup.OUTPUT_MEAN, 30).scale(RateGroup.GRAM, 3);
-    return new Plan(input(data, options).with("zca", options.get(Option.ZCA).orElse(false)), layers, false, parts.widest, 1.0 / data.outputs(),
-        List.of(Spec.of("crop-flip").with("crop", crop).with("flip", flip)), List.of(stage), List.of(note));
+    int crop =
+        options
+            .get(Option.CROP)
+            .orElse(Math.min(shape.height(), shape.width()) / (colour ? 8 : 16));
+    String note =
+        "Training shifts images by up to "
+            + crop
+            + " pixels and "
+            + (flip
+                ? "mirrors them (--no-flip stops that)."
+                : "does not mirror them (--flip does).");
+    Stage stage =
+        Stage.of(
+                options,
+                data.rows(),
+                Spec.of("adam").with("beta1", 0.8).with("beta2", 0.9),
+                defaultSteps(data),
+                BATCH,
+                0.01)
+            .scale(RateGroup.MIXING, 10)
+            .scale(RateGroup.OUTPUT_MEAN, 30)
+            .scale(RateGroup.GRAM, 3);
+    return new Plan(
+        input(data, options).with("zca", options.get(Option.ZCA).orElse(false)),
+        layers,
+        false,
+        parts.widest,
+        1.0 / data.outputs(),
+        List.of(Spec.of("crop-flip").with("crop", crop).with("flip", flip)),
+        List.of(stage),
+        List.of(note));
   }
 
-  static int steps(DataSummary data, int epochs) { return Math.max(200, (int) ((long) epochs * data.rows() / BATCH)); }
+  static int steps(DataSummary data, int epochs) {
+    return Math.max(200, (int) ((long) epochs * data.rows() / BATCH));
+  }
 }

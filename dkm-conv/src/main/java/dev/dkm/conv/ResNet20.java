@@ -1,25 +1,42 @@
 package dev.dkm.conv;
 
-import java.util.ArrayList;
-import dev.dkm.api.spi.DataSummary;
-import java.util.List;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Spec;
-/** The papers' architecture: three stages of three residual blocks, each stage opening with stride 2. */
-final class ResNet20 extends ImageRecipe {
-  @Override public int suitability(DataSummary data, Options options) { return data.images() ? 40 : 0; }
+import java.util.ArrayList;
+import java.util.List;
 
-  @Override Spec input(DataSummary data, Options options) { return Spec.of("patch-input").with("inducing", width(options)); }
+/**
+ * The papers' architecture: three stages of three residual blocks, each stage opening with stride
+ * 2.
+ */
+final class ResNet20 extends ImageRecipe {
+  @Override
+  public int suitability(DataSummary data, Options options) {
+    return data.images() ? 40 : 0;
+  }
+
+  @Override
+  Spec input(DataSummary data, Options options) {
+    return Spec.of("patch-input").with("inducing", width(options));
+  }
 
   @Override
   List<Spec> body(DataSummary data, Options options, Parts parts) {
     List<Spec> layers = new ArrayList<>(parts.unit(width(options), 1));
-    for (int block = 0; block < 9; block++) { layers.add(parts.residual(width(options) << (block / 3), block % 3 == 0 ? 2 : 1)); }
+    for (int block = 0; block < 9; block++) {
+      layers.add(parts.residual(width(options) << (block / 3), block % 3 == 0 ? 2 : 1));
+    }
     return layers;
   }
 
-  @Override int defaultSteps(DataSummary data) { return steps(data, 20); }
+  @Override
+  int defaultSteps(DataSummary data) {
+    return steps(data, 20);
+  }
 
-  private static int width(Options options) { return 16 * options.get(Option.SCALE).orElse(1); }
+  private static int width(Options options) {
+    return 16 * options.get(Option.SCALE).orElse(1);
+  }
 }

@@ -1,8 +1,9 @@
 package dev.dkm.core;
 
+import dev.dkm.api.Scores;
 import java.time.Duration;
 import java.util.List;
-import dev.dkm.api.Scores;
+
 /**
  * One model's cross-validation.
  *
@@ -11,11 +12,16 @@ import dev.dkm.api.Scores;
  */
 public record Comparison(String model, List<Scores> folds, Duration time) {
   /** A metric's mean over the folds. */
-  public double mean(String metric) { return folds.stream().mapToDouble(scores -> scores.get(metric)).average().orElseThrow(); }
+  public double mean(String metric) {
+    return folds.stream().mapToDouble(scores -> scores.get(metric)).average().orElseThrow();
+  }
 
   /** The standard error of that mean. */
   public double standardError(String metric) {
     double mean = mean(metric);
-    return Math.sqrt(folds.stream().mapToDouble(scores -> Math.pow(scores.get(metric) - mean, 2)).sum() / (folds.size() - 1) / folds.size());
+    return Math.sqrt(
+        folds.stream().mapToDouble(scores -> Math.pow(scores.get(metric) - mean, 2)).sum()
+            / (folds.size() - 1)
+            / folds.size());
   }
 }

@@ -1,6 +1,7 @@
 package dev.dkm.core;
 
 import java.time.Duration;
+
 /**
  * An estimate of what training would take on this machine.
  *

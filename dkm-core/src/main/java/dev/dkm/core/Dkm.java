@@ -1,37 +1,5 @@
 package dev.dkm.core;
 
-import java.nio.file.AccessDeniedException;
-import java.util.ArrayList;
-import dev.dkm.core.internal.train.Checkpoints;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import dev.dkm.core.internal.io.Container;
-import dev.dkm.core.internal.train.CrossValidation;
-import dev.dkm.api.spi.DataReader;
-import dev.dkm.api.data.Dataset;
-import java.nio.file.Files;
-import dev.dkm.core.internal.train.Fit;
-import dev.dkm.core.internal.model.Header;
-import java.io.IOException;
-import dev.dkm.api.InputException;
-import java.io.InputStream;
-import dev.dkm.core.internal.io.Json;
-import java.util.List;
-import dev.dkm.api.Listener;
-import java.util.Map;
-import dev.dkm.api.Model;
-import java.util.Objects;
-import dev.dkm.api.Option;
-import dev.dkm.api.Options;
-import java.nio.file.Path;
-import dev.dkm.api.spi.Plugin;
-import dev.dkm.core.internal.plugin.PluginLoader;
-import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.data.Survey;
-import dev.dkm.api.data.Table;
-import dev.dkm.core.internal.model.TrainedModel;
-import dev.dkm.core.internal.engine.Workers;
 import com.google.inject.Guice;
 import com.google.inject.Inject;
 import com.google.inject.ProvisionException;
@@ -39,6 +7,38 @@ import com.google.inject.Singleton;
 import com.google.inject.multibindings.Multibinder;
 import com.google.inject.multibindings.OptionalBinder;
 import com.google.inject.name.Named;
+import dev.dkm.api.InputException;
+import dev.dkm.api.Listener;
+import dev.dkm.api.Model;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Table;
+import dev.dkm.api.spi.DataReader;
+import dev.dkm.api.spi.Plugin;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.core.internal.data.Survey;
+import dev.dkm.core.internal.engine.Workers;
+import dev.dkm.core.internal.io.Container;
+import dev.dkm.core.internal.io.Json;
+import dev.dkm.core.internal.model.Header;
+import dev.dkm.core.internal.model.TrainedModel;
+import dev.dkm.core.internal.plugin.PluginLoader;
+import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.train.Checkpoints;
+import dev.dkm.core.internal.train.CrossValidation;
+import dev.dkm.core.internal.train.Fit;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * Reads data, fits models and loads them. Threads may share one instance. Wrong data or options
@@ -61,16 +61,23 @@ public final class Dkm {
 
   @Inject
   Dkm(Registry registry, @Named(DkmModule.THREADS_NAME) int threads) {
-    if (threads < 1 || threads > MOST_THREADS) { throw new InputException("--threads is %d; give a number from 1 to %d.", threads, MOST_THREADS); }
+    if (threads < 1 || threads > MOST_THREADS) {
+      throw new InputException(
+          "--threads is %d; give a number from 1 to %d.", threads, MOST_THREADS);
+    }
     this.registry = registry;
     this.workers = new Workers(threads);
   }
 
   /** An instance with the plugins on the class path, and a thread for each processor. */
-  public static Dkm create() { return builder().build(); }
+  public static Dkm create() {
+    return builder().build();
+  }
 
   /** Sets up an instance with more plugins or fewer threads. */
-  public static Builder builder() { return new Builder(); }
+  public static Builder builder() {
+    return new Builder();
+  }
 
   /** The settings of a {@link Dkm}. */
   public static final class Builder {
@@ -91,7 +98,9 @@ public final class Dkm {
       return this;
     }
 
-    /** Adds a jar, or each jar in a folder, with a class loader of its own that shares only the API. */
+    /**
+     * Adds a jar, or each jar in a folder, with a class loader of its own that shares only the API.
+     */
     public Builder plugin(Path jarOrFolder) {
       plugins.addAll(PluginLoader.in(jarOrFolder));
       return this;
@@ -100,10 +109,19 @@ public final class Dkm {
     /** Registers the plugins. */
     public Dkm build() {
       try {
-        return Guice.createInjector(new DkmModule(), binder -> {
-          plugins.forEach(plugin -> Multibinder.newSetBinder(binder, Plugin.class).addBinding().toInstance(plugin));
-          OptionalBinder.newOptionalBinder(binder, DkmModule.THREADS).setBinding().toInstance(threads);
-        }).getInstance(Dkm.class);
+        return Guice.createInjector(
+                new DkmModule(),
+                binder -> {
+                  plugins.forEach(
+                      plugin ->
+                          Multibinder.newSetBinder(binder, Plugin.class)
+                              .addBinding()
+                              .toInstance(plugin));
+                  OptionalBinder.newOptionalBinder(binder, DkmModule.THREADS)
+                      .setBinding()
+                      .toInstance(threads);
+                })
+            .getInstance(Dkm.class);
       } catch (ProvisionException e) {
         throw e.getCause() instanceof InputException input ? input : e;
       }
@@ -111,13 +129,19 @@ public final class Dkm {
   }
 
   /** Everything that the plugins offer. */
-  public List<Extension> extensions() { return registry.extensions(); }
+  public List<Extension> extensions() {
+    return registry.extensions();
+  }
 
   /** Reads a JSON config file, whose keys are the names of {@link Option}s. */
-  public static Options readConfig(Path path) { return Json.options(path); }
+  public static Options readConfig(Path path) {
+    return Json.options(path);
+  }
 
   /** Reads a table or images. The readers are in dkm-data. */
-  public Dataset read(Path path) { return read(path, Options.DEFAULTS, Listener.SILENT); }
+  public Dataset read(Path path) {
+    return read(path, Options.DEFAULTS, Listener.SILENT);
+  }
 
   /** Reads with options such as {@link Option#DELIMITER} and {@link Option#SPLIT}. */
   public Dataset read(Path path, Options options, Listener listener) {
@@ -139,63 +163,109 @@ public final class Dkm {
 
   /** How training would read each column, in words. */
   public Map<String, String> inspect(Dataset data, Options options) {
-    return data instanceof Table table && options.get(Option.TARGET).isEmpty() ? Survey.describe(table, options) : Fit.survey(registry, data, options, Listener.SILENT).columns();
+    return data instanceof Table table && options.get(Option.TARGET).isEmpty()
+        ? Survey.describe(table, options)
+        : Fit.survey(registry, data, options, Listener.SILENT).columns();
   }
 
   /** Fits a model. The same data, options and seed give the same model on one machine. */
-  public Model fit(Dataset data, Options options) { return fit(data, options, Listener.SILENT); }
+  public Model fit(Dataset data, Options options) {
+    return fit(data, options, Listener.SILENT);
+  }
 
   /** Fits a model and reports its progress. */
-  public Model fit(Dataset data, Options options, Listener listener) { return new Fit(registry, workers, data, options, listener).start(""); }
+  public Model fit(Dataset data, Options options, Listener listener) {
+    return new Fit(registry, workers, data, options, listener).start("");
+  }
 
   /** Reads and fits, so that a checkpoint knows where its data is. */
   public Model fit(Path data, Options options, Listener listener) {
-    return new Fit(registry, workers, read(data, options, listener), options, listener).start(data.toAbsolutePath().toString());
+    return new Fit(registry, workers, read(data, options, listener), options, listener)
+        .start(data.toAbsolutePath().toString());
   }
 
   /** Finishes the run in a checkpoint folder, reading its data from where it was. */
   public Model resume(Path folder, Listener listener) {
     String source = Checkpoints.read(folder).source();
-    if (source.isEmpty()) { throw new InputException("The run in %s did not read its data from a file; pass the data again.", folder); }
+    if (source.isEmpty()) {
+      throw new InputException(
+          "The run in %s did not read its data from a file; pass the data again.", folder);
+    }
     return resume(folder, Path.of(source), listener);
   }
 
   /** Finishes a run whose data has moved. */
-  public Model resume(Path folder, Path data, Listener listener) { return resume(folder, read(data, Options.of(Checkpoints.read(folder).options()), listener), listener); }
+  public Model resume(Path folder, Path data, Listener listener) {
+    return resume(
+        folder, read(data, Options.of(Checkpoints.read(folder).options()), listener), listener);
+  }
 
-  /** Finishes a run on the same data, and gives exactly the model that it would have given unbroken. */
+  /**
+   * Finishes a run on the same data, and gives exactly the model that it would have given unbroken.
+   */
   public Model resume(Path folder, Dataset data, Listener listener) {
     Checkpoints.Run run = Checkpoints.read(folder);
-    return new Fit(registry, workers, data, Options.of(run.options()).with(Option.CHECKPOINT, folder.toString()), listener).resume(run);
+    return new Fit(
+            registry,
+            workers,
+            data,
+            Options.of(run.options()).with(Option.CHECKPOINT, folder.toString()),
+            listener)
+        .resume(run);
   }
 
   /** Estimates what {@link #fit} would take, from a few seconds of trial steps. */
-  public Cost estimate(Dataset data, Options options, Listener listener) { return new Fit(registry, workers, data, options, listener).estimate(); }
+  public Cost estimate(Dataset data, Options options, Listener listener) {
+    return new Fit(registry, workers, data, options, listener).estimate();
+  }
 
   /** Cross-validates several values of {@link Option#MODEL} on the same splits. */
-  public List<Comparison> compare(Dataset data, List<String> models, int splits, Options options, Listener listener) {
+  public List<Comparison> compare(
+      Dataset data, List<String> models, int splits, Options options, Listener listener) {
     return CrossValidation.run(registry, workers, data, models, splits, options, listener);
   }
 
   /** Loads a model. This and predicting need no native library. */
-  public Model load(Path path) { return TrainedModel.of(Container.read(path, Container.Kind.MODEL, Header.class), path.toString(), registry, workers); }
+  public Model load(Path path) {
+    return TrainedModel.of(
+        Container.read(path, Container.Kind.MODEL, Header.class),
+        path.toString(),
+        registry,
+        workers);
+  }
 
   /** Loads a model from the rest of a stream, and leaves it open. */
   public Model load(InputStream in) throws IOException {
-    return TrainedModel.of(Container.read(in, "The stream", Container.Kind.MODEL, Header.class), "The stream", registry, workers);
+    return TrainedModel.of(
+        Container.read(in, "The stream", Container.Kind.MODEL, Header.class),
+        "The stream",
+        registry,
+        workers);
   }
 
   private DataReader reader(Path path) {
-    if (!Files.exists(path)) { throw new InputException("%s does not exist; check the path.", path); }
-    if (!Files.isRegularFile(path) && !Files.isDirectory(path)) { throw new InputException("%s is a pipe or a device; save the data to a file first.", path); }
-    return registry.ids(DataReader.class).stream().map(id -> registry.create(DataReader.class, Spec.of(id))).filter(reader -> reader.suitability(path) > 0)
+    if (!Files.exists(path)) {
+      throw new InputException("%s does not exist; check the path.", path);
+    }
+    if (!Files.isRegularFile(path) && !Files.isDirectory(path)) {
+      throw new InputException("%s is a pipe or a device; save the data to a file first.", path);
+    }
+    return registry.ids(DataReader.class).stream()
+        .map(id -> registry.create(DataReader.class, Spec.of(id)))
+        .filter(reader -> reader.suitability(path) > 0)
         .max(Comparator.comparingInt(reader -> reader.suitability(path)))
-        .orElseThrow(() -> new InputException("No reader takes %s; put dkm-data on the class path.", path));
+        .orElseThrow(
+            () -> new InputException("No reader takes %s; put dkm-data on the class path.", path));
   }
 
   private static InputException unreadable(Path path, IOException cause) {
-    InputException error = new InputException("Cannot read %s (%s); check that it is whole and readable.", path,
-        cause instanceof AccessDeniedException ? "permission denied" : Objects.requireNonNullElse(cause.getMessage(), "it ends early"));
+    InputException error =
+        new InputException(
+            "Cannot read %s (%s); check that it is whole and readable.",
+            path,
+            cause instanceof AccessDeniedException
+                ? "permission denied"
+                : Objects.requireNonNullElse(cause.getMessage(), "it ends early"));
     error.initCause(cause);
     return error;
   }

@@ -1,6 +1,7 @@
 package dev.dkm.core;
 
 import dev.dkm.api.spi.Kernel;
+
 /**
  * Something that a plugin offers.
  *

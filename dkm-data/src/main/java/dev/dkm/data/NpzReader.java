@@ -1,74 +1,135 @@
 package dev.dkm.data;
 
-import dev.dkm.api.data.Column;
-import dev.dkm.api.spi.DataReader;
-import dev.dkm.api.data.Dataset;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import dev.dkm.api.data.Images;
 import dev.dkm.api.InputException;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.dkm.api.Listener;
-import java.util.Optional;
 import dev.dkm.api.Options;
-import java.nio.file.Path;
-import dev.dkm.api.math.Shape;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.DataReader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipFile;
-/** The arrays x and y of a NumPy archive: a table if x has up to two dimensions, and otherwise images. */
+
+/**
+ * The arrays x and y of a NumPy archive: a table if x has up to two dimensions, and otherwise
+ * images.
+ */
 final class NpzReader implements DataReader {
   private static final int MOST_COLUMNS = 50_000;
+
   /** What a row costs beyond its values, at most. */
   private static final int ROW_BYTES = 200;
 
-  @Override public int suitability(Path path) { return Files.isRegularFile(path) && Source.name(path).endsWith(".npz") ? 10 : 0; }
+  @Override
+  public int suitability(Path path) {
+    return Files.isRegularFile(path) && Source.name(path).endsWith(".npz") ? 10 : 0;
+  }
 
   @Override
   public Dataset read(Path path, Options options, Listener listener) throws IOException {
     try (ZipFile zip = new ZipFile(path.toFile(), StandardCharsets.ISO_8859_1)) {
-      Function<String, List<String>> present = suffix -> array(zip, path, "x" + suffix).isPresent() ? List.of(suffix) : List.of();
+      Function<String, List<String>> present =
+          suffix -> array(zip, path, "x" + suffix).isPresent() ? List.of(suffix) : List.of();
       if (Stream.of("", "_train", "_test").map(present).allMatch(List::isEmpty)) {
-        throw new InputException("%s has no array named x; save it with numpy.savez(file, x=..., y=...).", path);
+        throw new InputException(
+            "%s has no array named x; save it with numpy.savez(file, x=..., y=...).", path);
       }
-      String suffix = present.apply("").isEmpty() ? Source.split(present.apply("_train"), present.apply("_test"), options, listener).get(0) : "";
+      String suffix =
+          present.apply("").isEmpty()
+              ? Source.split(present.apply("_train"), present.apply("_test"), options, listener)
+                  .get(0)
+              : "";
       Npy x = new Npy(array(zip, path, "x" + suffix).orElseThrow());
       Optional<Source> targets = array(zip, path, "y" + suffix);
       List<Column> y = targets.isEmpty() ? List.of() : columns(new Npy(targets.get()), "y", path);
-      if (!y.isEmpty() && y.get(0).size() != x.shape[0]) { throw new InputException("In %s, x has %d rows and y has %d; give them the same number.", path, x.shape[0], y.get(0).size()); }
-      if (x.shape.length > 2) { return images(x, y, path, listener); }
-      return new Table(Stream.concat(columns(x, "x", path).stream(), y.stream()).toList(), row -> path + ", row " + (row + 1), options);
+      if (!y.isEmpty() && y.get(0).size() != x.shape[0]) {
+        throw new InputException(
+            "In %s, x has %d rows and y has %d; give them the same number.",
+            path, x.shape[0], y.get(0).size());
+      }
+      if (x.shape.length > 2) {
+        return images(x, y, path, listener);
+      }
+      return new Table(
+          Stream.concat(columns(x, "x", path).stream(), y.stream()).toList(),
+          row -> path + ", row " + (row + 1),
+          options);
     }
   }
 
   private static Optional<Source> array(ZipFile zip, Path path, String name) {
-    return Optional.ofNullable(zip.getEntry(name + ".npy")).or(() -> Optional.ofNullable(zip.getEntry(Character.toUpperCase(name.charAt(0)) + name.substring(1) + ".npy")))
-        .map(entry -> new Source("the array " + name + " in " + path, () -> zip.getInputStream(entry)));
+    return Optional.ofNullable(zip.getEntry(name + ".npy"))
+        .or(
+            () ->
+                Optional.ofNullable(
+                    zip.getEntry(
+                        Character.toUpperCase(name.charAt(0)) + name.substring(1) + ".npy")))
+        .map(
+            entry ->
+                new Source("the array " + name + " in " + path, () -> zip.getInputStream(entry)));
   }
 
   private static List<Column> columns(Npy array, String name, Path path) {
     int count = array.size() / array.shape[0];
-    if (count > MOST_COLUMNS || (array.isText() ? 64L : 16L) * array.size() > Source.budget()) { throw Source.tooLarge(path.toString()); }
-    return IntStream.range(0, count).mapToObj(j -> array.column(count == 1 && name.equals("y") ? name : name + (j + 1), j)).toList();
+    if (count > MOST_COLUMNS || (array.isText() ? 64L : 16L) * array.size() > Source.budget()) {
+      throw Source.tooLarge(path.toString());
+    }
+    return IntStream.range(0, count)
+        .mapToObj(j -> array.column(count == 1 && name.equals("y") ? name : name + (j + 1), j))
+        .toList();
   }
 
   private static Images images(Npy x, List<Column> y, Path path, Listener listener) {
-    var range = IntStream.range(0, x.isText() ? 0 : x.size()).mapToDouble(x::number).summaryStatistics();
-    if (x.shape.length > 4 || y.size() > 1 || x.isText() || !(range.getMin() >= 0 && range.getMax() <= 255)) {
-      throw new InputException("In %s, images need x as [rows, height, width, channels] from 0 to 255 or 0 to 1, and one label each in y; rescale or reshape them.", path);
+    var range =
+        IntStream.range(0, x.isText() ? 0 : x.size()).mapToDouble(x::number).summaryStatistics();
+    if (x.shape.length > 4
+        || y.size() > 1
+        || x.isText()
+        || !(range.getMin() >= 0 && range.getMax() <= 255)) {
+      throw new InputException(
+          "In %s, images need x as [rows, height, width, channels] from 0 to 255 or 0 to 1, and one"
+              + " label each in y; rescale or reshape them.",
+          path);
     }
-    if ((long) x.shape[0] * ROW_BYTES > Source.budget()) { throw Source.tooLarge(path.toString()); }
+    if ((long) x.shape[0] * ROW_BYTES > Source.budget()) {
+      throw Source.tooLarge(path.toString());
+    }
     double gain = x.isFloat() && range.getMax() <= 1 ? 255 : 1;
-    if (x.isFloat()) { listener.note("Rounded the pixels, taken as running from 0 to " + (int) (255 / gain) + ", to 256 levels."); }
+    if (x.isFloat()) {
+      listener.note(
+          "Rounded the pixels, taken as running from 0 to "
+              + (int) (255 / gain)
+              + ", to 256 levels.");
+    }
     boolean planar = x.shape.length == 4 && x.shape[1] <= 4 && x.shape[3] > 4;
-    Shape shape = planar ? Shape.image(x.shape[2], x.shape[3], x.shape[1]) : Shape.image(x.shape[1], x.shape[2], x.shape.length == 4 ? x.shape[3] : 1);
-    return new Images(shape, IntStream.range(0, x.shape[0]).mapToObj(row -> {
-      byte[] pixels = new byte[shape.size()];
-      for (int i = 0; i < pixels.length; i++) { pixels[i] = (byte) Math.round(gain * x.number(row * pixels.length + i)); }
-      return new Images.Image(Integer.toString(row), y.isEmpty() ? "" : y.get(0).text(row), planar ? CifarReader.interleave(pixels, 0, shape) : pixels);
-    }).toList());
+    Shape shape =
+        planar
+            ? Shape.image(x.shape[2], x.shape[3], x.shape[1])
+            : Shape.image(x.shape[1], x.shape[2], x.shape.length == 4 ? x.shape[3] : 1);
+    return new Images(
+        shape,
+        IntStream.range(0, x.shape[0])
+            .mapToObj(
+                row -> {
+                  byte[] pixels = new byte[shape.size()];
+                  for (int i = 0; i < pixels.length; i++) {
+                    pixels[i] = (byte) Math.round(gain * x.number(row * pixels.length + i));
+                  }
+                  return new Images.Image(
+                      Integer.toString(row),
+                      y.isEmpty() ? "" : y.get(0).text(row),
+                      planar ? CifarReader.interleave(pixels, 0, shape) : pixels);
+                })
+            .toList());
   }
 }

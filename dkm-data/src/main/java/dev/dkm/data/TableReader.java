@@ -1,35 +1,42 @@
 package dev.dkm.data;
 
-import java.util.ArrayList;
-import java.io.BufferedReader;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
-import dev.dkm.api.internal.Cells;
-import dev.dkm.api.data.Column;
-import java.util.function.Consumer;
-import dev.dkm.api.spi.DataReader;
-import dev.dkm.api.data.Dataset;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.dkm.api.InputException;
-import java.util.stream.IntStream;
-import java.util.Iterator;
-import java.util.List;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import java.nio.file.Path;
-import java.util.stream.Stream;
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
+import dev.dkm.api.internal.Cells;
+import dev.dkm.api.spi.DataReader;
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+
 /** Delimited text, as people and spreadsheets save it. */
 final class TableReader implements DataReader {
   private static final int MOST_COLUMNS = 50_000;
   private static final int CELLS_IN_PART = 1 << 20;
 
-  @Override public int suitability(Path path) { return Files.isRegularFile(path) ? 1 : 0; }
+  @Override
+  public int suitability(Path path) {
+    return Files.isRegularFile(path) ? 1 : 0;
+  }
 
-  @Override public Dataset read(Path path, Options options, Listener listener) throws IOException { return read(Source.of(path), options, listener); }
+  @Override
+  public Dataset read(Path path, Options options, Listener listener) throws IOException {
+    return read(Source.of(path), options, listener);
+  }
 
   static Table read(Source source, Options options, Listener listener) throws IOException {
     List<Table> whole = new ArrayList<>();
@@ -38,26 +45,38 @@ final class TableReader implements DataReader {
   }
 
   @Override
-  public void stream(Path path, Options options, Listener listener, Consumer<Dataset> parts) throws IOException {
+  public void stream(Path path, Options options, Listener listener, Consumer<Dataset> parts)
+      throws IOException {
     parse(Source.of(path), options, listener, CELLS_IN_PART, parts::accept);
   }
 
-  private static void parse(Source source, Options options, Listener listener, long cellsInPart, Consumer<Table> parts) throws IOException {
+  private static void parse(
+      Source source, Options options, Listener listener, long cellsInPart, Consumer<Table> parts)
+      throws IOException {
     Text text = Text.of(source, options, listener);
     Dialect dialect = Dialect.sniff(text, options, listener);
     Options spelling = options.with(Option.DECIMAL, dialect.decimalComma() ? "comma" : "point");
-    try (Text.Rows in = text.open(); BufferedReader lines = new BufferedReader(in)) {
-      for (int i = 0; i < dialect.skipped(); i++) { lines.readLine(); }
+    try (Text.Rows in = text.open();
+        BufferedReader lines = new BufferedReader(in)) {
+      for (int i = 0; i < dialect.skipped(); i++) {
+        lines.readLine();
+      }
       CSVParser parser = CSVParser.parse(lines, Dialect.format(dialect.delimiter()));
       Iterator<CSVRecord> records = parser.iterator();
       Part part = null;
-      for (int line = dialect.skipped() + 1; hasNext(records, source, line); line = dialect.skipped() + (int) parser.getCurrentLineNumber() + 1) {
+      for (int line = dialect.skipped() + 1;
+          hasNext(records, source, line);
+          line = dialect.skipped() + (int) parser.getCurrentLineNumber() + 1) {
         String[] cells = records.next().values();
         in.rowEnded();
-        if (isBlank(cells, 0)) { continue; }
+        if (isBlank(cells, 0)) {
+          continue;
+        }
         if (part == null) {
           part = new Part(source.name(), names(cells, dialect.header(), source));
-          if (dialect.header()) { continue; }
+          if (dialect.header()) {
+            continue;
+          }
         }
         if ((long) part.rows * cells.length >= cellsInPart) {
           parts.accept(part.build(spelling));
@@ -65,17 +84,23 @@ final class TableReader implements DataReader {
         }
         part.add(cells, line);
       }
-      if (part == null) { throw new InputException("%s is empty; give a table with at least a header.", source.name()); }
+      if (part == null) {
+        throw new InputException(
+            "%s is empty; give a table with at least a header.", source.name());
+      }
       parts.accept(part.build(spelling));
     }
   }
 
-  private static boolean hasNext(Iterator<CSVRecord> records, Source source, int line) throws IOException {
+  private static boolean hasNext(Iterator<CSVRecord> records, Source source, int line)
+      throws IOException {
     try {
       return records.hasNext();
     } catch (UncheckedIOException e) {
       if (e.getCause() instanceof org.apache.commons.csv.CSVException) {
-        throw new InputException("%s, line %d: a quote is never closed; close it, and double any quote inside a cell.", source.name(), line);
+        throw new InputException(
+            "%s, line %d: a quote is never closed; close it, and double any quote inside a cell.",
+            source.name(), line);
       }
       throw new IOException("line " + line + ": " + e.getMessage(), e);
     }
@@ -83,14 +108,26 @@ final class TableReader implements DataReader {
 
   private static boolean isBlank(String[] cells, int from) {
     for (int j = from; j < cells.length; j++) {
-      if (!Cells.trim(cells[j]).isEmpty()) { return false; }
+      if (!Cells.trim(cells[j]).isEmpty()) {
+        return false;
+      }
     }
     return true;
   }
 
   private static List<String> names(String[] cells, boolean header, Source source) {
-    if (cells.length > MOST_COLUMNS) { throw new InputException("%s has %d columns and the limit is %d; keep fewer, or check --delimiter.", source.name(), cells.length, MOST_COLUMNS); }
-    return IntStream.range(0, cells.length).mapToObj(j -> !header ? Integer.toString(j + 1) : Cells.trim(cells[j]).isEmpty() ? "Unnamed: " + j : Cells.trim(cells[j])).toList();
+    if (cells.length > MOST_COLUMNS) {
+      throw new InputException(
+          "%s has %d columns and the limit is %d; keep fewer, or check --delimiter.",
+          source.name(), cells.length, MOST_COLUMNS);
+    }
+    return IntStream.range(0, cells.length)
+        .mapToObj(
+            j ->
+                !header
+                    ? Integer.toString(j + 1)
+                    : Cells.trim(cells[j]).isEmpty() ? "Unnamed: " + j : Cells.trim(cells[j]))
+        .toList();
   }
 
   /** Consecutive rows. */
@@ -110,16 +147,22 @@ final class TableReader implements DataReader {
 
     void add(String[] cells, int line) {
       // Some programs end the header, or each row, with a delimiter.
-      boolean lacksOnlyUnnamed = names.stream().skip(cells.length).allMatch(name -> name.startsWith("Unnamed: "));
+      boolean lacksOnlyUnnamed =
+          names.stream().skip(cells.length).allMatch(name -> name.startsWith("Unnamed: "));
       if (!lacksOnlyUnnamed || !isBlank(cells, names.size())) {
-        throw new InputException("%s, line %d, column %d: the row has %d cells and the first has %d; correct the row, or check --delimiter and --skip-lines.", file, line, Math.min(cells.length, names.size()) + 1, cells.length, names.size());
+        throw new InputException(
+            "%s, line %d, column %d: the row has %d cells and the first has %d; correct the row, or"
+                + " check --delimiter and --skip-lines.",
+            file, line, Math.min(cells.length, names.size()) + 1, cells.length, names.size());
       }
       for (int j = 0; j < names.size(); j++) {
         String cell = j < cells.length ? cells[j] : "";
         columns.get(j).add(cell);
         bytes += cell.length() + 3L * Integer.BYTES;
       }
-      if (bytes > Source.budget()) { throw Source.tooLarge(file + ", up to line " + line + ","); }
+      if (bytes > Source.budget()) {
+        throw Source.tooLarge(file + ", up to line " + line + ",");
+      }
       lines.add(line);
       rows++;
     }
@@ -128,7 +171,12 @@ final class TableReader implements DataReader {
       int[] numbers = lines.build().toArray();
       String name = file; // So that the table does not keep this part's builders alive.
       try {
-        return new Table(IntStream.range(0, names.size()).mapToObj(j -> columns.get(j).build(names.get(j))).toList(), row -> name + ", line " + numbers[row], spelling);
+        return new Table(
+            IntStream.range(0, names.size())
+                .mapToObj(j -> columns.get(j).build(names.get(j)))
+                .toList(),
+            row -> name + ", line " + numbers[row],
+            spelling);
       } catch (InputException e) {
         throw e.at(file);
       }

@@ -1,18 +1,18 @@
 package dev.dkm.data;
 
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.io.IOException;
 import dev.dkm.api.InputException;
-import java.io.InputStreamReader;
-import java.util.stream.IntStream;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
-import java.util.Optional;
 import dev.dkm.api.Options;
+import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.charset.StandardCharsets;
 import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyReader;
@@ -24,41 +24,60 @@ record Text(Source source, Charset charset) {
   /** Takes the option, a byte order mark, UTF-8 if it is valid, or else Windows-1252. */
   static Text of(Source source, Options options, Listener listener) throws IOException {
     Optional<String> given = options.get(Option.ENCODING);
-    if (given.isPresent()) { return new Text(source, Charset.forName(given.get())); }
+    if (given.isPresent()) {
+      return new Text(source, Charset.forName(given.get()));
+    }
     try (BOMInputStream in = withoutMark(source)) {
-      if (in.hasBOM()) { return new Text(source, Charset.forName(in.getBOMCharsetName())); }
+      if (in.hasBOM()) {
+        return new Text(source, Charset.forName(in.getBOMCharsetName()));
+      }
       byte[] start = in.readNBytes(1024);
       if (IntStream.range(0, start.length).anyMatch(i -> start[i] == 0)) {
-        throw new InputException("%s is not a text table; save it as CSV or, if it is UTF-16, give --encoding UTF-16LE.", source.name());
+        throw new InputException(
+            "%s is not a text table; save it as CSV or, if it is UTF-16, give --encoding UTF-16LE.",
+            source.name());
       }
     }
     try (Reader in = new InputStreamReader(source.open(), StandardCharsets.UTF_8.newDecoder())) {
       in.transferTo(Writer.nullWriter());
       return new Text(source, StandardCharsets.UTF_8);
     } catch (CharacterCodingException e) {
-      listener.note(source.name() + " is not UTF-8, so it is read as Windows-1252 (--encoding changes that).");
+      listener.note(
+          source.name()
+              + " is not UTF-8, so it is read as Windows-1252 (--encoding changes that).");
       return new Text(source, Charset.forName("windows-1252"));
     }
   }
 
-  Rows open() throws IOException { return new Rows(new InputStreamReader(withoutMark(source), charset)); }
+  Rows open() throws IOException {
+    return new Rows(new InputStreamReader(withoutMark(source), charset));
+  }
 
   private static BOMInputStream withoutMark(Source source) throws IOException {
-    return BOMInputStream.builder().setInputStream(source.open()).setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE).get();
+    return BOMInputStream.builder()
+        .setInputStream(source.open())
+        .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+        .get();
   }
 
   /** Fails when a row runs on without end, as it does after a stray quote. */
   static final class Rows extends ProxyReader {
     private long sinceRow;
 
-    private Rows(Reader in) { super(in); }
+    private Rows(Reader in) {
+      super(in);
+    }
 
-    void rowEnded() { sinceRow = 0; }
+    void rowEnded() {
+      sinceRow = 0;
+    }
 
     @Override
     protected void afterRead(int count) throws IOException {
       sinceRow += Math.max(0, count);
-      if (sinceRow > LONGEST_ROW) { throw new IOException("a row is over the limit of 4 million characters"); }
+      if (sinceRow > LONGEST_ROW) {
+        throw new IOException("a row is over the limit of 4 million characters");
+      }
     }
   }
 }

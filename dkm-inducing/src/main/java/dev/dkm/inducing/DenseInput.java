@@ -2,15 +2,16 @@ package dev.dkm.inducing;
 
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.InducingSelector;
 import dev.dkm.api.spi.InputLayer;
-import java.util.stream.IntStream;
 import dev.dkm.api.spi.LayerContext;
-import dev.dkm.api.math.Matrix;
-import java.util.random.RandomGenerator;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Stacks;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+
 /** Inner products with learned inducing inputs, which start at distinct training rows. */
 final class DenseInput implements InputLayer {
   private static final int CANDIDATES = 10_000;
@@ -25,15 +26,31 @@ final class DenseInput implements InputLayer {
 
   @Override
   public Blocks apply(Expr features, LayerContext context) {
-    return Stacks.scaledInput(features, context.matrix("inducing", RateGroup.INDUCING, random -> select(context, random)), context);
+    return Stacks.scaledInput(
+        features,
+        context.matrix("inducing", RateGroup.INDUCING, random -> select(context, random)),
+        context);
   }
 
   private Matrix select(LayerContext context, RandomGenerator random) {
     Matrix sample = context.sample(Math.max(CANDIDATES, 4 * count));
-    Matrix distinct = Matrix.of(IntStream.range(0, sample.rows()).mapToObj(i -> Matrix.of(sample.row(i))).distinct().map(Matrix::toArray).toArray(double[][]::new));
-    if (distinct.rows() > count) { return selector.select(distinct, count, random); }
+    Matrix distinct =
+        Matrix.of(
+            IntStream.range(0, sample.rows())
+                .mapToObj(i -> Matrix.of(sample.row(i)))
+                .distinct()
+                .map(Matrix::toArray)
+                .toArray(double[][]::new));
+    if (distinct.rows() > count) {
+      return selector.select(distinct, count, random);
+    }
     if (distinct.rows() < Math.min(count, sample.rows())) {
-      context.note("The data has few distinct rows, so there are " + distinct.rows() + " inducing points instead of " + count + ".");
+      context.note(
+          "The data has few distinct rows, so there are "
+              + distinct.rows()
+              + " inducing points instead of "
+              + count
+              + ".");
     }
     return distinct;
   }

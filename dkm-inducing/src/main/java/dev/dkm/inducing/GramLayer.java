@@ -2,15 +2,19 @@ package dev.dkm.inducing;
 
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
-import dev.dkm.api.spi.Layer;
-import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.math.Matrices;
-import dev.dkm.api.spi.RateGroup;
-import dev.dkm.api.spi.Settings;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.math.Sums;
 import dev.dkm.api.math.Whitened;
-/** Replaces {@code kii = L L'} by a learned {@code G = (L W)(L W)'}, at a cost of {@code nu KL(G || kii)}. */
+import dev.dkm.api.spi.Layer;
+import dev.dkm.api.spi.LayerContext;
+import dev.dkm.api.spi.RateGroup;
+import dev.dkm.api.spi.Settings;
+
+/**
+ * Replaces {@code kii = L L'} by a learned {@code G = (L W)(L W)'}, at a cost of {@code nu KL(G ||
+ * kii)}.
+ */
 final class GramLayer implements Layer {
   private static final int FIRST_BATCH = 64;
   private static final double RIDGE = 0.1;
@@ -38,13 +42,23 @@ final class GramLayer implements Layer {
     Whitened whitened = input.whiten();
     Expr w = context.root("root", RateGroup.GRAM, input.inducingCount());
     if (dataGain > 0) {
-      w = Matrices.product(Matrices.lower(context.initial("start", FIRST_BATCH, () -> whitening(whitened.z(), input.t()))), w);
+      w =
+          Matrices.product(
+              Matrices.lower(
+                  context.initial("start", FIRST_BATCH, () -> whitening(whitened.z(), input.t()))),
+              w);
     }
-    if (nu > 0) { context.penalise((taylor ? taylorDivergence(whitened.chol(), w) : Whitened.divergence(w)).times(nu)); }
+    if (nu > 0) {
+      context.penalise(
+          (taylor ? taylorDivergence(whitened.chol(), w) : Whitened.divergence(w)).times(nu));
+    }
     return whitened.withGram(stochastic ? regularised(whitened.chol(), w, context) : w);
   }
 
-  /** The root that whitens z, scaled so that the mean of {@code |z W|^2} is {@code dataGain} times that of kt. */
+  /**
+   * The root that whitens z, scaled so that the mean of {@code |z W|^2} is {@code dataGain} times
+   * that of kt.
+   */
   private Expr whitening(Expr z, Expr kt) {
     Expr moment = Sums.cross(z, z).div(Sums.rows(z));
     Expr ridge = Sums.columnMeans(Matrices.diagonal(moment)).times(RIDGE).max(1e-12);
@@ -61,13 +75,19 @@ final class GramLayer implements Layer {
     return Sums.total(Matrices.addDiagonal(ratio, Expr.of(-1)).square()).div(4);
   }
 
-  /** The whitened root of G plus a ridge; in training G is a Wishart draw of a quarter of its rank. */
+  /**
+   * The whitened root of G plus a ridge; in training G is a Wishart draw of a quarter of its rank.
+   */
   private static Expr regularised(Expr chol, Expr w, LayerContext context) {
     Expr root = Matrices.product(chol, w);
     if (context.isTraining()) {
       int rank = (w.columns() + 3) / 4;
-      root = Matrices.product(root, context.noise("wishart", Shape.shared(w.columns(), rank)).div(Math.sqrt(rank)));
+      root =
+          Matrices.product(
+              root, context.noise("wishart", Shape.shared(w.columns(), rank)).div(Math.sqrt(rank)));
     }
-    return Matrices.product(Matrices.invertLower(chol), Matrices.cholesky(Matrices.addDiagonal(Matrices.outer(root), Expr.of(RIDGE))));
+    return Matrices.product(
+        Matrices.invertLower(chol),
+        Matrices.cholesky(Matrices.addDiagonal(Matrices.outer(root), Expr.of(RIDGE))));
   }
 }

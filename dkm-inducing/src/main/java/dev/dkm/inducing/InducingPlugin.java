@@ -6,19 +6,46 @@ import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Recipe;
+
 /** Inducing-point layers, selectors and recipes. ServiceLoader finds this class. */
 public final class InducingPlugin implements Plugin {
-  @Override public int apiVersion() { return API_VERSION; }
+  @Override
+  public int apiVersion() {
+    return API_VERSION;
+  }
 
   @Override
   public void register(Extensions extensions) {
-    extensions.add(InputLayer.class, "dense-input", "Learned inducing inputs, and a scale for each column (inducing, selector)", DenseInput::new);
-    extensions.add(Layer.class, "gram", "A learned Gram matrix on the inducing points (nu, stochastic, taylor, dataGain)", GramLayer::new);
-    extensions.add(InducingSelector.class, "random", "Distinct rows at random", settings -> Selectors::random);
-    extensions.add(InducingSelector.class, "kmeans", "k-means++ seeding: far rows are likelier", settings -> Selectors::kMeans);
-    extensions.add(InducingSelector.class, "greedy-variance", "Each row where a GP on the earlier ones is least sure", settings -> Selectors::greedyVariance);
-    extensions.add(Recipe.class, "sparse", "The inducing-point DKM", settings -> new SparseRecipe("sparse"));
-    extensions.add(Recipe.class, "sparse-gp", "The inducing-point GP", settings -> new SparseRecipe("gp"));
-    extensions.add(Recipe.class, "sparse-deep-kernel", "The inducing-point deep kernel", settings -> new SparseRecipe("deep-kernel"));
+    extensions.add(
+        InputLayer.class,
+        "dense-input",
+        "Learned inducing inputs, and a scale for each column (inducing, selector)",
+        DenseInput::new);
+    extensions.add(
+        Layer.class,
+        "gram",
+        "A learned Gram matrix on the inducing points (nu, stochastic, taylor, dataGain)",
+        GramLayer::new);
+    extensions.add(
+        InducingSelector.class, "random", "Distinct rows at random", settings -> Selectors::random);
+    extensions.add(
+        InducingSelector.class,
+        "kmeans",
+        "k-means++ seeding: far rows are likelier",
+        settings -> Selectors::kMeans);
+    extensions.add(
+        InducingSelector.class,
+        "greedy-variance",
+        "Each row where a GP on the earlier ones is least sure",
+        settings -> Selectors::greedyVariance);
+    extensions.add(
+        Recipe.class, "sparse", "The inducing-point DKM", settings -> new SparseRecipe("sparse"));
+    extensions.add(
+        Recipe.class, "sparse-gp", "The inducing-point GP", settings -> new SparseRecipe("gp"));
+    extensions.add(
+        Recipe.class,
+        "sparse-deep-kernel",
+        "The inducing-point deep kernel",
+        settings -> new SparseRecipe("deep-kernel"));
   }
 }

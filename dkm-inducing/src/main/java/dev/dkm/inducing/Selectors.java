@@ -1,9 +1,10 @@
 package dev.dkm.inducing;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
 import dev.dkm.api.math.Matrix;
+import java.util.Arrays;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+
 /** Ways to choose the rows at which inducing inputs start. */
 final class Selectors {
   private Selectors() {}
@@ -39,12 +40,19 @@ final class Selectors {
     double[][] factor = new double[count][n];
     int[] chosen = new int[count];
     for (int k = 0; k < count; k++) {
-      int pivot = k == 0 ? random.nextInt(n) : IntStream.range(0, n).reduce((a, b) -> variance[b] > variance[a] ? b : a).orElseThrow();
+      int pivot =
+          k == 0
+              ? random.nextInt(n)
+              : IntStream.range(0, n)
+                  .reduce((a, b) -> variance[b] > variance[a] ? b : a)
+                  .orElseThrow();
       double[] column = factor[k];
       Arrays.setAll(column, i -> Math.exp(-distance(candidates, i, pivot) / 2));
       for (int earlier = 0; earlier < k; earlier++) {
         double weight = factor[earlier][pivot];
-        for (int i = 0; i < n; i++) { column[i] -= weight * factor[earlier][i]; }
+        for (int i = 0; i < n; i++) {
+          column[i] -= weight * factor[earlier][i];
+        }
       }
       double root = Math.sqrt(Math.max(variance[pivot], 0) + 1e-9);
       for (int i = 0; i < n; i++) {
@@ -67,5 +75,7 @@ final class Selectors {
     return sum / x.columns();
   }
 
-  private static Matrix rows(Matrix x, int[] rows) { return Matrix.of(rows.length, x.columns(), (i, j) -> x.get(rows[i], j)); }
+  private static Matrix rows(Matrix x, int[] rows) {
+    return Matrix.of(rows.length, x.columns(), (i, j) -> x.get(rows[i], j));
+  }
 }

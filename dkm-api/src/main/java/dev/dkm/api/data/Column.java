@@ -2,13 +2,14 @@ package dev.dkm.api.data;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.IntFunction;
-import java.util.function.IntToDoubleFunction;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** A named column of numbers, or of text as a file spelled it. Immutable. */
 public final class Column {
   private final String name;
@@ -16,7 +17,8 @@ public final class Column {
   private final IntFunction<String> text;
   private final @Nullable IntToDoubleFunction numbers;
 
-  private Column(String name, int size, IntFunction<String> text, @Nullable IntToDoubleFunction numbers) {
+  private Column(
+      String name, int size, IntFunction<String> text, @Nullable IntToDoubleFunction numbers) {
     this.name = name;
     this.size = size;
     this.text = text;
@@ -33,7 +35,9 @@ public final class Column {
 
     /** Appends a cell. */
     public Builder add(String cell) {
-      if (size == ends.length) { ends = Arrays.copyOf(ends, size + size / 2); }
+      if (size == ends.length) {
+        ends = Arrays.copyOf(ends, size + size / 2);
+      }
       ends[size++] = page.append(cell).length();
       if (size % PAGE == 0) {
         pages.add(page.toString());
@@ -46,7 +50,11 @@ public final class Column {
     public Column build(String name) {
       List<String> all = Stream.concat(pages.stream(), Stream.of(page.toString())).toList();
       int[] end = Arrays.copyOf(ends, size);
-      return new Column(name, size, row -> all.get(row / PAGE).substring(row % PAGE == 0 ? 0 : end[row - 1], end[row]), null);
+      return new Column(
+          name,
+          size,
+          row -> all.get(row / PAGE).substring(row % PAGE == 0 ? 0 : end[row - 1], end[row]),
+          null);
     }
   }
 
@@ -63,24 +71,40 @@ public final class Column {
   }
 
   /** The name. */
-  public String name() { return name; }
+  public String name() {
+    return name;
+  }
 
   /** The number of cells. */
-  public int size() { return size; }
+  public int size() {
+    return size;
+  }
 
   /** A cell as text. */
-  public String text(int row) { return text.apply(row); }
+  public String text(int row) {
+    return text.apply(row);
+  }
 
   /** The cells by row, if the column was made from numbers. */
-  public Optional<IntToDoubleFunction> numbers() { return Optional.ofNullable(numbers); }
+  public Optional<IntToDoubleFunction> numbers() {
+    return Optional.ofNullable(numbers);
+  }
 
   Column select(int[] rows) {
     IntToDoubleFunction all = numbers;
-    return new Column(name, rows.length, row -> text(rows[row]), all == null ? null : row -> all.applyAsDouble(rows[row]));
+    return new Column(
+        name,
+        rows.length,
+        row -> text(rows[row]),
+        all == null ? null : row -> all.applyAsDouble(rows[row]));
   }
 
   private static String spell(double value) {
-    if (Double.isNaN(value)) { return ""; }
-    return value == Math.rint(value) && Math.abs(value) < 1e15 ? Long.toString((long) value) : Double.toString(value);
+    if (Double.isNaN(value)) {
+      return "";
+    }
+    return value == Math.rint(value) && Math.abs(value) < 1e15
+        ? Long.toString((long) value)
+        : Double.toString(value);
   }
 }

@@ -1,17 +1,18 @@
 package dev.dkm.api.data;
 
-import java.util.stream.Collectors;
-import java.util.HashMap;
 import dev.dkm.api.InputException;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.dkm.api.math.Matrix;
-import java.util.Objects;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.math.Matrix;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
 /** Named columns of equal length. Their types are settled by training, and kept in the model. */
 public final class Table implements Dataset {
   private final List<Column> columns;
@@ -26,7 +27,9 @@ public final class Table implements Dataset {
    * @param spelling {@link Option#DECIMAL} and {@link Option#DATE_ORDER}, where they are known
    */
   public Table(List<Column> columns, IntFunction<String> places, Options spelling) {
-    if (columns.isEmpty()) { throw new InputException("The table has no columns; give it at least one."); }
+    if (columns.isEmpty()) {
+      throw new InputException("The table has no columns; give it at least one.");
+    }
     this.columns = List.copyOf(columns);
     this.places = places;
     this.spelling = spelling;
@@ -35,56 +38,87 @@ public final class Table implements Dataset {
         throw new InputException("Two columns are named '%s'; rename one.", column.name());
       }
       if (column.size() != columns.get(0).size()) {
-        throw new InputException("Column '%s' has %d cells and '%s' has %d; give all columns one length.", column.name(), column.size(), columns.get(0).name(), columns.get(0).size());
+        throw new InputException(
+            "Column '%s' has %d cells and '%s' has %d; give all columns one length.",
+            column.name(), column.size(), columns.get(0).name(), columns.get(0).size());
       }
     }
   }
 
   /** A table of these columns. */
-  public static Table of(Column... columns) { return of(List.of(columns)); }
+  public static Table of(Column... columns) {
+    return of(List.of(columns));
+  }
 
   /** A table of these columns. */
-  public static Table of(List<Column> columns) { return new Table(columns, row -> "Row " + (row + 1), Options.DEFAULTS); }
+  public static Table of(List<Column> columns) {
+    return new Table(columns, row -> "Row " + (row + 1), Options.DEFAULTS);
+  }
 
   /** Rows of numbers, in columns named x1, x2 and so on. */
   public static Table of(double[][] x) {
     Matrix rows = Matrix.of(x);
-    return of(IntStream.range(0, rows.columns()).mapToObj(j -> Column.of("x" + (j + 1), Stream.of(x).mapToDouble(row -> row[j]).toArray())).toList());
+    return of(
+        IntStream.range(0, rows.columns())
+            .mapToObj(
+                j -> Column.of("x" + (j + 1), Stream.of(x).mapToDouble(row -> row[j]).toArray()))
+            .toList());
   }
 
   /** Rows of numbers, in columns named x1, x2 and so on, and a target named y. */
-  public static Table of(double[][] x, double[] y) { return of(x).with(Column.of("y", y)); }
+  public static Table of(double[][] x, double[] y) {
+    return of(x).with(Column.of("y", y));
+  }
 
   /** This table with one more column. */
-  public Table with(Column column) { return new Table(Stream.concat(columns.stream(), Stream.of(column)).toList(), places, spelling); }
+  public Table with(Column column) {
+    return new Table(Stream.concat(columns.stream(), Stream.of(column)).toList(), places, spelling);
+  }
 
   /** The columns, in order. */
-  public List<Column> columns() { return columns; }
+  public List<Column> columns() {
+    return columns;
+  }
 
   /** Whether a column has this name. */
-  public boolean has(String name) { return byName.containsKey(name); }
+  public boolean has(String name) {
+    return byName.containsKey(name);
+  }
 
   /** The column with this name. */
   public Column column(String name) {
     Column column = byName.get(name);
     if (column == null) {
-      throw new InputException("There is no column '%s'; the columns are %s.", name, columns.stream().limit(40).map(Column::name).collect(Collectors.joining(", ")) + (columns.size() > 40 ? " and more" : ""));
+      throw new InputException(
+          "There is no column '%s'; the columns are %s.",
+          name,
+          columns.stream().limit(40).map(Column::name).collect(Collectors.joining(", "))
+              + (columns.size() > 40 ? " and more" : ""));
     }
     return column;
   }
 
   /** Where a row came from. */
-  public String place(int row) { return places.apply(row); }
+  public String place(int row) {
+    return places.apply(row);
+  }
 
   /** How the source spells numbers and dates. */
-  public Options spelling() { return spelling; }
+  public Options spelling() {
+    return spelling;
+  }
 
   @Override
-  public int rows() { return columns.get(0).size(); }
+  public int rows() {
+    return columns.get(0).size();
+  }
 
   @Override
   public Table select(int... rows) {
     int[] copy = IntStream.of(rows).map(row -> Objects.checkIndex(row, rows())).toArray();
-    return new Table(columns.stream().map(column -> column.select(copy)).toList(), row -> place(copy[row]), spelling);
+    return new Table(
+        columns.stream().map(column -> column.select(copy)).toList(),
+        row -> place(copy[row]),
+        spelling);
   }
 }

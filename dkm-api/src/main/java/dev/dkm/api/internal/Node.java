@@ -1,12 +1,15 @@
 package dev.dkm.api.internal;
 
 import dev.dkm.api.math.Expr;
-import java.util.List;
 import dev.dkm.api.math.Shape;
+import java.util.List;
+
 /** What an {@link Expr} computes. Equal nodes give equal values. */
 public record Node(Op op, Shape shape, Structure structure, List<Expr> inputs, Object attribute) {
   /** An expression with no triangular structure and no attribute. */
-  public static Expr of(Op op, Shape shape, Expr... inputs) { return with(op, shape, "", inputs); }
+  public static Expr of(Op op, Shape shape, Expr... inputs) {
+    return with(op, shape, "", inputs);
+  }
 
   /** An expression with no triangular structure. */
   public static Expr with(Op op, Shape shape, Object attribute, Expr... inputs) {
@@ -28,23 +31,30 @@ public record Node(Op op, Shape shape, Structure structure, List<Expr> inputs, O
     boolean flipLeft = form.transposeLeft();
     boolean flipRight = form.transposeRight();
     if (left.node().op == Op.TRANSPOSE) {
-      return product(left.node().input(0), right, new ProductForm(!flipLeft, flipRight, form.needed()));
+      return product(
+          left.node().input(0), right, new ProductForm(!flipLeft, flipRight, form.needed()));
     }
     if (right.node().op == Op.TRANSPOSE) {
-      return product(left, right.node().input(0), new ProductForm(flipLeft, !flipRight, form.needed()));
+      return product(
+          left, right.node().input(0), new ProductForm(flipLeft, !flipRight, form.needed()));
     }
     Shape a = left.shape();
     int columns = flipRight ? right.shape().height() : right.columns();
     Shape shape = flipLeft ? Shape.shared(a.columns(), columns) : a.withColumns(columns);
     Structure structure = left.node().structure.transposed(flipLeft);
-    if (structure != right.node().structure.transposed(flipRight) || form.needed() != Structure.FULL) {
+    if (structure != right.node().structure.transposed(flipRight)
+        || form.needed() != Structure.FULL) {
       structure = Structure.FULL;
     }
     return new Expr(new Node(Op.PRODUCT, shape, structure, List.of(left, right), form));
   }
 
-  public Expr input(int index) { return inputs.get(index); }
+  public Expr input(int index) {
+    return inputs.get(index);
+  }
 
   /** The same operation on other inputs. */
-  public Node withInputs(List<Expr> others) { return new Node(op, shape, structure, List.copyOf(others), attribute); }
+  public Node withInputs(List<Expr> others) {
+    return new Node(op, shape, structure, List.copyOf(others), attribute);
+  }
 }

@@ -8,8 +8,18 @@ public enum Op {
   CONSTANT(false),
   /** Inputs: a value, then pairs of a variable and the value's derivative by it. */
   STATED(false),
-  ADD(true), SUBTRACT(true), MULTIPLY(true), DIVIDE(true), MAX(true), GREATER(true),
-  SQRT(true), EXP(true), LOG(true), ACOS(true), LOG_GAMMA(true), DIGAMMA(true),
+  ADD(true),
+  SUBTRACT(true),
+  MULTIPLY(true),
+  DIVIDE(true),
+  MAX(true),
+  GREATER(true),
+  SQRT(true),
+  EXP(true),
+  LOG(true),
+  ACOS(true),
+  LOG_GAMMA(true),
+  DIGAMMA(true),
   /** Attribute: {@link Bounds}. */
   CLAMP(true),
   /** The second input where the first is strictly inside the {@link Bounds}, and 0 elsewhere. */
@@ -21,7 +31,10 @@ public enum Op {
   ROW_MAX(false),
   /** Attribute: a {@link ProductForm}. */
   PRODUCT(false),
-  TRANSPOSE(false), RESHAPE(false), DIAGONAL(false), ADD_DIAGONAL(false),
+  TRANSPOSE(false),
+  RESHAPE(false),
+  DIAGONAL(false),
+  ADD_DIAGONAL(false),
   /** Keeps the triangle that the node's structure names. Attribute: the diagonal's weight. */
   TRIANGLE(false),
   /** Attribute: the place to name if it fails. */
@@ -31,15 +44,22 @@ public enum Op {
   EIGEN(false),
   /** This and the next four have a {@link Window} as their attribute. */
   CONVOLVE(false),
-  CONVOLVE_INPUT_GRADIENT(false), CONVOLVE_FILTER_GRADIENT(false), WINDOW_MEAN(false), WINDOW_MEAN_GRADIENT(false),
+  CONVOLVE_INPUT_GRADIENT(false),
+  CONVOLVE_FILTER_GRADIENT(false),
+  WINDOW_MEAN(false),
+  WINDOW_MEAN_GRADIENT(false),
   /** Sums over each example's positions; the adjoint of SPREAD. */
   POOL(false),
   SPREAD(false);
 
   private final boolean entrywise;
 
-  Op(boolean entrywise) { this.entrywise = entrywise; }
+  Op(boolean entrywise) {
+    this.entrywise = entrywise;
+  }
 
   /** Whether each entry of the result depends only on the matching entries of the inputs. */
-  public boolean isEntrywise() { return entrywise; }
+  public boolean isEntrywise() {
+    return entrywise;
+  }
 }

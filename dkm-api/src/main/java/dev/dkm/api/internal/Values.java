@@ -1,18 +1,19 @@
 package dev.dkm.api.internal;
 
+import dev.dkm.api.InputException;
+import dev.dkm.api.spi.Spec;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.util.Collections;
-import java.util.function.Function;
 import java.util.HashMap;
-import dev.dkm.api.InputException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import dev.dkm.api.spi.Spec;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Converts the loosely typed values of options and settings. A wrong one is an input error. */
 public final class Values {
   private static final int MAX_SPEC_LENGTH = 1000;
@@ -21,35 +22,51 @@ public final class Values {
   private Values() {}
 
   public static String text(Object value) {
-    if (value instanceof Map || value instanceof List || value == null) { throw wrong(value, "a single value"); }
+    if (value instanceof Map || value instanceof List || value == null) {
+      throw wrong(value, "a single value");
+    }
     return value.toString();
   }
 
   public static String oneOf(Object value, String... choices) {
-    if (!List.of(choices).contains(text(value))) { throw wrong(value, String.join(" or ", choices)); }
+    if (!List.of(choices).contains(text(value))) {
+      throw wrong(value, String.join(" or ", choices));
+    }
     return text(value);
   }
 
-  public static boolean flag(Object value) { return oneOf(value, "true", "false").equals("true"); }
+  public static boolean flag(Object value) {
+    return oneOf(value, "true", "false").equals("true");
+  }
 
   public static double number(Object value, double min, double max) {
     double number = parse(value);
     if (!(number >= min && number <= max)) {
-      throw wrong(value, max >= Integer.MAX_VALUE ? "a number of at least " + plain(min) : "a number from " + plain(min) + " to " + plain(max));
+      throw wrong(
+          value,
+          max >= Integer.MAX_VALUE
+              ? "a number of at least " + plain(min)
+              : "a number from " + plain(min) + " to " + plain(max));
     }
     return number;
   }
 
   public static int integer(Object value, int min, int max) {
     double number = number(value, min, max);
-    if (number != Math.rint(number)) { throw wrong(value, "a whole number"); }
+    if (number != Math.rint(number)) {
+      throw wrong(value, "a whole number");
+    }
     return (int) number;
   }
 
   public static String delimiter(Object value) {
     String text = text(value);
-    if (text.equals("tab") || text.equals("\\t")) { return "\t"; }
-    if (text.length() != 1 || "\"\r\n".contains(text)) { throw wrong(value, "one character, or tab"); }
+    if (text.equals("tab") || text.equals("\\t")) {
+      return "\t";
+    }
+    if (text.length() != 1 || "\"\r\n".contains(text)) {
+      throw wrong(value, "one character, or tab");
+    }
     return text;
   }
 
@@ -62,25 +79,38 @@ public final class Values {
   }
 
   /** A list as it is, or any other value as a list of one. */
-  public static List<?> list(Object value) { return value instanceof List<?> list ? list : Collections.singletonList(value); }
+  public static List<?> list(Object value) {
+    return value instanceof List<?> list ? list : Collections.singletonList(value);
+  }
 
-  /** A spec, a map with the id under {@code id}, or text such as {@code rbf+polynomial(degree=3)}. */
+  /**
+   * A spec, a map with the id under {@code id}, or text such as {@code rbf+polynomial(degree=3)}.
+   */
   public static Spec spec(Object value) {
-    if (value instanceof Spec spec) { return spec; }
+    if (value instanceof Spec spec) {
+      return spec;
+    }
     if (value instanceof Map<?, ?> map) {
       Map<String, Object> settings = new HashMap<>();
       map.forEach((name, setting) -> settings.put(text(name), setting(setting)));
       Object id = settings.remove("id");
-      if (id == null) { throw wrong(value, "an object with an \"id\""); }
+      if (id == null) {
+        throw wrong(value, "an object with an \"id\"");
+      }
       return new Spec(text(id), settings);
     }
     String text = text(value).replace(" ", "");
-    if (text.length() > MAX_SPEC_LENGTH) { throw new InputException("It has over %d characters; write it in a config file.", MAX_SPEC_LENGTH); }
+    if (text.length() > MAX_SPEC_LENGTH) {
+      throw new InputException(
+          "It has over %d characters; write it in a config file.", MAX_SPEC_LENGTH);
+    }
     return join("sum", text, "\\+", term -> join("product", term, "\\*", Values::call));
   }
 
   private static Object setting(Object value) {
-    if (value instanceof List<?> list) { return list.stream().map(Values::spec).toList(); }
+    if (value instanceof List<?> list) {
+      return list.stream().map(Values::spec).toList();
+    }
     return value instanceof Map || value == null ? spec(value) : value;
   }
 
@@ -91,11 +121,15 @@ public final class Values {
 
   private static Spec call(String text) {
     Matcher call = CALL.matcher(text);
-    if (!call.matches()) { throw wrong(text, "an id such as rbf or polynomial(degree=3)"); }
+    if (!call.matches()) {
+      throw wrong(text, "an id such as rbf or polynomial(degree=3)");
+    }
     Spec spec = Spec.of(call.group(1));
     for (String setting : call.group(2) == null ? new String[0] : call.group(2).split(",", -1)) {
       String[] pair = setting.split("=", -1);
-      if (pair.length != 2) { throw wrong(setting, "a setting such as degree=3"); }
+      if (pair.length != 2) {
+        throw wrong(setting, "a setting such as degree=3");
+      }
       spec = spec.with(pair[0], pair[1]);
     }
     return spec;
@@ -109,7 +143,9 @@ public final class Values {
     }
   }
 
-  private static String plain(double number) { return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString(); }
+  private static String plain(double number) {
+    return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+  }
 
   private static InputException wrong(@Nullable Object value, String wanted) {
     return new InputException("'%s' is not valid; give %s.", String.valueOf(value), wanted);

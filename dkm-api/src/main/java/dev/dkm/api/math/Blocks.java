@@ -1,7 +1,8 @@
 package dev.dkm.api.math;
 
-import java.util.function.Function;
 import dev.dkm.api.InputException;
+import java.util.function.Function;
+
 /**
  * A Gram matrix over M inducing points (i) and the data (t), as the blocks that inference needs.
  *
@@ -13,9 +14,13 @@ public record Blocks(Expr ii, Expr ti, Expr t) {
   /** Checks that the shapes agree. */
   public Blocks {
     int m = ii.columns();
-    if (!ii.shape().equals(Shape.shared(m, m)) || ti.shape().kind() != Shape.Kind.DATA || ti.columns() != m
+    if (!ii.shape().equals(Shape.shared(m, m))
+        || ti.shape().kind() != Shape.Kind.DATA
+        || ti.columns() != m
         || !t.shape().equals(ti.shape().withColumns(1))) {
-      throw new InputException("The blocks are %s, %s and %s; expected [M, M], [rows, M] and [rows, 1].", ii.shape(), ti.shape(), t.shape());
+      throw new InputException(
+          "The blocks are %s, %s and %s; expected [M, M], [rows, M] and [rows, 1].",
+          ii.shape(), ti.shape(), t.shape());
     }
   }
 
@@ -23,11 +28,16 @@ public record Blocks(Expr ii, Expr ti, Expr t) {
   public static Blocks of(Expr features, Expr inducing) {
     double d = features.columns();
     Expr across = Matrices.transpose(inducing.div(d));
-    return new Blocks(Matrices.product(inducing, across), Matrices.product(features, across), Sums.squaresPerRow(features).div(d));
+    return new Blocks(
+        Matrices.product(inducing, across),
+        Matrices.product(features, across),
+        Sums.squaresPerRow(features).div(d));
   }
 
   /** The number of inducing points, M. */
-  public int inducingCount() { return ii.columns(); }
+  public int inducingCount() {
+    return ii.columns();
+  }
 
   /** A kernel applied to every pair of points. */
   public Blocks map(Function<Gram, Expr> kernel) {
@@ -42,19 +52,27 @@ public record Blocks(Expr ii, Expr ti, Expr t) {
   /** The sum of two Gram matrices on the same points. */
   public Blocks plus(Blocks other) {
     if (!ti.shape().equals(other.ti.shape())) {
-      throw new InputException("Cannot add blocks of %s and %s; give both the same size and inducing count.", ti.shape(), other.ti.shape());
+      throw new InputException(
+          "Cannot add blocks of %s and %s; give both the same size and inducing count.",
+          ti.shape(), other.ti.shape());
     }
     return new Blocks(ii.plus(other.ii), ti.plus(other.ti), t.plus(other.t));
   }
 
   /** Every block times a scalar. */
-  public Blocks times(Expr scale) { return new Blocks(ii.times(scale), ti.times(scale), t.times(scale)); }
+  public Blocks times(Expr scale) {
+    return new Blocks(ii.times(scale), ti.times(scale), t.times(scale));
+  }
 
   /** A scalar added to the inducing and data diagonals, and not to the cross block. */
-  public Blocks plusDiagonal(Expr amount) { return new Blocks(Matrices.addDiagonal(ii, amount), ti, t.plus(amount)); }
+  public Blocks plusDiagonal(Expr amount) {
+    return new Blocks(Matrices.addDiagonal(ii, amount), ti, t.plus(amount));
+  }
 
   /** The data blocks averaged over each image's positions. */
-  public Blocks pooled() { return new Blocks(ii, Windows.pool(ti), Windows.pool(t)); }
+  public Blocks pooled() {
+    return new Blocks(ii, Windows.pool(ti), Windows.pool(t));
+  }
 
   /** These blocks in the basis where {@code ii} is the identity. */
   public Whitened whiten() {

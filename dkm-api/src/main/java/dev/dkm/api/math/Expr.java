@@ -1,12 +1,13 @@
 package dev.dkm.api.math;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.dkm.api.internal.Bounds;
-import java.util.ArrayList;
 import dev.dkm.api.InputException;
-import java.util.List;
+import dev.dkm.api.internal.Bounds;
 import dev.dkm.api.internal.Node;
 import dev.dkm.api.internal.Op;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
 /**
  * An immutable formula for a matrix. Building one computes nothing: the engine differentiates it,
  * fuses it with its neighbours and runs it as vector code.
@@ -25,107 +26,169 @@ public final class Expr {
    *
    * @hidden
    */
-  public Expr(Node node) { this.node = node; }
+  public Expr(Node node) {
+    this.node = node;
+  }
 
   /** A number. */
-  public static Expr of(double value) { return Node.with(Op.CONSTANT, Shape.SCALAR, value); }
+  public static Expr of(double value) {
+    return Node.with(Op.CONSTANT, Shape.SCALAR, value);
+  }
 
   /** A fixed matrix that all examples share. */
-  public static Expr of(Matrix value) { return Node.with(Op.CONSTANT, Shape.shared(value.rows(), value.columns()), value); }
+  public static Expr of(Matrix value) {
+    return Node.with(Op.CONSTANT, Shape.shared(value.rows(), value.columns()), value);
+  }
 
   /**
    * For the engine only.
    *
    * @hidden
    */
-  public Node node() { return node; }
+  public Node node() {
+    return node;
+  }
 
   /**
    * For the engine only: rises in the order of creation.
    *
    * @hidden
    */
-  public long serial() { return serial; }
+  public long serial() {
+    return serial;
+  }
 
   /** The shape of the value. */
-  public Shape shape() { return node.shape(); }
+  public Shape shape() {
+    return node.shape();
+  }
 
   /** The number of columns. */
-  public int columns() { return shape().columns(); }
+  public int columns() {
+    return shape().columns();
+  }
 
   /** The sum. */
-  public Expr plus(Expr other) { return binary(Op.ADD, other); }
+  public Expr plus(Expr other) {
+    return binary(Op.ADD, other);
+  }
 
   /** The sum. */
-  public Expr plus(double other) { return other == 0 ? this : plus(of(other)); }
+  public Expr plus(double other) {
+    return other == 0 ? this : plus(of(other));
+  }
 
   /** The difference. */
-  public Expr minus(Expr other) { return isRepeated(other) ? plus(other.negate()) : binary(Op.SUBTRACT, other); }
+  public Expr minus(Expr other) {
+    return isRepeated(other) ? plus(other.negate()) : binary(Op.SUBTRACT, other);
+  }
 
   /** The difference. */
-  public Expr minus(double other) { return plus(-other); }
+  public Expr minus(double other) {
+    return plus(-other);
+  }
 
   /** The entrywise product. */
-  public Expr times(Expr other) { return binary(Op.MULTIPLY, other); }
+  public Expr times(Expr other) {
+    return binary(Op.MULTIPLY, other);
+  }
 
   /** The product. */
-  public Expr times(double other) { return other == 1 ? this : times(of(other)); }
+  public Expr times(double other) {
+    return other == 1 ? this : times(of(other));
+  }
 
   /** The quotient. */
-  public Expr div(Expr other) { return isRepeated(other) ? times(other.reciprocal()) : binary(Op.DIVIDE, other); }
+  public Expr div(Expr other) {
+    return isRepeated(other) ? times(other.reciprocal()) : binary(Op.DIVIDE, other);
+  }
 
   /** The quotient. */
-  public Expr div(double other) { return times(1 / other); }
+  public Expr div(double other) {
+    return times(1 / other);
+  }
 
   /** {@code -x}. */
-  public Expr negate() { return times(-1); }
+  public Expr negate() {
+    return times(-1);
+  }
 
   /** {@code 1 / x}. */
-  public Expr reciprocal() { return of(1).binary(Op.DIVIDE, this); }
+  public Expr reciprocal() {
+    return of(1).binary(Op.DIVIDE, this);
+  }
 
   /** {@code x * x}. */
-  public Expr square() { return times(this); }
+  public Expr square() {
+    return times(this);
+  }
 
   /** The square root. Its derivative is infinite at 0: see {@link #withDerivative}. */
-  public Expr sqrt() { return unary(Op.SQRT); }
+  public Expr sqrt() {
+    return unary(Op.SQRT);
+  }
 
   /** The exponential. */
-  public Expr exp() { return unary(Op.EXP); }
+  public Expr exp() {
+    return unary(Op.EXP);
+  }
 
   /** The natural logarithm. */
-  public Expr log() { return unary(Op.LOG); }
+  public Expr log() {
+    return unary(Op.LOG);
+  }
 
   /** The arccosine. Its derivative is infinite at -1 and 1: see {@link #withDerivative}. */
-  public Expr acos() { return unary(Op.ACOS); }
+  public Expr acos() {
+    return unary(Op.ACOS);
+  }
 
   /** The logarithm of the gamma function, for positive values. It runs as scalar code. */
-  public Expr logGamma() { return unary(Op.LOG_GAMMA); }
+  public Expr logGamma() {
+    return unary(Op.LOG_GAMMA);
+  }
 
   /** A power of a positive value. */
-  public Expr pow(Expr exponent) { return log().times(exponent).exp(); }
+  public Expr pow(Expr exponent) {
+    return log().times(exponent).exp();
+  }
 
   /** A whole power of any value. */
   public Expr pow(int exponent) {
-    if (exponent <= 0) { return exponent == 0 ? of(1) : pow(Math.negateExact(exponent)).reciprocal(); }
-    if (exponent == 1) { return this; }
+    if (exponent <= 0) {
+      return exponent == 0 ? of(1) : pow(Math.negateExact(exponent)).reciprocal();
+    }
+    if (exponent == 1) {
+      return this;
+    }
     Expr even = pow(exponent / 2).square();
     return exponent % 2 == 0 ? even : even.times(this);
   }
 
   /** The larger of the two. At a tie the derivative is {@code other}'s. */
-  public Expr max(Expr other) { return binary(Op.MAX, other); }
+  public Expr max(Expr other) {
+    return binary(Op.MAX, other);
+  }
 
   /** The value with a floor, at and below which the derivative is 0. */
-  public Expr max(double floor) { return clamp(floor, Double.POSITIVE_INFINITY); }
+  public Expr max(double floor) {
+    return clamp(floor, Double.POSITIVE_INFINITY);
+  }
 
   /** The value held within bounds, at and beyond which the derivative is 0. */
-  public Expr clamp(double floor, double ceiling) { return Node.with(Op.CLAMP, shape(), new Bounds(floor, ceiling), this); }
+  public Expr clamp(double floor, double ceiling) {
+    return Node.with(Op.CLAMP, shape(), new Bounds(floor, ceiling), this);
+  }
 
   /** The absolute value. */
-  public Expr abs() { return max(negate()); }
+  public Expr abs() {
+    return max(negate());
+  }
 
   /** 1 where this exceeds {@code other}, and 0 elsewhere. */
-  public Expr greaterThan(Expr other) { return binary(Op.GREATER, other); }
+  public Expr greaterThan(Expr other) {
+    return binary(Op.GREATER, other);
+  }
 
   /** {@code log(1 + exp(x))}, without overflow. */
   public Expr softplus() {
@@ -135,8 +198,8 @@ public final class Expr {
 
   /**
    * This value with its derivative stated, for points where the chain rule would give NaN although
-   * the derivative exists. The value then counts as a function of the stated variables alone;
-   * chain one call for each.
+   * the derivative exists. The value then counts as a function of the stated variables alone; chain
+   * one call for each.
    */
   public Expr withDerivative(Expr variable, Expr derivative) {
     List<Expr> inputs = new ArrayList<>(node.op() == Op.STATED ? node.inputs() : List.of(this));
@@ -154,12 +217,20 @@ public final class Expr {
   }
 
   /** Negating or inverting an operand before it is repeated saves work. */
-  private boolean isRepeated(Expr other) { return !other.shape().equals(shape().broadcast(other.shape())); }
+  private boolean isRepeated(Expr other) {
+    return !other.shape().equals(shape().broadcast(other.shape()));
+  }
 
-  private Expr unary(Op op) { return Node.of(op, shape(), this); }
+  private Expr unary(Op op) {
+    return Node.of(op, shape(), this);
+  }
 
-  private Expr binary(Op op, Expr other) { return Node.of(op, shape().broadcast(other.shape()), this, other); }
+  private Expr binary(Op op, Expr other) {
+    return Node.of(op, shape().broadcast(other.shape()), this, other);
+  }
 
   @Override
-  public String toString() { return node.op() + " " + shape(); }
+  public String toString() {
+    return node.op() + " " + shape();
+  }
 }

@@ -1,13 +1,14 @@
 package dev.dkm.api.math;
 
 import dev.dkm.api.InputException;
-import java.util.List;
 import dev.dkm.api.internal.Node;
-import java.util.Objects;
 import dev.dkm.api.internal.Op;
 import dev.dkm.api.internal.ProductForm;
 import dev.dkm.api.internal.Structure;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+
 /** Differentiable operations on whole matrices. Triangular structure is tracked and exploited. */
 public final class Matrices {
   private Matrices() {}
@@ -15,26 +16,34 @@ public final class Matrices {
   /** {@code left * right}, where {@code right} is shared and {@code left} is shared or data. */
   public static Expr product(Expr left, Expr right) {
     if (!right.shape().isShared() || left.columns() != right.shape().height()) {
-      throw new InputException("Cannot multiply %s by %s; the right side must be shared, with %d rows.", left.shape(), right.shape(), left.columns());
+      throw new InputException(
+          "Cannot multiply %s by %s; the right side must be shared, with %d rows.",
+          left.shape(), right.shape(), left.columns());
     }
     return Node.product(left, right, new ProductForm(false, false, Structure.FULL));
   }
 
   /** {@code a * a'} for a shared matrix. */
-  public static Expr outer(Expr a) { return product(a, transpose(a)); }
+  public static Expr outer(Expr a) {
+    return product(a, transpose(a));
+  }
 
   /** The transpose of a shared matrix. */
   public static Expr transpose(Expr a) {
     Node node = shared(a).node();
-    if (node.op() == Op.TRANSPOSE) { return node.input(0); }
+    if (node.op() == Op.TRANSPOSE) {
+      return node.input(0);
+    }
     Shape shape = Shape.shared(a.columns(), a.shape().height());
-    return new Expr(new Node(Op.TRANSPOSE, shape, node.structure().transposed(true), List.of(a), ""));
+    return new Expr(
+        new Node(Op.TRANSPOSE, shape, node.structure().transposed(true), List.of(a), ""));
   }
 
   /** The same entries, row by row, in another shape. For data it reshapes each example. */
   public static Expr reshape(Expr a, Shape shape) {
     if (shape.kind() != a.shape().kind() || shape.size() != a.shape().size()) {
-      throw new InputException("Cannot reshape %s to %s; keep the number of entries.", a.shape(), shape);
+      throw new InputException(
+          "Cannot reshape %s to %s; keep the number of entries.", a.shape(), shape);
     }
     return shape.equals(a.shape()) ? a : Node.of(Op.RESHAPE, shape, a);
   }
@@ -42,44 +51,58 @@ public final class Matrices {
   /** One column. */
   public static Expr column(Expr a, int index) {
     Objects.checkIndex(index, a.columns());
-    return a.columns() == 1 ? a : product(a, Expr.of(Matrix.of(a.columns(), 1, (i, j) -> i == index ? 1 : 0)));
+    return a.columns() == 1
+        ? a
+        : product(a, Expr.of(Matrix.of(a.columns(), 1, (i, j) -> i == index ? 1 : 0)));
   }
 
   /** The diagonal, as a column. */
-  public static Expr diagonal(Expr a) { return Node.of(Op.DIAGONAL, square(a).shape().withColumns(1), a); }
+  public static Expr diagonal(Expr a) {
+    return Node.of(Op.DIAGONAL, square(a).shape().withColumns(1), a);
+  }
 
   /** {@code a} with a scalar or a column added to its diagonal. */
   public static Expr addDiagonal(Expr a, Expr amount) {
     Expr column = amount.broadcastTo(square(a).shape().withColumns(1));
-    return new Expr(new Node(Op.ADD_DIAGONAL, a.shape(), a.node().structure(), List.of(a, column), ""));
+    return new Expr(
+        new Node(Op.ADD_DIAGONAL, a.shape(), a.node().structure(), List.of(a, column), ""));
   }
 
   /** The lower triangle of a square matrix. Products with it skip the zeros. */
-  public static Expr lower(Expr a) { return Node.triangle(square(a), Structure.LOWER, 1); }
+  public static Expr lower(Expr a) {
+    return Node.triangle(square(a), Structure.LOWER, 1);
+  }
 
   /**
    * A lower-triangular matrix with a positive diagonal, from an unconstrained square one: the
    * entries below the diagonal are scaled and the diagonal is exponentiated. Zero gives I.
    */
   public static Expr positiveLower(Expr raw, double scale) {
-    return addDiagonal(Node.triangle(square(raw).times(scale), Structure.LOWER, 0), diagonal(raw).exp());
+    return addDiagonal(
+        Node.triangle(square(raw).times(scale), Structure.LOWER, 0), diagonal(raw).exp());
   }
 
   /**
    * The lower-triangular L with {@code L * L' = a}. If that fails, the engine adds up to 1e-4 of
    * the mean diagonal as jitter, and reports it.
    */
-  public static Expr cholesky(Expr a) { return factor(Op.CHOLESKY, a); }
+  public static Expr cholesky(Expr a) {
+    return factor(Op.CHOLESKY, a);
+  }
 
   /** The inverse of a lower-triangular matrix. Multiply by it to solve. */
-  public static Expr invertLower(Expr a) { return factor(Op.INVERT_LOWER, a); }
+  public static Expr invertLower(Expr a) {
+    return factor(Op.INVERT_LOWER, a);
+  }
 
   /** The log-determinant of a triangular matrix with a positive diagonal. */
-  public static Expr logDeterminant(Expr triangular) { return Sums.total(diagonal(triangular).log()); }
+  public static Expr logDeterminant(Expr triangular) {
+    return Sums.total(diagonal(triangular).log());
+  }
 
   /**
-   * {@code V * f(D) * V'} for a symmetric {@code a = V * D * V'}. It has no derivative, so it serves
-   * for initialising.
+   * {@code V * f(D) * V'} for a symmetric {@code a = V * D * V'}. It has no derivative, so it
+   * serves for initialising.
    */
   public static Expr mapEigenvalues(Expr a, UnaryOperator<Expr> f) {
     int n = square(a).columns();
@@ -89,17 +112,22 @@ public final class Matrices {
     return product(transpose(vectors).times(f.apply(values)), vectors);
   }
 
-  private static Expr factor(Op op, Expr a) { return new Expr(new Node(op, square(a).shape(), Structure.LOWER, List.of(a), "")); }
+  private static Expr factor(Op op, Expr a) {
+    return new Expr(new Node(op, square(a).shape(), Structure.LOWER, List.of(a), ""));
+  }
 
   private static Expr shared(Expr a) {
     if (!a.shape().isShared()) {
-      throw new InputException("Expected a shared matrix, not %s; sum over the data first.", a.shape());
+      throw new InputException(
+          "Expected a shared matrix, not %s; sum over the data first.", a.shape());
     }
     return a;
   }
 
   private static Expr square(Expr a) {
-    if (shared(a).shape().height() != a.columns()) { throw new InputException("Expected a square matrix, not %s.", a.shape()); }
+    if (shared(a).shape().height() != a.columns()) {
+      throw new InputException("Expected a square matrix, not %s.", a.shape());
+    }
     return a;
   }
 }

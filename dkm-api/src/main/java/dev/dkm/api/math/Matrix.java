@@ -1,10 +1,11 @@
 package dev.dkm.api.math;
 
-import java.util.Arrays;
 import dev.dkm.api.InputException;
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+
 /** An immutable matrix of numbers. */
 public final class Matrix {
   private final int rows;
@@ -28,7 +29,9 @@ public final class Matrix {
   public static Matrix of(int rows, int columns, Entries entries) {
     double[] values = new double[Math.multiplyExact(rows, columns)];
     for (int i = 0; i < rows; i++) {
-      for (int j = 0; j < columns; j++) { values[i * columns + j] = entries.at(i, j); }
+      for (int j = 0; j < columns; j++) {
+        values[i * columns + j] = entries.at(i, j);
+      }
     }
     return new Matrix(rows, columns, values);
   }
@@ -37,23 +40,33 @@ public final class Matrix {
   public static Matrix of(double[]... rows) {
     for (int i = 1; i < rows.length; i++) {
       if (rows[i].length != rows[0].length) {
-        throw new InputException("Row %d has %d values and row 1 has %d; give all rows one length.", i + 1, rows[i].length, rows[0].length);
+        throw new InputException(
+            "Row %d has %d values and row 1 has %d; give all rows one length.",
+            i + 1, rows[i].length, rows[0].length);
       }
     }
     return of(rows.length, rows.length == 0 ? 0 : rows[0].length, (i, j) -> rows[i][j]);
   }
 
   /** A matrix with one value throughout. */
-  public static Matrix filled(int rows, int columns, double value) { return of(rows, columns, (i, j) -> value); }
+  public static Matrix filled(int rows, int columns, double value) {
+    return of(rows, columns, (i, j) -> value);
+  }
 
   /** The number of rows. */
-  public int rows() { return rows; }
+  public int rows() {
+    return rows;
+  }
 
   /** The number of columns. */
-  public int columns() { return columns; }
+  public int columns() {
+    return columns;
+  }
 
   /** The entry at a row and column, counted from 0. */
-  public double get(int row, int column) { return values[row * columns + Objects.checkIndex(column, columns)]; }
+  public double get(int row, int column) {
+    return values[row * columns + Objects.checkIndex(column, columns)];
+  }
 
   /** A copy of one row. */
   public double[] row(int row) {
@@ -61,19 +74,26 @@ public final class Matrix {
   }
 
   /** A copy of the entries, row by row. */
-  public double[] toArray() { return values.clone(); }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Matrix that && columns == that.columns && Arrays.equals(values, that.values);
+  public double[] toArray() {
+    return values.clone();
   }
 
   @Override
-  public int hashCode() { return 31 * columns + Arrays.hashCode(values); }
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Matrix that
+        && columns == that.columns
+        && Arrays.equals(values, that.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * columns + Arrays.hashCode(values);
+  }
 
   @Override
   public String toString() {
-    return values.length > 64 ? "Matrix[" + rows + ", " + columns + "]"
+    return values.length > 64
+        ? "Matrix[" + rows + ", " + columns + "]"
         : IntStream.range(0, rows).mapToObj(i -> Arrays.toString(row(i))).toList().toString();
   }
 }

@@ -14,7 +14,9 @@ public record Whitened(Expr chol, Expr z, Expr residual) {
   }
 
   /** The data's variance when the whitened inducing values have covariance {@code W W'}. */
-  public Expr variance(Expr w) { return residual.plus(Sums.squaresPerRow(Matrices.product(z, w))); }
+  public Expr variance(Expr w) {
+    return residual.plus(Sums.squaresPerRow(Matrices.product(z, w)));
+  }
 
   /** The blocks that follow when {@code kii} is replaced by {@code G = (L W)(L W)'}. */
   public Blocks withGram(Expr w) {

@@ -4,6 +4,7 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.internal.Node;
 import dev.dkm.api.internal.Op;
 import dev.dkm.api.internal.Window;
+
 /** Differentiable operations across the positions of an image. */
 public final class Windows {
   private Windows() {}
@@ -19,31 +20,42 @@ public final class Windows {
     if (!filters.shape().isShared() || filters.columns() != taps) {
       throw new InputException("The filters are %s; give each %d columns.", filters.shape(), taps);
     }
-    return Node.with(Op.CONVOLVE, window.output(image.shape(), filters.shape().height()), window, image, filters);
+    return Node.with(
+        Op.CONVOLVE,
+        window.output(image.shape(), filters.shape().height()),
+        window,
+        image,
+        filters);
   }
 
   /** The mean over each window, counting only positions inside the image. */
   public static Expr mean(Expr image, int size, int stride) {
     Window window = new Window(size, stride);
-    return Node.with(Op.WINDOW_MEAN, window.output(data(image).shape(), image.columns()), window, image);
+    return Node.with(
+        Op.WINDOW_MEAN, window.output(data(image).shape(), image.columns()), window, image);
   }
 
   /** The mean over all positions: one row for each example. */
   public static Expr pool(Expr image) {
     int positions = data(image).shape().height() * image.shape().width();
-    return positions == 1 ? image : Node.of(Op.POOL, Shape.row(image.columns()), image).div(positions);
+    return positions == 1
+        ? image
+        : Node.of(Op.POOL, Shape.row(image.columns()), image).div(positions);
   }
 
   /** Each example's one row, repeated at every position of an image. */
   public static Expr spread(Expr row, int height, int width) {
     if (!row.shape().equals(Shape.row(row.columns()))) {
-      throw new InputException("Cannot spread %s; pool it to one row for each example.", row.shape());
+      throw new InputException(
+          "Cannot spread %s; pool it to one row for each example.", row.shape());
     }
     return Node.of(Op.SPREAD, Shape.image(height, width, row.columns()), row);
   }
 
   static Expr data(Expr a) {
-    if (a.shape().kind() != Shape.Kind.DATA) { throw new InputException("Expected a data matrix, not %s.", a.shape()); }
+    if (a.shape().kind() != Shape.Kind.DATA) {
+      throw new InputException("Expected a data matrix, not %s.", a.shape());
+    }
     return a;
   }
 }

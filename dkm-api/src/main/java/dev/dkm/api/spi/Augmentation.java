@@ -1,7 +1,8 @@
 package dev.dkm.api.spi;
 
-import java.util.random.RandomGenerator;
 import dev.dkm.api.math.Shape;
+import java.util.random.RandomGenerator;
+
 /** A random change to a training image that keeps its label. Threads share one instance. */
 @FunctionalInterface
 public interface Augmentation {

@@ -1,6 +1,7 @@
 package dev.dkm.api.spi;
 
 import dev.dkm.api.math.Expr;
+
 /** A likelihood with one latent value for each class; a row's values share one variance. */
 public non-sealed interface ClassLikelihood extends Likelihood {
   /**

@@ -1,7 +1,8 @@
 package dev.dkm.api.spi;
 
-import dev.dkm.api.math.Shape;
 import dev.dkm.api.Task;
+import dev.dkm.api.math.Shape;
+
 /**
  * What a recipe knows of the data.
  *

@@ -1,12 +1,15 @@
 package dev.dkm.api.spi;
 
 import java.util.function.Function;
+
 /** Where a plugin offers its factories. */
 public interface Extensions {
   /**
    * Offers a factory.
    *
-   * @param kind {@link Kernel}, {@link Likelihood}, {@link InputLayer}, {@link Layer}, {@link Recipe}, {@link InducingSelector}, {@link Optimiser}, {@link Augmentation} or {@link DataReader}
+   * @param kind {@link Kernel}, {@link Likelihood}, {@link InputLayer}, {@link Layer}, {@link
+   *     Recipe}, {@link InducingSelector}, {@link Optimiser}, {@link Augmentation} or {@link
+   *     DataReader}
    * @param id lower-case words joined by hyphens. Model files hold it, so it must never change
    * @param summary one line for {@code dkm plugins}
    * @param factory reads all of its settings at once, and must work with none given

@@ -2,6 +2,7 @@ package dev.dkm.api.spi;
 
 import dev.dkm.api.math.Matrix;
 import java.util.random.RandomGenerator;
+
 /** Chooses where the inducing inputs start. */
 @FunctionalInterface
 public interface InducingSelector {

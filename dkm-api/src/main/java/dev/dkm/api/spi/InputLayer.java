@@ -2,6 +2,7 @@ package dev.dkm.api.spi;
 
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
+
 /** The first layer, which turns features into Gram blocks. */
 @FunctionalInterface
 public interface InputLayer {

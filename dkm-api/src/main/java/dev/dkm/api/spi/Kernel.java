@@ -2,6 +2,7 @@ package dev.dkm.api.spi;
 
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Gram;
+
 /**
  * A positive semidefinite function of three Gram entries. The library derives all blocks, gradients
  * and vector code from the one formula, and adds a learned variance and bias.

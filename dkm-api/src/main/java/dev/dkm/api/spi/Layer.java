@@ -1,6 +1,7 @@
 package dev.dkm.api.spi;
 
 import dev.dkm.api.math.Blocks;
+
 /** A map from Gram blocks to Gram blocks. It is written once, and has no backward pass. */
 @FunctionalInterface
 public interface Layer {

@@ -2,10 +2,11 @@ package dev.dkm.api.spi;
 
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
-import java.util.List;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import java.util.List;
 import java.util.function.Supplier;
+
 /** What a layer can declare and ask. Names are private to the layer. */
 public interface LayerContext extends Parameters {
   /** Whether the formula is for training steps. If not, it must use no noise. */
@@ -31,7 +32,8 @@ public interface LayerContext extends Parameters {
    * Saved state, computed once after training.
    *
    * @param duringTraining what stands in until then, such as a group mean
-   * @param value shared; its sums over data cover the training examples, or a large sample of images
+   * @param value shared; its sums over data cover the training examples, or a large sample of
+   *     images
    */
   Expr frozen(String name, Expr duringTraining, Expr value);
 

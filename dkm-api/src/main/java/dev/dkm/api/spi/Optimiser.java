@@ -22,5 +22,7 @@ public interface Optimiser {
   double step(Objective objective, double[] point, double[] state, double[] rates);
 
   /** Whether it compares values across steps, and so needs the same batch and noise in each. */
-  default boolean needsFixedObjective() { return false; }
+  default boolean needsFixedObjective() {
+    return false;
+  }
 }

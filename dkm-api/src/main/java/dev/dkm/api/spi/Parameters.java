@@ -1,10 +1,11 @@
 package dev.dkm.api.spi;
 
-import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Expr;
-import java.util.function.Function;
+import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Matrix;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
+
 /** Declares what is learned. Asking for a name again gives the same parameter. */
 public interface Parameters {
   /** A scalar that stays positive. */
@@ -18,7 +19,8 @@ public interface Parameters {
 
   /** A lower-triangular matrix with a positive diagonal, which starts as the identity. */
   default Expr root(String name, RateGroup group, int size) {
-    return Matrices.positiveLower(matrix(name, group, random -> Matrix.filled(size, size, 0)), 1 / Math.sqrt(size));
+    return Matrices.positiveLower(
+        matrix(name, group, random -> Matrix.filled(size, size, 0)), 1 / Math.sqrt(size));
   }
 
   /** A separate set of names, for a part of the extension. */

@@ -1,8 +1,8 @@
 package dev.dkm.api.spi;
 
 /**
- * A set of named extensions. List the class in {@code META-INF/services/dev.dkm.api.spi.Plugin}.
- * A plugin is trusted code: it runs with all the rights of the process.
+ * A set of named extensions. List the class in {@code META-INF/services/dev.dkm.api.spi.Plugin}. A
+ * plugin is trusted code: it runs with all the rights of the process.
  */
 public interface Plugin {
   /** The version of this SPI. It rises when a release adds something that older hosts lack. */

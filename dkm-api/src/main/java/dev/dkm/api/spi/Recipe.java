@@ -2,6 +2,7 @@ package dev.dkm.api.spi;
 
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+
 /** Turns a summary of the data and the user's options into a model and its schedule. */
 public interface Recipe {
   /** The value of {@link Option#MODEL} that this recipe serves. */

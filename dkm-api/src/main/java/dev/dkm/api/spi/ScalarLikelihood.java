@@ -1,9 +1,10 @@
 package dev.dkm.api.spi;
 
-import java.util.function.DoubleUnaryOperator;
 import dev.dkm.api.math.Expr;
 import java.util.Optional;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
+
 /** A density for one observation y given one latent value f. */
 public non-sealed interface ScalarLikelihood extends Likelihood {
   /** The values that y can take. */
@@ -24,7 +25,9 @@ public non-sealed interface ScalarLikelihood extends Likelihood {
   record Conditional(double mean, double variance, DoubleUnaryOperator cdf) {}
 
   /** The values that y can take. */
-  default Support support() { return Support.REAL; }
+  default Support support() {
+    return Support.REAL;
+  }
 
   /** {@code log p(y | f)}, normalised, in entrywise operations. */
   Expr logDensity(Expr y, Expr f, Parameters parameters);
@@ -36,6 +39,12 @@ public non-sealed interface ScalarLikelihood extends Likelihood {
    */
   Conditional given(double f, ToDoubleFunction<String> learned);
 
-  /** The expectation of the log-density under a Gaussian f, where it has a closed form. Without one the library uses Gauss-Hermite quadrature. */
-  default Optional<Expr> expectedLogDensity(Expr y, Expr mean, Expr variance, Parameters parameters) { return Optional.empty(); }
+  /**
+   * The expectation of the log-density under a Gaussian f, where it has a closed form. Without one
+   * the library uses Gauss-Hermite quadrature.
+   */
+  default Optional<Expr> expectedLogDensity(
+      Expr y, Expr mean, Expr variance, Parameters parameters) {
+    return Optional.empty();
+  }
 }

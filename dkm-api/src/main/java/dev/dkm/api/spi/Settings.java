@@ -1,6 +1,7 @@
 package dev.dkm.api.spi;
 
 import java.util.List;
+
 /** The settings of one extension. Giving one that the factory never asks for is an error. */
 public interface Settings {
   /** A number, which must lie in a closed range. The text {@code inf} stands for infinity. */

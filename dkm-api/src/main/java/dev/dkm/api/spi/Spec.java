@@ -1,10 +1,11 @@
 package dev.dkm.api.spi;
 
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+
 /**
  * An extension's id and settings: what config files and model files hold in place of a class.
  *
@@ -14,12 +15,15 @@ public record Spec(String id, Map<String, Object> settings) {
   /** Copies the settings. */
   public Spec {
     Map<String, Object> copy = new TreeMap<>();
-    settings.forEach((name, value) -> copy.put(name, value instanceof List<?> list ? List.copyOf(list) : value));
+    settings.forEach(
+        (name, value) -> copy.put(name, value instanceof List<?> list ? List.copyOf(list) : value));
     settings = Collections.unmodifiableMap(copy);
   }
 
   /** An extension with its default settings. */
-  public static Spec of(String id) { return new Spec(id, Map.of()); }
+  public static Spec of(String id) {
+    return new Spec(id, Map.of());
+  }
 
   /** This spec with one setting added or replaced. */
   public Spec with(String name, Object value) {
@@ -30,6 +34,10 @@ public record Spec(String id, Map<String, Object> settings) {
 
   @Override
   public String toString() {
-    return settings.isEmpty() ? id : settings.entrySet().stream().map(Object::toString).collect(Collectors.joining(", ", id + "(", ")"));
+    return settings.isEmpty()
+        ? id
+        : settings.entrySet().stream()
+            .map(Object::toString)
+            .collect(Collectors.joining(", ", id + "(", ")"));
   }
 }

@@ -1,16 +1,17 @@
 package dev.dkm.api.spi;
 
+import dev.dkm.api.InputException;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
-import dev.dkm.api.Option;
-import dev.dkm.api.Options;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.dkm.api.InputException;
 import java.util.List;
+
 /** Pieces that recipes and their layers share. */
 public final class Stacks {
   private Stacks() {}
@@ -18,7 +19,10 @@ public final class Stacks {
   /** The blocks of features and inducing inputs, with a learned scale for each column. */
   public static Blocks scaledInput(Expr features, Expr inducing, Parameters parameters) {
     Expr row = Matrices.reshape(features, Shape.row(features.shape().size()));
-    Expr scale = parameters.matrix("scale", RateGroup.HYPER, random -> Matrix.filled(1, row.columns(), 0)).exp();
+    Expr scale =
+        parameters
+            .matrix("scale", RateGroup.HYPER, random -> Matrix.filled(1, row.columns(), 0))
+            .exp();
     return Blocks.of(row.times(scale), inducing.times(scale));
   }
 
@@ -26,26 +30,33 @@ public final class Stacks {
   public static List<Double> nu(Options options, int layers, double fallback) {
     List<Double> given = options.get(Option.NU).orElse(List.of(fallback));
     if (given.size() != 1 && given.size() != layers) {
-      throw new InputException("--nu has %d values for %d layers; give one value, or one for each layer.", given.size(), layers);
+      throw new InputException(
+          "--nu has %d values for %d layers; give one value, or one for each layer.",
+          given.size(), layers);
     }
     return given.size() == 1 ? Collections.nCopies(layers, given.get(0)) : given;
   }
 
   /**
-   * The layers of a table model: a kernel, then a Gram layer and a kernel for each of {@link Option#LAYERS}.
+   * The layers of a table model: a kernel, then a Gram layer and a kernel for each of {@link
+   * Option#LAYERS}.
    *
    * @param model {@code gp} has no Gram layer, and {@code deep-kernel} has an infinite nu
    * @param gram the Gram layer, which takes the setting {@code nu}
    */
   public static List<Spec> table(String model, Options options, Spec gram, double defaultNu) {
-    Spec kernel = Spec.of("kernel").with("kernel", options.get(Option.KERNEL).orElse(Spec.of("rbf"))).with("linear", true);
+    Spec kernel =
+        Spec.of("kernel")
+            .with("kernel", options.get(Option.KERNEL).orElse(Spec.of("rbf")))
+            .with("linear", true);
     int listed = options.get(Option.NU).map(List::size).filter(size -> size > 1).orElse(2);
     int depth = options.get(Option.LAYERS).orElse(listed);
-    List<Double> nus = switch (model) {
-      case "gp" -> List.of();
-      case "deep-kernel" -> Collections.nCopies(depth, Double.POSITIVE_INFINITY);
-      default -> nu(options, depth, defaultNu);
-    };
+    List<Double> nus =
+        switch (model) {
+          case "gp" -> List.of();
+          case "deep-kernel" -> Collections.nCopies(depth, Double.POSITIVE_INFINITY);
+          default -> nu(options, depth, defaultNu);
+        };
     List<Spec> layers = new ArrayList<>(List.of(kernel));
     for (double nu : nus) {
       layers.add(gram.with("nu", nu));

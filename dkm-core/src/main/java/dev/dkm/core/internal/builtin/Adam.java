@@ -1,11 +1,15 @@
 package dev.dkm.core.internal.builtin;
 
 import dev.dkm.api.spi.Optimiser;
+
 /** Adam. The state is the first moments, the second moments and the step count. */
 record Adam(double beta1, double beta2) implements Optimiser {
   private static final double EPSILON = 1e-8;
 
-  @Override public int stateSize(int parameterCount) { return 2 * parameterCount + 1; }
+  @Override
+  public int stateSize(int parameterCount) {
+    return 2 * parameterCount + 1;
+  }
 
   @Override
   public double step(Objective objective, double[] point, double[] state, double[] rates) {

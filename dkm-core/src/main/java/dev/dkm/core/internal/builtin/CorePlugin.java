@@ -7,25 +7,69 @@ import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Optimiser;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Recipe;
+
 /** The built-in kernels, likelihoods, optimisers and exact models. */
 public final class CorePlugin implements Plugin {
-  @Override public int apiVersion() { return API_VERSION; }
+  @Override
+  public int apiVersion() {
+    return API_VERSION;
+  }
 
   @Override
   public void register(Extensions extensions) {
     Kernels.register(extensions);
     extensions.add(Likelihood.class, "gaussian", "Gaussian noise", settings -> new Gaussian());
-    extensions.add(Likelihood.class, "student-t", "Heavy-tailed noise, for data with outliers", settings -> new StudentT());
-    extensions.add(Likelihood.class, "bernoulli", "Two classes, with a logistic link", settings -> new Bernoulli());
-    extensions.add(Likelihood.class, "poisson", "Counts, with a log link", settings -> new Poisson());
-    extensions.add(Likelihood.class, "softmax", "Any number of classes (draws)", settings -> new Softmax(settings.integer("draws", 16, 1, 1024)));
-    extensions.add(InputLayer.class, ExactLayers.INPUT, "Every training row as an inducing input", settings -> ExactLayers::input);
-    extensions.add(Layer.class, ExactLayers.GRAM, "A learned Gram matrix on the training rows (nu)", ExactLayers::gram);
-    extensions.add(Layer.class, "kernel", "A kernel with learned variance and bias (kernel, linear, bias, nugget)", KernelLayer::new);
-    extensions.add(Optimiser.class, "adam", "Adam (beta1, beta2)", settings -> new Adam(settings.number("beta1", 0.9, 0, 0.9999), settings.number("beta2", 0.99, 0, 0.99999)));
-    extensions.add(Optimiser.class, "lbfgs", "L-BFGS with a line search, on all rows (history)", settings -> new Lbfgs(settings.integer("history", 8, 1, 100)));
+    extensions.add(
+        Likelihood.class,
+        "student-t",
+        "Heavy-tailed noise, for data with outliers",
+        settings -> new StudentT());
+    extensions.add(
+        Likelihood.class,
+        "bernoulli",
+        "Two classes, with a logistic link",
+        settings -> new Bernoulli());
+    extensions.add(
+        Likelihood.class, "poisson", "Counts, with a log link", settings -> new Poisson());
+    extensions.add(
+        Likelihood.class,
+        "softmax",
+        "Any number of classes (draws)",
+        settings -> new Softmax(settings.integer("draws", 16, 1, 1024)));
+    extensions.add(
+        InputLayer.class,
+        ExactLayers.INPUT,
+        "Every training row as an inducing input",
+        settings -> ExactLayers::input);
+    extensions.add(
+        Layer.class,
+        ExactLayers.GRAM,
+        "A learned Gram matrix on the training rows (nu)",
+        ExactLayers::gram);
+    extensions.add(
+        Layer.class,
+        "kernel",
+        "A kernel with learned variance and bias (kernel, linear, bias, nugget)",
+        KernelLayer::new);
+    extensions.add(
+        Optimiser.class,
+        "adam",
+        "Adam (beta1, beta2)",
+        settings ->
+            new Adam(
+                settings.number("beta1", 0.9, 0, 0.9999),
+                settings.number("beta2", 0.99, 0, 0.99999)));
+    extensions.add(
+        Optimiser.class,
+        "lbfgs",
+        "L-BFGS with a line search, on all rows (history)",
+        settings -> new Lbfgs(settings.integer("history", 8, 1, 100)));
     extensions.add(Recipe.class, "exact", "The exact DKM", settings -> new ExactRecipe("exact"));
     extensions.add(Recipe.class, "exact-gp", "The exact GP", settings -> new ExactRecipe("gp"));
-    extensions.add(Recipe.class, "exact-deep-kernel", "The exact deep kernel", settings -> new ExactRecipe("deep-kernel"));
+    extensions.add(
+        Recipe.class,
+        "exact-deep-kernel",
+        "The exact deep kernel",
+        settings -> new ExactRecipe("deep-kernel"));
   }
 }

@@ -2,16 +2,17 @@ package dev.dkm.core.internal.builtin;
 
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
-import dev.dkm.core.internal.graph.Graphs;
-import java.util.HashMap;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Whitened;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.LayerContext;
-import java.util.Map;
-import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Stacks;
-import dev.dkm.api.math.Whitened;
+import dev.dkm.core.internal.graph.Graphs;
+import java.util.HashMap;
+import java.util.Map;
+
 /** The exact DKM is the inducing-point one with every training row as a fixed inducing input. */
 public final class ExactLayers {
   public static final String INPUT = "exact-input";
@@ -20,7 +21,10 @@ public final class ExactLayers {
   private ExactLayers() {}
 
   static Blocks input(Expr features, LayerContext context) {
-    return Stacks.scaledInput(features, context.initial("rows", 0, () -> Expr.of(context.sample(Integer.MAX_VALUE))), context);
+    return Stacks.scaledInput(
+        features,
+        context.initial("rows", 0, () -> Expr.of(context.sample(Integer.MAX_VALUE))),
+        context);
   }
 
   static Layer gram(Settings settings) {
@@ -37,16 +41,26 @@ public final class ExactLayers {
     };
   }
 
-  /** The weights of the same model with more rows as inducing inputs, at which nothing is learned. */
+  /**
+   * The weights of the same model with more rows as inducing inputs, at which nothing is learned.
+   */
   public static Map<String, Matrix> withRows(Map<String, Matrix> weights, Matrix more) {
     Matrix rows = Graphs.at(weights, "input/rows");
     int n = rows.rows();
     int all = n + more.rows();
     Map<String, Matrix> wider = new HashMap<>(weights);
-    wider.put("input/rows", Matrix.of(all, rows.columns(), (i, j) -> i < n ? rows.get(i, j) : more.get(i - n, j)));
+    wider.put(
+        "input/rows",
+        Matrix.of(all, rows.columns(), (i, j) -> i < n ? rows.get(i, j) : more.get(i - n, j)));
     double rescale = Math.sqrt((double) all / n); // Undoes the change in Parameters.root's scale.
-    wider.replaceAll((name, raw) -> name.endsWith("." + GRAM + "/root")
-        ? Matrix.of(all, all, (i, j) -> i >= n || j > i ? 0 : raw.get(i, j) * (i == j ? 1 : rescale)) : raw);
+    wider.replaceAll(
+        (name, raw) ->
+            name.endsWith("." + GRAM + "/root")
+                ? Matrix.of(
+                    all,
+                    all,
+                    (i, j) -> i >= n || j > i ? 0 : raw.get(i, j) * (i == j ? 1 : rescale))
+                : raw);
     return wider;
   }
 }

@@ -1,17 +1,17 @@
 package dev.dkm.core.internal.builtin;
 
-import dev.dkm.api.spi.DataSummary;
-import java.util.List;
 import dev.dkm.api.Option;
-import java.util.Optional;
 import dev.dkm.api.Options;
+import dev.dkm.api.Task;
+import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.Stacks;
 import dev.dkm.api.spi.Stage;
-import dev.dkm.api.Task;
+import java.util.List;
+
 /** The exact GP, deep kernel and DKM. */
 record ExactRecipe(String model) implements Recipe {
   /** Above this many rows, an approximate GP or deep kernel is preferred if there is one. */
@@ -19,25 +19,44 @@ record ExactRecipe(String model) implements Recipe {
 
   @Override
   public int suitability(DataSummary data, Options options) {
-    if (data.images()) { return 0; }
-    return !model.equals("exact") && data.rows() <= SMALL && options.get(Option.INDUCING).isEmpty() ? 20 : 1;
+    if (data.images()) {
+      return 0;
+    }
+    return !model.equals("exact") && data.rows() <= SMALL && options.get(Option.INDUCING).isEmpty()
+        ? 20
+        : 1;
   }
 
   @Override
   public Plan plan(DataSummary data, Options options) {
     int rows = data.rows();
     List<Spec> layers = Stacks.table(model, options, Spec.of(ExactLayers.GRAM), 5);
-    boolean closedForm = data.task() == Task.REGRESSION && options.get(Option.LIKELIHOOD).map(spec -> spec.id().equals("gaussian")).orElse(true);
-    Stage stage = closedForm ? Stage.of(options.without(Option.BATCH), rows, Spec.of("lbfgs"), 50, rows, 0.05)
-        : Stage.of(options, rows, Spec.of("adam"), 200, rows, 0.05);
+    boolean closedForm =
+        data.task() == Task.REGRESSION
+            && options
+                .get(Option.LIKELIHOOD)
+                .map(spec -> spec.id().equals("gaussian"))
+                .orElse(true);
+    Stage stage =
+        closedForm
+            ? Stage.of(options.without(Option.BATCH), rows, Spec.of("lbfgs"), 50, rows, 0.05)
+            : Stage.of(options, rows, Spec.of("adam"), 200, rows, 0.05);
     List<Stage> stages = List.of(stage);
-    if (closedForm && layers.stream().anyMatch(layer -> layer.settings().get("nu") instanceof Double nu && Double.isFinite(nu))) {
+    if (closedForm
+        && layers.stream()
+            .anyMatch(
+                layer -> layer.settings().get("nu") instanceof Double nu && Double.isFinite(nu))) {
       // Moving the Gram matrices and the hyperparameters together lets the noise collapse.
       Stage first = new Stage(stage.optimiser(), (stage.steps() + 1) / 2, rows, stage.rates());
       Stage second = new Stage(stage.optimiser(), stage.steps() / 2, rows, stage.rates());
-      boolean given = options.get(Option.STEPS).isPresent() || options.get(Option.EPOCHS).isPresent();
-      stages = List.of((given ? first : stage).scale(RateGroup.GRAM, 0), (given ? second : stage).scale(RateGroup.HYPER, 0));
+      boolean given =
+          options.get(Option.STEPS).isPresent() || options.get(Option.EPOCHS).isPresent();
+      stages =
+          List.of(
+              (given ? first : stage).scale(RateGroup.GRAM, 0),
+              (given ? second : stage).scale(RateGroup.HYPER, 0));
     }
-    return new Plan(Spec.of(ExactLayers.INPUT), layers, true, rows, 1, List.of(), stages, List.of());
+    return new Plan(
+        Spec.of(ExactLayers.INPUT), layers, true, rows, 1, List.of(), stages, List.of());
   }
 }

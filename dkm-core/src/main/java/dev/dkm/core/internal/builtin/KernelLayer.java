@@ -6,6 +6,7 @@ import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.Settings;
+
 /** {@code variance * (k + nugget * I) + bias}, and optionally a learned multiple of the input. */
 final class KernelLayer implements Layer {
   private final Kernel kernel;
@@ -23,10 +24,15 @@ final class KernelLayer implements Layer {
   @Override
   public Blocks apply(Blocks input, LayerContext context) {
     Expr variance = context.positive("variance", 1);
-    return input.map(gram -> {
-      Expr k = kernel.evaluate(gram, context.scope("kernel")).times(variance);
-      Expr shifted = bias > 0 ? k.plus(context.positive("bias", bias)) : k;
-      return linear ? shifted.plus(gram.xy().times(context.positive("linear", Math.exp(-1)))) : shifted;
-    }).plusDiagonal(variance.times(nugget));
+    return input
+        .map(
+            gram -> {
+              Expr k = kernel.evaluate(gram, context.scope("kernel")).times(variance);
+              Expr shifted = bias > 0 ? k.plus(context.positive("bias", bias)) : k;
+              return linear
+                  ? shifted.plus(gram.xy().times(context.positive("linear", Math.exp(-1))))
+                  : shifted;
+            })
+        .plusDiagonal(variance.times(nugget));
   }
 }

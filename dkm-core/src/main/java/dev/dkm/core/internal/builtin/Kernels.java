@@ -1,39 +1,64 @@
 package dev.dkm.core.internal.builtin;
 
 import dev.dkm.api.math.Expr;
-import dev.dkm.api.spi.Extensions;
 import dev.dkm.api.math.Gram;
-import java.util.stream.IntStream;
+import dev.dkm.api.spi.Extensions;
 import dev.dkm.api.spi.Kernel;
-import java.util.List;
 import dev.dkm.api.spi.Parameters;
 import dev.dkm.api.spi.Settings;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
 /** The built-in kernels; docs/mathematics.md tabulates them. */
 final class Kernels {
   private Kernels() {}
 
   static void register(Extensions extensions) {
     add(extensions, "linear", "The inner product", (gram, parameters) -> gram.xy());
-    add(extensions, "rbf", "Squared exponential", (gram, parameters) -> distance(gram, parameters).times(-0.5).exp());
+    add(
+        extensions,
+        "rbf",
+        "Squared exponential",
+        (gram, parameters) -> distance(gram, parameters).times(-0.5).exp());
     add(extensions, "matern12", "Matern 1/2: continuous", Kernels::matern12);
     add(extensions, "matern32", "Matern 3/2: once differentiable", Kernels::matern32);
     add(extensions, "matern52", "Matern 5/2: twice differentiable", Kernels::matern52);
     add(extensions, "rational-quadratic", "A mixture of length scales", Kernels::rationalQuadratic);
     add(extensions, "arccos", "An infinitely wide ReLU layer", Kernels::arccos);
     add(extensions, "erf", "An infinitely wide erf layer", Kernels::erf);
-    add(extensions, "normalised-gaussian", "Squared exponential of directions, times the norms", Kernels::normalisedGaussian);
-    extensions.add(Kernel.class, "polynomial", "A whole power of the inner product (degree)", settings -> {
-      int degree = settings.integer("degree", 2, 1, 16);
-      return (gram, parameters) -> gram.xy().plus(parameters.positive("offset", 1)).pow(degree);
-    });
-    extensions.add(Kernel.class, "sum", "A weighted sum of kernels (of); write a+b", settings -> combine(settings, true));
-    extensions.add(Kernel.class, "product", "A product of kernels (of); write a*b", settings -> combine(settings, false));
+    add(
+        extensions,
+        "normalised-gaussian",
+        "Squared exponential of directions, times the norms",
+        Kernels::normalisedGaussian);
+    extensions.add(
+        Kernel.class,
+        "polynomial",
+        "A whole power of the inner product (degree)",
+        settings -> {
+          int degree = settings.integer("degree", 2, 1, 16);
+          return (gram, parameters) -> gram.xy().plus(parameters.positive("offset", 1)).pow(degree);
+        });
+    extensions.add(
+        Kernel.class,
+        "sum",
+        "A weighted sum of kernels (of); write a+b",
+        settings -> combine(settings, true));
+    extensions.add(
+        Kernel.class,
+        "product",
+        "A product of kernels (of); write a*b",
+        settings -> combine(settings, false));
   }
 
-  private static void add(Extensions extensions, String id, String summary, Kernel kernel) { extensions.add(Kernel.class, id, summary, settings -> kernel); }
+  private static void add(Extensions extensions, String id, String summary, Kernel kernel) {
+    extensions.add(Kernel.class, id, summary, settings -> kernel);
+  }
 
-  private static Expr distance(Gram gram, Parameters parameters) { return gram.squaredDistance().div(parameters.positive("lengthScale", 1).square()); }
+  private static Expr distance(Gram gram, Parameters parameters) {
+    return gram.squaredDistance().div(parameters.positive("lengthScale", 1).square());
+  }
 
   private static Expr matern12(Gram gram, Parameters parameters) {
     Expr r2 = distance(gram, parameters);
@@ -54,7 +79,10 @@ final class Kernels {
     Expr r2 = distance(gram, parameters);
     Expr r = r2.times(5).sqrt();
     Expr decay = r.negate().exp();
-    return r.plus(1).plus(r2.times(5.0 / 3)).times(decay).withDerivative(r2, r.plus(1).times(decay).times(-5.0 / 6));
+    return r.plus(1)
+        .plus(r2.times(5.0 / 3))
+        .times(decay)
+        .withDerivative(r2, r.plus(1).times(decay).times(-5.0 / 6));
   }
 
   private static Expr rationalQuadratic(Gram gram, Parameters parameters) {
@@ -67,7 +95,10 @@ final class Kernels {
     Expr norm = gram.norm();
     Expr slope = c.acos().times(-1 / Math.PI).plus(1);
     Expr sine = c.square().negate().plus(1).sqrt().div(Math.PI);
-    return sine.plus(slope.times(c)).times(norm).withDerivative(gram.xy(), slope).withDerivative(norm, sine);
+    return sine.plus(slope.times(c))
+        .times(norm)
+        .withDerivative(gram.xy(), slope)
+        .withDerivative(norm, sine);
   }
 
   private static Expr erf(Gram gram, Parameters parameters) {
@@ -81,15 +112,24 @@ final class Kernels {
     Expr norm = gram.norm();
     Expr growth = c.exp();
     Expr slope = growth.div(Math.E);
-    return growth.times(norm).div(Math.E).withDerivative(gram.xy(), slope).withDerivative(norm, growth.times(c.times(-1 / Math.E).plus(1 / Math.E)));
+    return growth
+        .times(norm)
+        .div(Math.E)
+        .withDerivative(gram.xy(), slope)
+        .withDerivative(norm, growth.times(c.times(-1 / Math.E).plus(1 / Math.E)));
   }
 
   private static Kernel combine(Settings settings, boolean sum) {
     List<Kernel> parts = settings.extensions("of", Kernel.class);
-    return (gram, parameters) -> IntStream.range(0, parts.size()).mapToObj(i -> {
-      Expr part = parts.get(i).evaluate(gram, parameters.scope(Integer.toString(i)));
-      // The layer's variance already scales the first term.
-      return sum && i > 0 ? part.times(parameters.positive("weight" + i, 1)) : part;
-    }).reduce(sum ? Expr::plus : Expr::times).orElse(Expr.of(sum ? 0 : 1));
+    return (gram, parameters) ->
+        IntStream.range(0, parts.size())
+            .mapToObj(
+                i -> {
+                  Expr part = parts.get(i).evaluate(gram, parameters.scope(Integer.toString(i)));
+                  // The layer's variance already scales the first term.
+                  return sum && i > 0 ? part.times(parameters.positive("weight" + i, 1)) : part;
+                })
+            .reduce(sum ? Expr::plus : Expr::times)
+            .orElse(Expr.of(sum ? 0 : 1));
   }
 }

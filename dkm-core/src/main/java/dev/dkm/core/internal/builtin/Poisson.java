@@ -1,28 +1,38 @@
 package dev.dkm.core.internal.builtin;
 
 import dev.dkm.api.math.Expr;
-import java.util.Optional;
 import dev.dkm.api.spi.Parameters;
 import dev.dkm.api.spi.ScalarLikelihood;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.apache.commons.numbers.gamma.RegularizedGamma;
 
 /** Counts with the rate {@code exp(f)}. */
 final class Poisson implements ScalarLikelihood {
-  @Override public Support support() { return Support.COUNTS; }
+  @Override
+  public Support support() {
+    return Support.COUNTS;
+  }
 
-  @Override public Expr logDensity(Expr y, Expr f, Parameters parameters) { return logMass(y, f, f.exp()); }
+  @Override
+  public Expr logDensity(Expr y, Expr f, Parameters parameters) {
+    return logMass(y, f, f.exp());
+  }
 
   @Override
   public Conditional given(double f, ToDoubleFunction<String> learned) {
     double rate = Math.exp(f);
-    return new Conditional(rate, rate, y -> y < 0 ? 0 : RegularizedGamma.Q.value(Math.floor(y) + 1, rate));
+    return new Conditional(
+        rate, rate, y -> y < 0 ? 0 : RegularizedGamma.Q.value(Math.floor(y) + 1, rate));
   }
 
   @Override
-  public Optional<Expr> expectedLogDensity(Expr y, Expr mean, Expr variance, Parameters parameters) {
+  public Optional<Expr> expectedLogDensity(
+      Expr y, Expr mean, Expr variance, Parameters parameters) {
     return Optional.of(logMass(y, mean, mean.plus(variance.div(2)).exp()));
   }
 
-  private static Expr logMass(Expr y, Expr logRate, Expr rate) { return logRate.times(y).minus(rate).minus(y.plus(1).logGamma()); }
+  private static Expr logMass(Expr y, Expr logRate, Expr rate) {
+    return logRate.times(y).minus(rate).minus(y.plus(1).logGamma());
+  }
 }

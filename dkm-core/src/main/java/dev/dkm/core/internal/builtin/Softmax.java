@@ -1,36 +1,45 @@
 package dev.dkm.core.internal.builtin;
 
-import dev.dkm.api.spi.ClassLikelihood;
-import java.util.stream.DoubleStream;
 import dev.dkm.api.math.Expr;
-import dev.dkm.api.spi.LayerContext;
-import java.util.Random;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.math.Sums;
 import dev.dkm.api.math.Windows;
+import dev.dkm.api.spi.ClassLikelihood;
+import dev.dkm.api.spi.LayerContext;
+import java.util.Random;
+import java.util.stream.DoubleStream;
+
 /** Softmax, averaged over Monte Carlo draws of the latent values. */
 public record Softmax(int draws) implements ClassLikelihood {
   private static final int PREDICTION_PAIRS = 32;
+
   /** java.util.Random's algorithm is specified, so these are the same on every JDK. */
-  private static final double[] FIXED = DoubleStream.generate(new Random(1)::nextGaussian).limit(1 << 15).toArray();
+  private static final double[] FIXED =
+      DoubleStream.generate(new Random(1)::nextGaussian).limit(1 << 15).toArray();
 
   /** Turns log-weights into probabilities, in place. */
   public static double[] normalise(double[] logits) {
     double max = Double.NEGATIVE_INFINITY;
-    for (double logit : logits) { max = Math.max(max, logit); }
+    for (double logit : logits) {
+      max = Math.max(max, logit);
+    }
     double sum = 0;
     for (int c = 0; c < logits.length; c++) {
       logits[c] = Math.exp(logits[c] - max);
       sum += logits[c];
     }
-    for (int c = 0; c < logits.length; c++) { logits[c] /= sum; }
+    for (int c = 0; c < logits.length; c++) {
+      logits[c] /= sum;
+    }
     return logits;
   }
 
   @Override
   public Expr expectedLogProbability(Expr oneHot, Expr mean, Expr variance, LayerContext context) {
     Expr noise = context.noise("draws", Shape.image(draws, 1, mean.columns()));
-    Expr f = Windows.spread(mean, draws, 1).plus(noise.times(Windows.spread(variance.max(1e-12).sqrt(), draws, 1)));
+    Expr f =
+        Windows.spread(mean, draws, 1)
+            .plus(noise.times(Windows.spread(variance.max(1e-12).sqrt(), draws, 1)));
     return Sums.perRow(mean.times(oneHot)).minus(Windows.pool(Sums.logSumExpPerRow(f)));
   }
 
@@ -40,9 +49,13 @@ public record Softmax(int draws) implements ClassLikelihood {
     double[] f = new double[mean.length];
     for (int draw = 0; draw < 2 * PREDICTION_PAIRS; draw++) {
       double sd = Math.sqrt(variance) * (draw % 2 == 0 ? 1 : -1);
-      for (int c = 0; c < f.length; c++) { f[c] = mean[c] + sd * FIXED[(c * PREDICTION_PAIRS + draw / 2) % FIXED.length]; }
+      for (int c = 0; c < f.length; c++) {
+        f[c] = mean[c] + sd * FIXED[(c * PREDICTION_PAIRS + draw / 2) % FIXED.length];
+      }
       normalise(f);
-      for (int c = 0; c < f.length; c++) { average[c] += f[c] / (2 * PREDICTION_PAIRS); }
+      for (int c = 0; c < f.length; c++) {
+        average[c] += f[c] / (2 * PREDICTION_PAIRS);
+      }
     }
     return average;
   }

@@ -2,6 +2,7 @@ package dev.dkm.core.internal.compute;
 
 import dev.dkm.api.internal.Bounds;
 import dev.dkm.api.internal.Op;
+
 /**
  * The arithmetic that everything else is built from, on arrays of one precision.
  *
@@ -13,8 +14,13 @@ import dev.dkm.api.internal.Op;
 public interface Compute<A> {
   /** Spare elements at the end of every array. */
   int SLACK = 16;
-  /** Elements between the rows of a packed left operand. A constant lets the JIT merge bounds checks. */
+
+  /**
+   * Elements between the rows of a packed left operand. A constant lets the JIT merge bounds
+   * checks.
+   */
   int PACK = 16;
+
   /** Rows in the register tile. With six, JDK 25 spills registers on AVX2. */
   int TILE_ROWS = 5;
 
@@ -42,10 +48,17 @@ public interface Compute<A> {
   /** Copies a block of {@code rows} by {@code columns}. */
   void copy(A from, int fromAt, int fromStep, A to, int toAt, int toStep, int rows, int columns);
 
-  /** Copies a block into {@code rows} by {@code columns} from one of {@code columns} by {@code rows}. */
-  void copyTransposed(A from, int fromAt, int fromStep, A to, int toAt, int toStep, int rows, int columns);
+  /**
+   * Copies a block into {@code rows} by {@code columns} from one of {@code columns} by {@code
+   * rows}.
+   */
+  void copyTransposed(
+      A from, int fromAt, int fromStep, A to, int toAt, int toStep, int rows, int columns);
 
-  /** Any entrywise operation of one operand; {@code scratch} holds {@code 2 * n} elements and their slack. */
+  /**
+   * Any entrywise operation of one operand; {@code scratch} holds {@code 2 * n} elements and their
+   * slack.
+   */
   void unary(Op op, A a, int aAt, A out, int outAt, int n, A scratch);
 
   /** Any entrywise operation of two operands. */

@@ -1,9 +1,10 @@
 package dev.dkm.core.internal.compute;
 
-import java.util.stream.IntStream;
-import dev.dkm.api.internal.Structure;
 import static dev.dkm.core.internal.compute.Compute.PACK;
 import static dev.dkm.core.internal.compute.Compute.TILE_ROWS;
+
+import dev.dkm.api.internal.Structure;
+import java.util.stream.IntStream;
 
 /**
  * Matrix products from register tiles, skipping the zeros of triangular operands. Every entry is
@@ -12,6 +13,7 @@ import static dev.dkm.core.internal.compute.Compute.TILE_ROWS;
 public final class Multiplier<A> {
   /** Rows of the left operand that are packed at a time. */
   public static final int ROW_BLOCK = 65;
+
   /** Keeps a panel's share of the right operand in the L1 cache. */
   private static final int DEPTH_BLOCK = 288;
 
@@ -27,6 +29,7 @@ public final class Multiplier<A> {
   private Structure left = Structure.FULL;
   private Structure needed = Structure.FULL;
   private int firstRow;
+
   /** Whether tiles add to the result, or start from zero. */
   private boolean adding;
 
@@ -39,19 +42,35 @@ public final class Multiplier<A> {
 
   /** A table for the caller to fill with the left operand's offset at each k. */
   public int[] offsets(int depth) {
-    if (offsets.length < depth) { offsets = new int[depth]; }
+    if (offsets.length < depth) {
+      offsets = new int[depth];
+    }
     return offsets;
   }
 
-  /** Sets up to {@link #ROW_BLOCK} rows of {@code c = a * b}; {@code a} has {@code rows} rows once transposed. */
-  public void product(A a, boolean transposed, Structure structure, int rows, int first, int count, Panels<A> b, A c, Structure wanted) {
+  /**
+   * Sets up to {@link #ROW_BLOCK} rows of {@code c = a * b}; {@code a} has {@code rows} rows once
+   * transposed.
+   */
+  public void product(
+      A a,
+      boolean transposed,
+      Structure structure,
+      int rows,
+      int first,
+      int count,
+      Panels<A> b,
+      A c,
+      Structure wanted) {
     left = structure;
     needed = wanted;
     firstRow = first;
     adding = false;
     if (transposed) {
       int[] table = offsets(b.depth);
-      for (int k = 0; k < b.depth; k++) { table[k] = k * rows; }
+      for (int k = 0; k < b.depth; k++) {
+        table[k] = k * rows;
+      }
       sweep(a, firstRow, table, 1, count, 0, b.depth, b, c, firstRow * b.columns);
     } else if (b.depth == PACK && count % TILE_ROWS == 0) {
       sweep(a, firstRow * PACK, IN_ORDER, PACK, count, 0, PACK, b, c, firstRow * b.columns);
@@ -62,10 +81,12 @@ public final class Multiplier<A> {
   }
 
   /**
-   * Sets c to {@code a * b}, or adds that to it, over a range of k, where a's entries lie at {@link #offsets} and its rows
-   * {@code gap} apart: 1 or {@link Compute#PACK}. Up to a tile's rows past the last are read.
+   * Sets c to {@code a * b}, or adds that to it, over a range of k, where a's entries lie at {@link
+   * #offsets} and its rows {@code gap} apart: 1 or {@link Compute#PACK}. Up to a tile's rows past
+   * the last are read.
    */
-  public void gather(A a, int aAt, int gap, int rows, int from, int to, Panels<A> b, A c, int cAt, boolean add) {
+  public void gather(
+      A a, int aAt, int gap, int rows, int from, int to, Panels<A> b, A c, int cAt, boolean add) {
     adding = add;
     left = Structure.FULL;
     needed = Structure.FULL;
@@ -74,15 +95,25 @@ public final class Multiplier<A> {
 
   private void packLeft(A a, int count, int depth) {
     if (packedOffsets.length < depth) {
-      packedOffsets = IntStream.range(0, depth).map(k -> k / PACK * PACK * ROW_BLOCK + k % PACK).toArray();
+      packedOffsets =
+          IntStream.range(0, depth).map(k -> k / PACK * PACK * ROW_BLOCK + k % PACK).toArray();
       packed = compute.allocate((depth + PACK) * ROW_BLOCK);
     }
     for (int k = 0; k < depth; k += PACK) {
-      compute.copy(a, firstRow * depth + k, depth, packed, k * ROW_BLOCK, PACK, count, Math.min(PACK, depth - k));
+      compute.copy(
+          a,
+          firstRow * depth + k,
+          depth,
+          packed,
+          k * ROW_BLOCK,
+          PACK,
+          count,
+          Math.min(PACK, depth - k));
     }
   }
 
-  private void sweep(A a, int aAt, int[] table, int gap, int rows, int from, int to, Panels<A> b, A c, int cAt) {
+  private void sweep(
+      A a, int aAt, int[] table, int gap, int rows, int from, int to, Panels<A> b, A c, int cAt) {
     tile.a = a;
     tile.b = b.data;
     tile.offsets = table;
@@ -93,24 +124,40 @@ public final class Multiplier<A> {
       for (int j = 0; j < b.columns; j += tile.width) {
         tile.width = b.width(j);
         tile.bAt = b.start + j * b.depth;
-        panel(aAt, gap, rows, j, b.structure == Structure.LOWER ? Math.max(start, j) : start,
-            b.structure == Structure.UPPER ? Math.min(end, j + tile.width) : end, b.columns, c, cAt + j);
+        panel(
+            aAt,
+            gap,
+            rows,
+            j,
+            b.structure == Structure.LOWER ? Math.max(start, j) : start,
+            b.structure == Structure.UPPER ? Math.min(end, j + tile.width) : end,
+            b.columns,
+            c,
+            cAt + j);
       }
     }
   }
 
-  private void panel(int aAt, int gap, int rows, int j, int from, int to, int columns, A c, int cAt) {
+  private void panel(
+      int aAt, int gap, int rows, int j, int from, int to, int columns, A c, int cAt) {
     int width = Math.min(tile.width, columns - j);
     for (int i = 0; i < rows; i += tile.rows) {
       int rest = rows - i;
-      // Adjacent rows finish in fours where that leaves no waste: 16 = 4 * 4 and 32 = 4 * 5 + 3 * 4.
-      boolean four = gap == 1 && (tile.width == compute.lanes() || rest < 4 || (rest < 20 && rest % 4 == 0));
+      // Adjacent rows finish in fours where that leaves no waste: 16 = 4 * 4 and 32 = 4 * 5 + 3 *
+      // 4.
+      boolean four =
+          gap == 1 && (tile.width == compute.lanes() || rest < 4 || (rest < 20 && rest % 4 == 0));
       tile.rows = four ? 4 : TILE_ROWS;
       int row = firstRow + i;
       tile.from = left == Structure.UPPER ? Math.max(from, row) : from;
       tile.to = left == Structure.LOWER ? Math.min(to, row + tile.rows) : to;
-      if ((needed == Structure.LOWER && j >= row + tile.rows) || (needed == Structure.UPPER && row >= j + width)) { tile.to = 0; }
-      if (adding && tile.from >= tile.to) { continue; }
+      if ((needed == Structure.LOWER && j >= row + tile.rows)
+          || (needed == Structure.UPPER && row >= j + width)) {
+        tile.to = 0;
+      }
+      if (adding && tile.from >= tile.to) {
+        continue;
+      }
       tile.aAt = aAt + i * gap;
       if (rest >= tile.rows && width == tile.width) {
         run(gap, c, cAt + i * columns, columns);
@@ -130,6 +177,10 @@ public final class Multiplier<A> {
     tile.c = c;
     tile.cAt = at;
     tile.cStep = step;
-    if (gap == 1) { compute.multiplyAdjacent(tile); } else { compute.multiplyPacked(tile); }
+    if (gap == 1) {
+      compute.multiplyAdjacent(tile);
+    } else {
+      compute.multiplyPacked(tile);
+    }
   }
 }

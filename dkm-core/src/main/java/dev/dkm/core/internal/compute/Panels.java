@@ -1,6 +1,7 @@
 package dev.dkm.core.internal.compute;
 
 import dev.dkm.api.internal.Structure;
+
 /** The right operand of a product, packed into panels two vectors wide. Read-only once packed. */
 public final class Panels<A> {
   private final Compute<A> compute;
@@ -23,7 +24,9 @@ public final class Panels<A> {
     this.depth = depth;
     this.columns = columns;
     this.structure = structure;
-    int needed = Math.multiplyExact(depth, (columns + compute.lanes() - 1) / compute.lanes() * compute.lanes());
+    int needed =
+        Math.multiplyExact(
+            depth, (columns + compute.lanes() - 1) / compute.lanes() * compute.lanes());
     if (needed > capacity) {
       capacity = needed;
       own = compute.allocate(needed);
@@ -33,7 +36,10 @@ public final class Panels<A> {
     return this;
   }
 
-  /** Takes a whole matrix. One that is a single panel wide is read where it lies, and must stay there. */
+  /**
+   * Takes a whole matrix. One that is a single panel wide is read where it lies, and must stay
+   * there.
+   */
   public Panels<A> take(A from, int at, int depth, int columns, Structure structure) {
     boolean inPlace = columns == compute.lanes() || columns == 2 * compute.lanes();
     resize(inPlace ? 0 : depth, columns, structure);
@@ -53,7 +59,9 @@ public final class Panels<A> {
       int width = width(j);
       int count = Math.min(width, columns - j);
       int to = j * depth + firstRow * width;
-      if (count < width) { compute.fill(data, to, rows * width, 0); }
+      if (count < width) {
+        compute.fill(data, to, rows * width, 0);
+      }
       if (transposed) {
         compute.copyTransposed(from, at + j * step, step, data, to, width, rows, count);
       } else {
@@ -63,5 +71,7 @@ public final class Panels<A> {
   }
 
   /** The width of the panel that starts at a column. */
-  int width(int column) { return columns - column > compute.lanes() ? 2 * compute.lanes() : compute.lanes(); }
+  int width(int column) {
+    return columns - column > compute.lanes() ? 2 * compute.lanes() : compute.lanes();
+  }
 }

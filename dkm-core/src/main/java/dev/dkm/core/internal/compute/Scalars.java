@@ -1,7 +1,7 @@
 package dev.dkm.core.internal.compute;
 
-import dev.dkm.api.internal.Bounds;
 import dev.dkm.api.InputException;
+import dev.dkm.api.internal.Bounds;
 import dev.dkm.api.internal.Op;
 import org.apache.commons.numbers.gamma.Digamma;
 import org.apache.commons.numbers.gamma.LogGamma;
@@ -10,7 +10,9 @@ import org.apache.commons.numbers.gamma.LogGamma;
 public final class Scalars {
   private Scalars() {}
 
-  public static double clamp(double a, Bounds bounds) { return a < bounds.floor() ? bounds.floor() : a > bounds.ceiling() ? bounds.ceiling() : a; }
+  public static double clamp(double a, Bounds bounds) {
+    return a < bounds.floor() ? bounds.floor() : a > bounds.ceiling() ? bounds.ceiling() : a;
+  }
 
   /** Applies an operation; one that has a single operand ignores {@code b}. */
   public static double apply(Op op, double a, double b) {

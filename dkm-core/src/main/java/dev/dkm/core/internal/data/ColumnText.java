@@ -1,17 +1,21 @@
 package dev.dkm.core.internal.data;
 
-import java.util.Arrays;
-import dev.dkm.api.internal.Cells;
-import dev.dkm.api.data.Column;
 import dev.dkm.api.InputException;
-import java.util.stream.IntStream;
-import java.util.Locale;
 import dev.dkm.api.Option;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Table;
+import dev.dkm.api.internal.Cells;
+import java.util.Arrays;
+import java.util.Locale;
 import java.util.function.ToDoubleFunction;
-/** One column of a table, read as numbers, dates or labels. A cell that does not fit is an error that names it. */
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * One column of a table, read as numbers, dates or labels. A cell that does not fit is an error
+ * that names it.
+ */
 final class ColumnText {
   private static final Pattern WHOLE = Pattern.compile("-?\\d++[.,]0++");
 
@@ -30,11 +34,17 @@ final class ColumnText {
 
   /** A label in the form by which it is matched: spreadsheets write 1 as 1.0, and true as TRUE. */
   static String key(String label) {
-    if (label.equalsIgnoreCase("true") || label.equalsIgnoreCase("false")) { return label.toLowerCase(Locale.ROOT); }
-    return label.endsWith("0") && WHOLE.matcher(label).matches() ? label.replaceFirst("[.,]0+$", "") : java.text.Normalizer.normalize(label, java.text.Normalizer.Form.NFC);
+    if (label.equalsIgnoreCase("true") || label.equalsIgnoreCase("false")) {
+      return label.toLowerCase(Locale.ROOT);
+    }
+    return label.endsWith("0") && WHOLE.matcher(label).matches()
+        ? label.replaceFirst("[.,]0+$", "")
+        : java.text.Normalizer.normalize(label, java.text.Normalizer.Form.NFC);
   }
 
-  String name() { return column.name(); }
+  String name() {
+    return column.name();
+  }
 
   /** The cell's text, or empty for a gap. */
   String label(int row) {
@@ -42,7 +52,9 @@ final class ColumnText {
     return Cells.isGap(cell) ? "" : cell;
   }
 
-  Stream<String> labels() { return IntStream.range(0, column.size()).mapToObj(this::label); }
+  Stream<String> labels() {
+    return IntStream.range(0, column.size()).mapToObj(this::label);
+  }
 
   Census census() {
     if (column.numbers().isPresent()) {
@@ -50,22 +62,33 @@ final class ColumnText {
       return new Census(filled, filled, 0);
     }
     int[] counts = new int[3];
-    labels().filter(cell -> !cell.isEmpty()).forEach(cell -> {
-      // Infinity is a fault in a numeric column, and no sign of a text one.
-      boolean number = !Double.isNaN(Cells.number(cell, decimalComma)) || cell.matches("(?i)[+-]?inf(inity)?");
-      counts[number ? 1 : Dates.isDate(cell) ? 2 : 0]++;
-    });
+    labels()
+        .filter(cell -> !cell.isEmpty())
+        .forEach(
+            cell -> {
+              // Infinity is a fault in a numeric column, and no sign of a text one.
+              boolean number =
+                  !Double.isNaN(Cells.number(cell, decimalComma))
+                      || cell.matches("(?i)[+-]?inf(inity)?");
+              counts[number ? 1 : Dates.isDate(cell) ? 2 : 0]++;
+            });
     return new Census(counts[0] + counts[1] + counts[2], counts[1], counts[2]);
   }
 
   /** NaN for a gap. */
   double[] numbers() {
-    String remedy = "a finite number; correct or empty the cell, or train with --categorical or --ignore for the column";
-    if (column.numbers().isEmpty()) { return read(cell -> Cells.number(cell, decimalComma), remedy); }
+    String remedy =
+        "a finite number; correct or empty the cell, or train with --categorical or --ignore for"
+            + " the column";
+    if (column.numbers().isEmpty()) {
+      return read(cell -> Cells.number(cell, decimalComma), remedy);
+    }
     double[] values = new double[column.size()];
     Arrays.setAll(values, column.numbers().get());
     for (int row = 0; row < values.length; row++) {
-      if (Double.isInfinite(values[row])) { throw wrong(row, remedy); }
+      if (Double.isInfinite(values[row])) {
+        throw wrong(row, remedy);
+      }
     }
     return values;
   }
@@ -73,27 +96,49 @@ final class ColumnText {
   /** NaN for a gap. */
   double[] days(boolean dayFirst) {
     boolean order = table.spelling().get(Option.DATE_ORDER).map("dmy"::equals).orElse(dayFirst);
-    return read(cell -> Dates.days(cell, order), "a date with the " + (order ? "day" : "month") + " first; correct it, or give --date-order");
+    return read(
+        cell -> Dates.days(cell, order),
+        "a date with the "
+            + (order ? "day" : "month")
+            + " first; correct it, or give --date-order");
   }
 
-  /** Whether the dates put the day first, from the option or else from a date that reads only one way. */
+  /**
+   * Whether the dates put the day first, from the option or else from a date that reads only one
+   * way.
+   */
   boolean isDayFirst() {
-    return table.spelling().get(Option.DATE_ORDER).map("dmy"::equals).orElseGet(() -> {
-      int ambiguous = -1;
-      for (int row = 0; row < column.size(); row++) {
-        double dayFirst = Dates.days(label(row), true);
-        double monthFirst = Dates.days(label(row), false);
-        if (Double.isNaN(dayFirst) != Double.isNaN(monthFirst)) { return Double.isNaN(monthFirst); }
-        ambiguous = ambiguous < 0 && Double.compare(dayFirst, monthFirst) != 0 ? row : ambiguous;
-      }
-      if (ambiguous >= 0) { throw wrong(ambiguous, "clear about day and month; give --date-order dmy or mdy"); }
-      return true;
-    });
+    return table
+        .spelling()
+        .get(Option.DATE_ORDER)
+        .map("dmy"::equals)
+        .orElseGet(
+            () -> {
+              int ambiguous = -1;
+              for (int row = 0; row < column.size(); row++) {
+                double dayFirst = Dates.days(label(row), true);
+                double monthFirst = Dates.days(label(row), false);
+                if (Double.isNaN(dayFirst) != Double.isNaN(monthFirst)) {
+                  return Double.isNaN(monthFirst);
+                }
+                ambiguous =
+                    ambiguous < 0 && Double.compare(dayFirst, monthFirst) != 0 ? row : ambiguous;
+              }
+              if (ambiguous >= 0) {
+                throw wrong(ambiguous, "clear about day and month; give --date-order dmy or mdy");
+              }
+              return true;
+            });
   }
 
   InputException wrong(int row, String wanted) {
     String cell = column.text(row);
-    return new InputException("%s, column '%s': '%s' is not %s.", table.place(row), name(), cell.length() > 60 ? cell.substring(0, 60) + "..." : cell, wanted);
+    return new InputException(
+        "%s, column '%s': '%s' is not %s.",
+        table.place(row),
+        name(),
+        cell.length() > 60 ? cell.substring(0, 60) + "..." : cell,
+        wanted);
   }
 
   private double[] read(ToDoubleFunction<String> parse, String wanted) {
@@ -101,7 +146,9 @@ final class ColumnText {
     for (int row = 0; row < values.length; row++) {
       String cell = label(row);
       values[row] = cell.isEmpty() ? Double.NaN : parse.applyAsDouble(cell);
-      if (Double.isNaN(values[row]) && !cell.isEmpty()) { throw wrong(row, wanted); }
+      if (Double.isNaN(values[row]) && !cell.isEmpty()) {
+        throw wrong(row, wanted);
+      }
     }
     return values;
   }

@@ -1,7 +1,44 @@
 package dev.dkm.core.internal.data;
 
+import dev.dkm.api.math.Matrix;
+
 /** Preprocessed examples. Threads read them at once. */
 public interface Examples {
+  /**
+   * Examples that need no preprocessing, a row each. Classes are one-hot, and there is no known
+   * noise.
+   */
+  static Examples of(Matrix x, Matrix y) {
+    double[] features = x.toArray();
+    double[] targets = y.toArray();
+    return new Examples() {
+      @Override
+      public int size() {
+        return x.rows();
+      }
+
+      @Override
+      public void features(int row, double[] into) {
+        System.arraycopy(features, row * x.columns(), into, 0, x.columns());
+      }
+
+      @Override
+      public double target(int row, int index) {
+        return y.get(row, index);
+      }
+
+      @Override
+      public void targets(int row, double[] into) {
+        System.arraycopy(targets, row * y.columns(), into, 0, y.columns());
+      }
+
+      @Override
+      public double knownNoise(int row, double level) {
+        return 0;
+      }
+    };
+  }
+
   int size();
 
   void features(int row, double[] into);

@@ -1,10 +1,11 @@
 package dev.dkm.core.internal.data;
 
+import dev.dkm.api.Listener;
+import dev.dkm.api.data.Table;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.dkm.api.Listener;
 import java.util.Set;
-import dev.dkm.api.data.Table;
+
 /**
  * How one column becomes features.
  *
@@ -12,14 +13,27 @@ import dev.dkm.api.data.Table;
  * @param categories those with a feature of their own; a gap is the empty one
  * @param rare the other categories seen in training, which share all zeros with unknown ones
  */
-public record Input(String name, Kind kind, Scaling scaling, boolean gapFlag, List<String> categories, Set<String> rare) {
+public record Input(
+    String name,
+    Kind kind,
+    Scaling scaling,
+    boolean gapFlag,
+    List<String> categories,
+    Set<String> rare) {
   /** Standard deviations beyond which a value could overflow a kernel, and is cut off. */
   private static final double FARTHEST = 1e6;
 
   /** How the cells are read. */
-  public enum Kind { NUMBER, DATE_DAY_FIRST, DATE_MONTH_FIRST, CATEGORY }
+  public enum Kind {
+    NUMBER,
+    DATE_DAY_FIRST,
+    DATE_MONTH_FIRST,
+    CATEGORY
+  }
 
-  public int width() { return kind == Kind.CATEGORY ? categories.size() : gapFlag ? 2 : 1; }
+  public int width() {
+    return kind == Kind.CATEGORY ? categories.size() : gapFlag ? 2 : 1;
+  }
 
   /** Writes this column's features for every row, starting at {@code at} and {@code step} apart. */
   void encode(Table table, double[] features, int at, int step, Listener listener) {
@@ -28,20 +42,28 @@ public record Input(String name, Kind kind, Scaling scaling, boolean gapFlag, Li
       encodeCategories(column, table.rows(), features, at, step, listener);
       return;
     }
-    double[] values = kind == Kind.NUMBER ? column.numbers() : column.days(kind == Kind.DATE_DAY_FIRST);
+    double[] values =
+        kind == Kind.NUMBER ? column.numbers() : column.days(kind == Kind.DATE_DAY_FIRST);
     int gaps = 0;
     for (int row = 0; row < values.length; row++) {
       if (!Double.isNaN(values[row])) {
-        features[at + row * step] = Math.max(-FARTHEST, Math.min(FARTHEST, scaling.encode(values[row])));
+        features[at + row * step] =
+            Math.max(-FARTHEST, Math.min(FARTHEST, scaling.encode(values[row])));
       } else {
         gaps++;
-        if (gapFlag) { features[at + row * step + 1] = 1; }
+        if (gapFlag) {
+          features[at + row * step + 1] = 1;
+        }
       }
     }
-    if (gaps > 0) { listener.note("Filled " + gaps + " empty cells in column '" + name + "' with the training mean."); }
+    if (gaps > 0) {
+      listener.note(
+          "Filled " + gaps + " empty cells in column '" + name + "' with the training mean.");
+    }
   }
 
-  private void encodeCategories(ColumnText column, int rows, double[] features, int at, int step, Listener listener) {
+  private void encodeCategories(
+      ColumnText column, int rows, double[] features, int at, int step, Listener listener) {
     Set<String> unknown = new LinkedHashSet<>();
     int gaps = 0;
     for (int row = 0; row < rows; row++) {
@@ -54,7 +76,17 @@ public record Input(String name, Kind kind, Scaling scaling, boolean gapFlag, Li
         unknown.add(key);
       }
     }
-    if (gaps > 0) { listener.note("Read " + gaps + " empty cells in column '" + name + "' as a category of their own."); }
-    if (!unknown.isEmpty()) { listener.warning("Column '" + name + "' has values that training never saw, which count as unknown: " + Words.list(unknown) + "."); }
+    if (gaps > 0) {
+      listener.note(
+          "Read " + gaps + " empty cells in column '" + name + "' as a category of their own.");
+    }
+    if (!unknown.isEmpty()) {
+      listener.warning(
+          "Column '"
+              + name
+              + "' has values that training never saw, which count as unknown: "
+              + Words.list(unknown)
+              + ".");
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.dkm.core.internal.data;
 
 import java.util.Collection;
 import java.util.stream.Collectors;
+
 /** Phrases for messages. */
 final class Words {
   private static final int SHOWN = 12;
@@ -9,6 +10,10 @@ final class Words {
   private Words() {}
 
   static String list(Collection<String> items) {
-    return items.stream().limit(SHOWN).map(item -> "'" + item + "'").collect(Collectors.joining(", ")) + (items.size() > SHOWN ? " and " + (items.size() - SHOWN) + " more" : "");
+    return items.stream()
+            .limit(SHOWN)
+            .map(item -> "'" + item + "'")
+            .collect(Collectors.joining(", "))
+        + (items.size() > SHOWN ? " and " + (items.size() - SHOWN) + " more" : "");
   }
 }

@@ -2,6 +2,7 @@ package dev.dkm.core.internal.engine;
 
 import dev.dkm.core.internal.compute.Compute;
 import dev.dkm.core.internal.linalg.Factoriser;
+
 /**
  * What a program runs on.
  *

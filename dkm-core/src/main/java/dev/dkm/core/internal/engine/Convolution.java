@@ -1,11 +1,12 @@
 package dev.dkm.core.internal.engine;
 
-import dev.dkm.core.internal.compute.Compute;
 import dev.dkm.api.internal.Node;
-import dev.dkm.core.internal.compute.Panels;
-import dev.dkm.api.math.Shape;
 import dev.dkm.api.internal.Structure;
 import dev.dkm.api.internal.Window;
+import dev.dkm.api.math.Shape;
+import dev.dkm.core.internal.compute.Compute;
+import dev.dkm.core.internal.compute.Panels;
+
 /** A convolution, one output line at a time, over a ring of packed input lines. */
 final class Convolution<A> implements Step<A> {
   private final Window window;
@@ -20,7 +21,8 @@ final class Convolution<A> implements Step<A> {
     this.window = (Window) node.attribute();
     this.input = node.input(0).shape();
     this.output = node.shape();
-    this.lines = new PackedLines(input.width(), input.columns(), window.size() / 2, window.stride());
+    this.lines =
+        new PackedLines(input.width(), input.columns(), window.size() / 2, window.stride());
     this.filters = new Panels<>(compute);
     this.in = in;
     this.out = out;
@@ -29,7 +31,9 @@ final class Convolution<A> implements Step<A> {
   @Override
   public void prepare(Frame<A> frame) {
     int depth = window.size() * window.size() * input.columns();
-    filters.resize(depth, output.columns(), Structure.FULL).pack(0, depth, frame.get(in[1]), 0, depth, true);
+    filters
+        .resize(depth, output.columns(), Structure.FULL)
+        .pack(0, depth, frame.get(in[1]), 0, depth, true);
   }
 
   @Override
@@ -48,13 +52,31 @@ final class Convolution<A> implements Step<A> {
         int source = window.source(y, ky);
         int at = source % size * lines.size(n);
         if (source > packed) {
-          lines.pack(frame.compute, frame.get(in[0]), source * input.width() * n * input.columns(), ring, at, n);
+          lines.pack(
+              frame.compute,
+              frame.get(in[0]),
+              source * input.width() * n * input.columns(),
+              ring,
+              at,
+              n);
           packed = source;
         }
-        for (int kx = 0; kx < size; kx++) { k = lines.tap(offsets, k, at, kx, n); }
+        for (int kx = 0; kx < size; kx++) {
+          k = lines.tap(offsets, k, at, kx, n);
+        }
       }
-      
-      frame.multiplier.gather(ring, 0, Compute.PACK, rows, first * perLine, end * perLine, filters, frame.get(out), y * rows * output.columns(), false);
+
+      frame.multiplier.gather(
+          ring,
+          0,
+          Compute.PACK,
+          rows,
+          first * perLine,
+          end * perLine,
+          filters,
+          frame.get(out),
+          y * rows * output.columns(),
+          false);
     }
   }
 }

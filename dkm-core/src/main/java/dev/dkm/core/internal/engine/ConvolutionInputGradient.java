@@ -1,13 +1,14 @@
 package dev.dkm.core.internal.engine;
 
-import dev.dkm.core.internal.compute.Compute;
-import java.util.List;
 import dev.dkm.api.internal.Node;
-import dev.dkm.core.internal.compute.Panels;
-import dev.dkm.api.math.Shape;
-import java.util.stream.Stream;
 import dev.dkm.api.internal.Structure;
 import dev.dkm.api.internal.Window;
+import dev.dkm.api.math.Shape;
+import dev.dkm.core.internal.compute.Compute;
+import dev.dkm.core.internal.compute.Panels;
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * A convolution's gradient by its input. Input positions that are equal modulo the stride meet the
  * same taps, so each such phase is a small convolution of its own over the output's gradient.
@@ -31,7 +32,8 @@ final class ConvolutionInputGradient<A> implements Step<A> {
     this.input = node.shape();
     this.output = node.input(0).shape();
     this.lines = new PackedLines(output.width(), output.columns(), padding, 1);
-    this.phases = Stream.generate(() -> new Panels<>(compute)).limit((long) stride * stride).toList();
+    this.phases =
+        Stream.generate(() -> new Panels<>(compute)).limit((long) stride * stride).toList();
     this.in = in;
     this.out = out;
   }
@@ -39,11 +41,23 @@ final class ConvolutionInputGradient<A> implements Step<A> {
   @Override
   public void prepare(Frame<A> frame) {
     for (int phase = 0; phase < phases.size(); phase++) {
-      Panels<A> filters = phases.get(phase).resize(taps(phase / stride) * taps(phase % stride) * output.columns(), input.columns(), Structure.FULL);
+      Panels<A> filters =
+          phases
+              .get(phase)
+              .resize(
+                  taps(phase / stride) * taps(phase % stride) * output.columns(),
+                  input.columns(),
+                  Structure.FULL);
       int k = 0;
       for (int ky = phase / stride; ky < size; ky += stride) {
         for (int kx = phase % stride; kx < size; kx += stride, k += output.columns()) {
-          filters.pack(k, output.columns(), frame.get(in[1]), (ky * size + kx) * input.columns(), size * size * input.columns(), false);
+          filters.pack(
+              k,
+              output.columns(),
+              frame.get(in[1]),
+              (ky * size + kx) * input.columns(),
+              size * size * input.columns(),
+              false);
         }
       }
     }
@@ -56,9 +70,17 @@ final class ConvolutionInputGradient<A> implements Step<A> {
     int packed = 0;
     for (int y = 0; y < input.height(); y++) {
       for (; packed < output.height() && packed <= (y + padding) / stride; packed++) {
-        lines.pack(frame.compute, frame.get(in[0]), packed * output.width() * n * output.columns(), ring, packed % size * lines.size(n), n);
+        lines.pack(
+            frame.compute,
+            frame.get(in[0]),
+            packed * output.width() * n * output.columns(),
+            ring,
+            packed % size * lines.size(n),
+            n);
       }
-      for (int x = 0; x < Math.min(stride, input.width()); x++) { phase(frame, ring, y, x); }
+      for (int x = 0; x < Math.min(stride, input.width()); x++) {
+        phase(frame, ring, y, x);
+      }
     }
   }
 
@@ -73,7 +95,13 @@ final class ConvolutionInputGradient<A> implements Step<A> {
     for (int ky = firstY; ky < size && ky <= y + padding; ky += stride) {
       int source = (y + padding - ky) / stride;
       for (int kx = firstX; kx < size; kx += stride) {
-        to = lines.tap(offsets, to, source % size * lines.size(n), (x + padding - kx) / stride + padding, n);
+        to =
+            lines.tap(
+                offsets,
+                to,
+                source % size * lines.size(n),
+                (x + padding - kx) / stride + padding,
+                n);
       }
       from = source < output.height() ? from : to;
     }
@@ -82,10 +110,24 @@ final class ConvolutionInputGradient<A> implements Step<A> {
     int at = (y * input.width() + x) * slab;
     A target = stride == 1 ? frame.get(out) : frame.scratch(3, positions * slab);
     int targetAt = stride == 1 ? at : 0;
-    
-    frame.multiplier.gather(ring, 0, Compute.PACK, positions * n, from, to, phases.get(firstY * stride + firstX), target, targetAt, false);
-    if (stride > 1) { frame.compute.copy(target, 0, slab, frame.get(out), at, stride * slab, positions, slab); }
+
+    frame.multiplier.gather(
+        ring,
+        0,
+        Compute.PACK,
+        positions * n,
+        from,
+        to,
+        phases.get(firstY * stride + firstX),
+        target,
+        targetAt,
+        false);
+    if (stride > 1) {
+      frame.compute.copy(target, 0, slab, frame.get(out), at, stride * slab, positions, slab);
+    }
   }
 
-  private int taps(int first) { return Math.max(0, size - first + stride - 1) / stride; }
+  private int taps(int first) {
+    return Math.max(0, size - first + stride - 1) / stride;
+  }
 }

@@ -1,9 +1,10 @@
 package dev.dkm.core.internal.engine;
 
-import dev.dkm.core.internal.compute.Compute;
 import dev.dkm.api.internal.Node;
-import dev.dkm.api.math.Shape;
 import dev.dkm.api.internal.Window;
+import dev.dkm.api.math.Shape;
+import dev.dkm.core.internal.compute.Compute;
+
 /** The operations that a tile can run, apart from loops. */
 final class DataSteps {
   private DataSteps() {}
@@ -13,28 +14,43 @@ final class DataSteps {
     Shape to = node.shape();
     return switch (node.op()) {
       case PRODUCT -> new Product<>(compute, node, in, out, true);
-      case CONVOLVE -> Winograd.suits(node, from, to) ? new WinogradConvolution<>(compute, node, in, out) : new Convolution<>(compute, node, in, out);
-      case CONVOLVE_INPUT_GRADIENT -> Winograd.suits(node, from, to) ? new WinogradConvolution<>(compute, node, in, out) : new ConvolutionInputGradient<>(compute, node, in, out);
+      case CONVOLVE ->
+          Winograd.suits(node, from, to)
+              ? new WinogradConvolution<>(compute, node, in, out)
+              : new Convolution<>(compute, node, in, out);
+      case CONVOLVE_INPUT_GRADIENT ->
+          Winograd.suits(node, from, to)
+              ? new WinogradConvolution<>(compute, node, in, out)
+              : new ConvolutionInputGradient<>(compute, node, in, out);
       case CONVOLVE_FILTER_GRADIENT -> new ConvolutionFilterGradient<>(node, in, out);
       case WINDOW_MEAN -> new WindowMean<>((Window) node.attribute(), from, to, false, in[0], out);
-      case WINDOW_MEAN_GRADIENT -> new WindowMean<>((Window) node.attribute(), to, from, true, in[0], out);
-      case POOL -> frame -> {
-        int slab = frame.examples * to.columns();
-        compute.fill(frame.get(out), 0, slab, 0);
-        for (int p = 0; p < from.height() * from.width(); p++) { compute.accumulate(frame.get(in[0]), p * slab, 1, frame.get(out), 0, slab); }
-      };
-      case SPREAD -> frame -> {
-        int slab = frame.examples * to.columns();
-        compute.copy(frame.get(in[0]), 0, 0, frame.get(out), 0, slab, to.height() * to.width(), slab);
-      };
+      case WINDOW_MEAN_GRADIENT ->
+          new WindowMean<>((Window) node.attribute(), to, from, true, in[0], out);
+      case POOL ->
+          frame -> {
+            int slab = frame.examples * to.columns();
+            compute.fill(frame.get(out), 0, slab, 0);
+            for (int p = 0; p < from.height() * from.width(); p++) {
+              compute.accumulate(frame.get(in[0]), p * slab, 1, frame.get(out), 0, slab);
+            }
+          };
+      case SPREAD ->
+          frame -> {
+            int slab = frame.examples * to.columns();
+            compute.copy(
+                frame.get(in[0]), 0, 0, frame.get(out), 0, slab, to.height() * to.width(), slab);
+          };
       case RESHAPE -> reshape(from, to, in[0], out);
-      case ROW_MAX -> frame -> {
-        for (int row = 0; row < frame.rows(from); row++) {
-          double max = Double.NEGATIVE_INFINITY;
-          for (int j = 0; j < from.columns(); j++) { max = Math.max(max, compute.get(frame.get(in[0]), row * from.columns() + j)); }
-          compute.fill(frame.get(out), row, 1, max);
-        }
-      };
+      case ROW_MAX ->
+          frame -> {
+            for (int row = 0; row < frame.rows(from); row++) {
+              double max = Double.NEGATIVE_INFINITY;
+              for (int j = 0; j < from.columns(); j++) {
+                max = Math.max(max, compute.get(frame.get(in[0]), row * from.columns() + j));
+              }
+              compute.fill(frame.get(out), row, 1, max);
+            }
+          };
       default -> throw new IllegalArgumentException(node.op() + " cannot run on data");
     };
   }
@@ -46,7 +62,15 @@ final class DataSteps {
     return frame -> {
       int n = from.kind() == Shape.Kind.DATA ? frame.examples : 1;
       for (int e = 0; e < from.size(); e += run) {
-        frame.compute.copy(frame.get(in), e / a * n * a + e % a, a, frame.get(out), e / b * n * b + e % b, b, n, run);
+        frame.compute.copy(
+            frame.get(in),
+            e / a * n * a + e % a,
+            a,
+            frame.get(out),
+            e / b * n * b + e % b,
+            b,
+            n,
+            run);
       }
     };
   }

@@ -1,12 +1,13 @@
 package dev.dkm.core.internal.engine;
 
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.dkm.api.math.Shape;
 import dev.dkm.core.internal.compute.Compute;
-import java.util.List;
 import dev.dkm.core.internal.compute.Multiplier;
 import dev.dkm.core.internal.compute.Panels;
-import dev.dkm.api.math.Shape;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
 /**
  * One thread's buffers. Data is laid out as [height, width, example, column], so that a line of a
  * tile of images is one matrix.
@@ -17,6 +18,7 @@ final class Frame<A> {
   final Panels<A> panels;
   final int[] termAt = new int[Compute.TERMS];
   final double[] termWeights = new double[Compute.TERMS];
+
   /** The examples in the current tile. */
   int examples;
 
@@ -33,12 +35,18 @@ final class Frame<A> {
   }
 
   static int rows(Shape shape, int examples) {
-    return shape.kind() == Shape.Kind.DATA ? shape.height() * shape.width() * examples : shape.height();
+    return shape.kind() == Shape.Kind.DATA
+        ? shape.height() * shape.width() * examples
+        : shape.height();
   }
 
-  int rows(Shape shape) { return rows(shape, examples); }
+  int rows(Shape shape) {
+    return rows(shape, examples);
+  }
 
-  A get(int slot) { return buffers.get(slot); }
+  A get(int slot) {
+    return buffers.get(slot);
+  }
 
   /** One of a few arrays that a step may use until it returns. */
   A scratch(int index, int size) {

@@ -1,31 +1,34 @@
 package dev.dkm.core.internal.engine;
 
+import dev.dkm.api.internal.Op;
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Shape;
+import dev.dkm.core.internal.graph.Graphs;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
-import dev.dkm.api.math.Expr;
-import dev.dkm.core.internal.graph.Graphs;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.dkm.api.internal.Op;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.dkm.api.math.Shape;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+
 /**
  * Orders a graph's work and gathers entrywise operations and their sums into loops.
  *
  * <p>It goes from the results backwards, so each value is made as late as possible. A cheap
- * operation on at most one stored matrix is never stored: each loop that needs it computes it again.
+ * operation on at most one stored matrix is never stored: each loop that needs it computes it
+ * again.
  */
 final class Fusion {
-  private static final Set<Op> CHEAP = EnumSet.of(Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.CLAMP, Op.BROADCAST);
+  private static final Set<Op> CHEAP =
+      EnumSet.of(Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.CLAMP, Op.BROADCAST);
 
   /**
    * One operation, or one loop.
@@ -41,45 +44,69 @@ final class Fusion {
   private final Map<Expr, Set<Expr>> reads = new HashMap<>();
   private final Map<Expr, Set<Expr>> readers = new HashMap<>();
   private final Map<Expr, Integer> waiting = new HashMap<>();
-  private final TreeSet<Expr> ready = new TreeSet<>(Comparator.comparingLong(Expr::serial).reversed());
+  private final TreeSet<Expr> ready =
+      new TreeSet<>(Comparator.comparingLong(Expr::serial).reversed());
 
   private Fusion(List<Expr> work, Collection<Expr> results) {
     this.results = new HashSet<>(results);
     Set<Expr> stored = new HashSet<>(results);
     for (Expr expr : work) {
-      expr.node().inputs().stream().filter(input -> !isLoop(expr) || !loopShape(expr).equals(input.shape())).forEach(stored::add);
+      expr.node().inputs().stream()
+          .filter(input -> !isLoop(expr) || !loopShape(expr).equals(input.shape()))
+          .forEach(stored::add);
     }
     for (Expr expr : work) {
       Set<Expr> sources = new LinkedHashSet<>();
-      expr.node().inputs().forEach(input -> sources.addAll(recomputed.contains(input) ? Graphs.at(reads, input) : Set.of(input)));
+      expr.node()
+          .inputs()
+          .forEach(
+              input ->
+                  sources.addAll(
+                      recomputed.contains(input) ? Graphs.at(reads, input) : Set.of(input)));
       reads.put(expr, sources);
-      if (!stored.contains(expr) && CHEAP.contains(expr.node().op()) && !isNarrow(expr) && sources.stream().filter(source -> source.shape().equals(expr.shape())).count() <= 1) {
+      if (!stored.contains(expr)
+          && CHEAP.contains(expr.node().op())
+          && !isNarrow(expr)
+          && sources.stream().filter(source -> source.shape().equals(expr.shape())).count() <= 1) {
         recomputed.add(expr);
       } else {
         readers.put(expr, new HashSet<>());
-        sources.stream().filter(readers::containsKey).forEach(source -> Graphs.at(readers, source).add(expr));
+        sources.stream()
+            .filter(readers::containsKey)
+            .forEach(source -> Graphs.at(readers, source).add(expr));
       }
     }
-    readers.forEach((expr, all) -> {
-      waiting.put(expr, all.size());
-      if (all.isEmpty()) { ready.add(expr); }
-    });
+    readers.forEach(
+        (expr, all) -> {
+          waiting.put(expr, all.size());
+          if (all.isEmpty()) {
+            ready.add(expr);
+          }
+        });
   }
 
   /** The units that compute {@code work}, which is in order and has no leaves. */
   static List<Unit> of(List<Expr> work, Collection<Expr> results) {
     Fusion fusion = new Fusion(work, results);
     List<Unit> units = new ArrayList<>();
-    while (!fusion.ready.isEmpty()) { units.add(fusion.next()); }
+    while (!fusion.ready.isEmpty()) {
+      units.add(fusion.next());
+    }
     Collections.reverse(units);
     return units;
   }
 
-  static boolean isLoop(Expr expr) { return expr.node().op().isEntrywise() || isSum(expr); }
+  static boolean isLoop(Expr expr) {
+    return expr.node().op().isEntrywise() || isSum(expr);
+  }
 
-  static boolean isSum(Expr expr) { return expr.node().op() == Op.SUM; }
+  static boolean isSum(Expr expr) {
+    return expr.node().op() == Op.SUM;
+  }
 
-  static Shape loopShape(Expr expr) { return isSum(expr) ? expr.node().input(0).shape() : expr.shape(); }
+  static Shape loopShape(Expr expr) {
+    return isSum(expr) ? expr.node().input(0).shape() : expr.shape();
+  }
 
   private static boolean isNarrow(Expr expr) {
     Shape shape = loopShape(expr);
@@ -88,7 +115,11 @@ final class Fusion {
 
   private Unit next() {
     // Narrow work goes first, so that it does not cut a wide loop in two.
-    Expr last = ready.stream().filter(expr -> isNarrow(expr) && !Graphs.at(readers, expr).isEmpty()).findFirst().orElse(ready.first());
+    Expr last =
+        ready.stream()
+            .filter(expr -> isNarrow(expr) && !Graphs.at(readers, expr).isEmpty())
+            .findFirst()
+            .orElse(ready.first());
     Set<Expr> members = new HashSet<>();
     Set<Expr> sources = new LinkedHashSet<>();
     for (Optional<Expr> joining = Optional.of(last); joining.isPresent(); ) {
@@ -97,19 +128,38 @@ final class Fusion {
       members.add(member);
       for (Expr source : Graphs.at(reads, member)) {
         sources.add(source);
-        if (waiting.containsKey(source) && waiting.merge(source, -1, Integer::sum) == 0) { ready.add(source); }
+        if (waiting.containsKey(source) && waiting.merge(source, -1, Integer::sum) == 0) {
+          ready.add(source);
+        }
       }
-      joining = ready.stream().filter(expr -> isLoop(last) && joins(expr, loopShape(last), sources)).findFirst();
+      joining =
+          ready.stream()
+              .filter(expr -> isLoop(last) && joins(expr, loopShape(last), sources))
+              .findFirst();
     }
     Predicate<Expr> inside = expr -> members.contains(expr) || recomputed.contains(expr);
     List<Expr> body = Graphs.order(members, inside.negate()).stream().filter(inside).toList();
     sources.removeAll(members);
-    return new Unit(body, List.copyOf(sources), body.stream().filter(expr -> members.contains(expr) && (results.contains(expr) || !members.containsAll(Graphs.at(readers, expr)))).toList());
+    return new Unit(
+        body,
+        List.copyOf(sources),
+        body.stream()
+            .filter(
+                expr ->
+                    members.contains(expr)
+                        && (results.contains(expr)
+                            || !members.containsAll(Graphs.at(readers, expr))))
+            .toList());
   }
 
   private boolean joins(Expr expr, Shape shape, Set<Expr> sources) {
-    if (!isLoop(expr) || !loopShape(expr).equals(shape)) { return false; }
-    if (sources.contains(expr)) { return !isSum(expr); }
-    return Graphs.at(reads, expr).stream().anyMatch(source -> source.shape().equals(shape) && sources.contains(source));
+    if (!isLoop(expr) || !loopShape(expr).equals(shape)) {
+      return false;
+    }
+    if (sources.contains(expr)) {
+      return !isSum(expr);
+    }
+    return Graphs.at(reads, expr).stream()
+        .anyMatch(source -> source.shape().equals(shape) && sources.contains(source));
   }
 }

@@ -1,10 +1,11 @@
 package dev.dkm.core.internal.engine;
 
+import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
-import java.util.Queue;
+
 /**
  * The process's helper threads. Waking a parked thread takes longer than a small matrix product, so
  * a helper that has finished spins for a moment in case more work follows.
@@ -12,13 +13,18 @@ import java.util.Queue;
 final class Helpers {
   private static final long LINGER_NANOS = 400_000;
   private static final Queue<Runnable> OFFERS = new ConcurrentLinkedQueue<>();
+
   /** Helpers that are spinning and have not been promised to an offer. */
-  private static final java.util.concurrent.Semaphore SPINNING = new java.util.concurrent.Semaphore(0);
-  private static final ExecutorService POOL = Executors.newCachedThreadPool(task -> {
-    Thread thread = new Thread(task, "dkm-worker");
-    thread.setDaemon(true);
-    return thread;
-  });
+  private static final java.util.concurrent.Semaphore SPINNING =
+      new java.util.concurrent.Semaphore(0);
+
+  private static final ExecutorService POOL =
+      Executors.newCachedThreadPool(
+          task -> {
+            Thread thread = new Thread(task, "dkm-worker");
+            thread.setDaemon(true);
+            return thread;
+          });
 
   private Helpers() {}
 
@@ -26,9 +32,12 @@ final class Helpers {
     if (SPINNING.tryAcquire()) {
       OFFERS.add(work);
     } else {
-      POOL.execute(() -> {
-        for (Runnable next = work; next != null; next = linger()) { next.run(); }
-      });
+      POOL.execute(
+          () -> {
+            for (Runnable next = work; next != null; next = linger()) {
+              next.run();
+            }
+          });
     }
   }
 

@@ -1,9 +1,26 @@
 package dev.dkm.core.internal.engine;
 
 import dev.dkm.api.internal.Node;
+
 /** One pass over a strip. Operands are places in a buffer, or registers in the strip's scratch. */
 record Instruction(Kind kind, Node node, Place a, Place b, Place c, Place out) {
-  enum Kind { UNARY, BINARY, CLAMP, GATE, MULTIPLY_ADD, AFFINE, SCALE_ROWS, FILL, REPEAT_ROW, EXPAND_COLUMN, ROW_SUMS, CLEAR, ACCUMULATE, COLUMN_SUMS, TOTAL }
+  enum Kind {
+    UNARY,
+    BINARY,
+    CLAMP,
+    GATE,
+    MULTIPLY_ADD,
+    AFFINE,
+    SCALE_ROWS,
+    FILL,
+    REPEAT_ROW,
+    EXPAND_COLUMN,
+    ROW_SUMS,
+    CLEAR,
+    ACCUMULATE,
+    COLUMN_SUMS,
+    TOTAL
+  }
 
   /**
    * Where an operand lies.
@@ -14,6 +31,8 @@ record Instruction(Kind kind, Node node, Place a, Place b, Place c, Place out) {
   record Place(boolean register, int index, int perRow) {
     static final Place NONE = new Place(true, -1, 0);
 
-    boolean isNone() { return index < 0; }
+    boolean isNone() {
+      return index < 0;
+    }
   }
 }

@@ -1,16 +1,23 @@
 package dev.dkm.core.internal.engine;
 
 import java.util.random.RandomGenerator;
-/** SplitMix64 started from a key, so that a draw depends on what it is for and not on earlier ones. */
+
+/**
+ * SplitMix64 started from a key, so that a draw depends on what it is for and not on earlier ones.
+ */
 public final class KeyedRandom implements RandomGenerator {
   private static final long GAMMA = 0x9e3779b97f4a7c15L;
   private long state;
 
   /** A generator for a named purpose. */
-  public static KeyedRandom of(long seed, String purpose) { return new KeyedRandom().reset(key(seed, purpose.hashCode())); }
+  public static KeyedRandom of(long seed, String purpose) {
+    return new KeyedRandom().reset(key(seed, purpose.hashCode()));
+  }
 
   /** A new key from a key and one more of its parts. */
-  public static long key(long key, long part) { return mix(mix(key + GAMMA) + part * GAMMA); }
+  public static long key(long key, long part) {
+    return mix(mix(key + GAMMA) + part * GAMMA);
+  }
 
   public KeyedRandom reset(long key) {
     state = key;

@@ -1,10 +1,10 @@
 package dev.dkm.core.internal.engine;
 
 import dev.dkm.api.internal.Bounds;
-import dev.dkm.core.internal.compute.Compute;
-import java.util.List;
 import dev.dkm.api.math.Shape;
+import dev.dkm.core.internal.compute.Compute;
 import dev.dkm.core.internal.engine.Instruction.Place;
+import java.util.List;
 
 /** Runs fused instructions one at a time over strips of whole rows that fit the L1 cache. */
 final class Loop<A> implements Step<A> {
@@ -20,12 +20,19 @@ final class Loop<A> implements Step<A> {
   private final Instruction[] each;
   private final Instruction[] after;
 
-  Loop(Compute<A> compute, Shape shape, int registers, List<Instruction> before, List<Instruction> each, List<Instruction> after) {
+  Loop(
+      Compute<A> compute,
+      Shape shape,
+      int registers,
+      List<Instruction> before,
+      List<Instruction> each,
+      List<Instruction> after) {
     this.compute = compute;
     this.shape = shape;
     this.columns = shape.columns();
     this.stripRows = Math.max(1, STRIP_BYTES / compute.bytes() / columns);
-    this.registerSize = (stripRows * columns + 2 * Compute.SLACK - 1) / Compute.SLACK * Compute.SLACK;
+    this.registerSize =
+        (stripRows * columns + 2 * Compute.SLACK - 1) / Compute.SLACK * Compute.SLACK;
     this.registers = registers;
     this.before = before.toArray(Instruction[]::new);
     this.each = each.toArray(Instruction[]::new);
@@ -38,11 +45,17 @@ final class Loop<A> implements Step<A> {
     A file = frame.scratch(0, registers * registerSize);
     A spare = frame.scratch(1, 2 * registerSize);
     int full = Math.min(rows, stripRows);
-    for (Instruction instruction : before) { execute(instruction, frame, file, spare, 0, full); }
-    for (int row = 0; row < rows; row += stripRows) {
-      for (Instruction instruction : each) { execute(instruction, frame, file, spare, row, Math.min(stripRows, rows - row)); }
+    for (Instruction instruction : before) {
+      execute(instruction, frame, file, spare, 0, full);
     }
-    for (Instruction instruction : after) { execute(instruction, frame, file, spare, 0, full); }
+    for (int row = 0; row < rows; row += stripRows) {
+      for (Instruction instruction : each) {
+        execute(instruction, frame, file, spare, row, Math.min(stripRows, rows - row));
+      }
+    }
+    for (Instruction instruction : after) {
+      execute(instruction, frame, file, spare, 0, full);
+    }
   }
 
   private void execute(Instruction i, Frame<A> frame, A file, A spare, int row, int rows) {
@@ -58,8 +71,11 @@ final class Loop<A> implements Step<A> {
       case BINARY -> compute.binary(i.node().op(), a, aAt, b, bAt, out, outAt, n);
       case CLAMP -> compute.clamp(a, aAt, (Bounds) i.node().attribute(), out, outAt, n);
       case GATE -> compute.gate(a, aAt, b, bAt, (Bounds) i.node().attribute(), out, outAt, n);
-      case MULTIPLY_ADD -> compute.multiplyAdd(a, aAt, b, bAt, array(i.c(), frame, file), offset(i.c(), row), out, outAt, n);
-      case AFFINE -> compute.affine(a, aAt, scalar(i.b(), frame, 1), scalar(i.c(), frame, 0), out, outAt, n);
+      case MULTIPLY_ADD ->
+          compute.multiplyAdd(
+              a, aAt, b, bAt, array(i.c(), frame, file), offset(i.c(), row), out, outAt, n);
+      case AFFINE ->
+          compute.affine(a, aAt, scalar(i.b(), frame, 1), scalar(i.c(), frame, 0), out, outAt, n);
       case SCALE_ROWS -> compute.scaleRows(a, aAt, b, bAt, out, outAt, rows, columns);
       case FILL -> compute.fill(out, outAt, n, compute.get(a, 0));
       case REPEAT_ROW -> compute.copy(a, 0, 0, out, outAt, columns, rows, columns);
@@ -77,9 +93,15 @@ final class Loop<A> implements Step<A> {
     }
   }
 
-  private A array(Place place, Frame<A> frame, A file) { return place.register() ? file : frame.get(place.index()); }
+  private A array(Place place, Frame<A> frame, A file) {
+    return place.register() ? file : frame.get(place.index());
+  }
 
-  private int offset(Place place, int row) { return place.register() ? place.index() * registerSize : row * place.perRow(); }
+  private int offset(Place place, int row) {
+    return place.register() ? place.index() * registerSize : row * place.perRow();
+  }
 
-  private double scalar(Place place, Frame<A> frame, double absent) { return place.isNone() ? absent : compute.get(frame.get(place.index()), 0); }
+  private double scalar(Place place, Frame<A> frame, double absent) {
+    return place.isNone() ? absent : compute.get(frame.get(place.index()), 0);
+  }
 }

@@ -1,16 +1,17 @@
 package dev.dkm.core.internal.engine;
 
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import dev.dkm.core.internal.compute.Compute;
 import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Shape;
+import dev.dkm.core.internal.compute.Compute;
 import dev.dkm.core.internal.graph.Graphs;
 import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
-import dev.dkm.api.math.Shape;
+
 /**
  * One streaming pass: each tile of examples goes through all the steps in one thread's buffers.
  * Between calls of {@link #load}, any number of threads may call {@link #rows}.
@@ -29,74 +30,107 @@ public final class Pass<A> {
     this.compute = compute;
     this.tile = backend.tile();
     this.results = results;
-    this.schedule = new Schedule<>(compute, results, isGiven, tile, (node, in, out) -> DataSteps.of(compute, node, in, out));
+    this.schedule =
+        new Schedule<>(
+            compute,
+            results,
+            isGiven,
+            tile,
+            (node, in, out) -> DataSteps.of(compute, node, in, out));
     this.leaves = schedule.given.stream().filter(expr -> !expr.shape().isShared()).toList();
     this.inputs = schedule.given.stream().filter(expr -> expr.shape().isShared()).toList();
-    this.idle = new ArrayBlockingQueue<>(Math.max(backend.workers().count(), Runtime.getRuntime().availableProcessors()));
+    this.idle =
+        new ArrayBlockingQueue<>(
+            Math.max(backend.workers().count(), Runtime.getRuntime().availableProcessors()));
     inputs.forEach(input -> shared.put(input, compute.allocate(input.shape().size())));
   }
 
   /** The shared values that the tiles read. */
-  public List<Expr> inputs() { return inputs; }
+  public List<Expr> inputs() {
+    return inputs;
+  }
 
   /** What the tiles compute. */
-  public List<Expr> results() { return results; }
+  public List<Expr> results() {
+    return results;
+  }
 
   /** Takes the value of each of {@link #inputs}, and packs the weights among them. */
   public void load(List<double[]> values, Workers workers) {
-    workers.forEach(inputs.size(), (worker, i) -> {
-      int size = inputs.get(i).shape().size();
-      compute.load(values.get(i), 0, size, Graphs.at(shared, inputs.get(i)), 0, size, size);
-    });
+    workers.forEach(
+        inputs.size(),
+        (worker, i) -> {
+          int size = inputs.get(i).shape().size();
+          compute.load(values.get(i), 0, size, Graphs.at(shared, inputs.get(i)), 0, size, size);
+        });
     Lane lane = borrow();
-    workers.forEach(schedule.steps.size(), (worker, i) -> schedule.steps.get(i).prepare(lane.frame));
+    workers.forEach(
+        schedule.steps.size(), (worker, i) -> schedule.steps.get(i).prepare(lane.frame));
     release(lane);
   }
 
   /** Adds every tile's sums to the totals in tile order, so that threads change no bit. */
   public void sum(Feed feed, Workers workers, List<double[]> totals) {
     Turns turns = new Turns();
-    workers.forEach(tiles(feed), (worker, index) -> {
-      try {
-        Lane lane = borrow();
-        lane.run(feed, index);
-        turns.await(index);
-        for (int i = 0; i < results.size(); i++) { compute.addTo(totals.get(i), lane.result(i), results.get(i).shape().size()); }
-        release(lane);
-        turns.allow(index + 1);
-      } catch (RuntimeException | Error e) {
-        turns.allow(Integer.MAX_VALUE);
-        throw e;
-      }
-    });
+    workers.forEach(
+        tiles(feed),
+        (worker, index) -> {
+          try {
+            Lane lane = borrow();
+            lane.run(feed, index);
+            turns.await(index);
+            for (int i = 0; i < results.size(); i++) {
+              compute.addTo(totals.get(i), lane.result(i), results.get(i).shape().size());
+            }
+            release(lane);
+            turns.allow(index + 1);
+          } catch (RuntimeException | Error e) {
+            turns.allow(Integer.MAX_VALUE);
+            throw e;
+          }
+        });
   }
 
   /** Each data result, as [example, position, column]. */
   public List<double[]> rows(Feed feed, Workers workers) {
-    List<double[]> all = results.stream().map(result -> new double[Math.multiplyExact(feed.size(), result.shape().size())]).toList();
-    workers.forEach(tiles(feed), (worker, index) -> {
-      Lane lane = borrow();
-      lane.run(feed, index);
-      for (int i = 0; i < results.size(); i++) { lane.read(i, all.get(i), index * tile); }
-      release(lane);
-    });
+    List<double[]> all =
+        results.stream()
+            .map(result -> new double[Math.multiplyExact(feed.size(), result.shape().size())])
+            .toList();
+    workers.forEach(
+        tiles(feed),
+        (worker, index) -> {
+          Lane lane = borrow();
+          lane.run(feed, index);
+          for (int i = 0; i < results.size(); i++) {
+            lane.read(i, all.get(i), index * tile);
+          }
+          release(lane);
+        });
     return all;
   }
 
-  private int tiles(Feed feed) { return (feed.size() + tile - 1) / tile; }
+  private int tiles(Feed feed) {
+    return (feed.size() + tile - 1) / tile;
+  }
 
   private Lane borrow() {
     Lane lane = idle.poll();
     return lane != null ? lane : new Lane();
   }
 
-  /** A lane that finds the pool full is dropped, which bounds the memory that a burst leaves behind. */
-  private void release(Lane lane) { idle.offer(lane); }
+  /**
+   * A lane that finds the pool full is dropped, which bounds the memory that a burst leaves behind.
+   */
+  private void release(Lane lane) {
+    idle.offer(lane);
+  }
 
   /** One thread's share of the memory. */
   private final class Lane {
     final Frame<A> frame = schedule.newFrame(shared);
-    final double[] values = new double[leaves.stream().mapToInt(leaf -> leaf.shape().size()).max().orElse(0)];
+    final double[] values =
+        new double[leaves.stream().mapToInt(leaf -> leaf.shape().size()).max().orElse(0)];
     final Feed.Scratch scratch = new Feed.Scratch(values.length);
     final int[] leafSlots = leaves.stream().mapToInt(schedule::slot).toArray();
     final int[] resultSlots = results.stream().mapToInt(schedule::slot).toArray();
@@ -108,20 +142,34 @@ public final class Pass<A> {
         Shape shape = leaves.get(i).shape();
         for (int example = 0; example < n; example++) {
           feed.fill(leaves.get(i), index * tile + example, values, scratch);
-          compute.load(values, 0, shape.size(), frame.get(leafSlots[i]), example * shape.columns(), shape.columns(), n * shape.columns());
+          compute.load(
+              values,
+              0,
+              shape.size(),
+              frame.get(leafSlots[i]),
+              example * shape.columns(),
+              shape.columns(),
+              n * shape.columns());
         }
       }
-      for (int i = 0; i < schedule.steps.size(); i++) { schedule.steps.get(i).run(frame); }
+      for (int i = 0; i < schedule.steps.size(); i++) {
+        schedule.steps.get(i).run(frame);
+      }
     }
 
-    A result(int i) { return frame.get(resultSlots[i]); }
+    A result(int i) {
+      return frame.get(resultSlots[i]);
+    }
 
     void read(int i, double[] into, int firstExample) {
       Shape shape = results.get(i).shape();
       int columns = shape.columns();
       for (int row = 0; row < frame.rows(shape); row++) {
-        int at = (firstExample + row % frame.examples) * shape.size() + row / frame.examples * columns;
-        for (int j = 0; j < columns; j++) { into[at + j] = compute.get(result(i), row * columns + j); }
+        int at =
+            (firstExample + row % frame.examples) * shape.size() + row / frame.examples * columns;
+        for (int j = 0; j < columns; j++) {
+          into[at + j] = compute.get(result(i), row * columns + j);
+        }
       }
     }
   }
@@ -131,10 +179,16 @@ public final class Pass<A> {
 
     void await(int turn) {
       for (long spin = 0; current < turn; spin++) {
-        if (spin < 20_000) { Thread.onSpinWait(); } else { LockSupport.parkNanos(50_000); }
+        if (spin < 20_000) {
+          Thread.onSpinWait();
+        } else {
+          LockSupport.parkNanos(50_000);
+        }
       }
     }
 
-    synchronized void allow(int turn) { current = Math.max(current, turn); }
+    synchronized void allow(int turn) {
+      current = Math.max(current, turn);
+    }
   }
 }

@@ -1,14 +1,15 @@
 package dev.dkm.core.internal.engine;
 
-import dev.dkm.core.internal.compute.Compute;
-import dev.dkm.api.math.Expr;
-import java.util.List;
-import dev.dkm.core.internal.compute.Multiplier;
 import dev.dkm.api.internal.Node;
-import org.jspecify.annotations.Nullable;
-import dev.dkm.core.internal.compute.Panels;
 import dev.dkm.api.internal.ProductForm;
 import dev.dkm.api.internal.Structure;
+import dev.dkm.api.math.Expr;
+import dev.dkm.core.internal.compute.Compute;
+import dev.dkm.core.internal.compute.Multiplier;
+import dev.dkm.core.internal.compute.Panels;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** A matrix product, in blocks of rows. */
 final class Product<A> implements Step<A> {
   /** Rows in a block when there are too few to share out evenly otherwise. */
@@ -31,13 +32,17 @@ final class Product<A> implements Step<A> {
 
   @Override
   public void prepare(Frame<A> frame) {
-    if (weights != null) { pack(frame, weights); }
+    if (weights != null) {
+      pack(frame, weights);
+    }
   }
 
   @Override
   public void run(Frame<A> frame) {
     Panels<A> right = weights != null ? weights : pack(frame, frame.panels);
-    for (int first = 0; first < frame.rows(node.shape()); first += Multiplier.ROW_BLOCK) { block(frame, frame.multiplier, right, first, Multiplier.ROW_BLOCK); }
+    for (int first = 0; first < frame.rows(node.shape()); first += Multiplier.ROW_BLOCK) {
+      block(frame, frame.multiplier, right, first, Multiplier.ROW_BLOCK);
+    }
   }
 
   /** Shares the blocks between threads, each with its own multiplier. */
@@ -45,20 +50,37 @@ final class Product<A> implements Step<A> {
     Panels<A> right = pack(frame, frame.panels);
     int rows = frame.rows(node.shape());
     int size = rows > 4 * Multiplier.ROW_BLOCK ? Multiplier.ROW_BLOCK : SMALL_BLOCK;
-    workers.forEach((rows + size - 1) / size, (worker, block) -> block(frame, multipliers.get(worker), right, block * size, size));
+    workers.forEach(
+        (rows + size - 1) / size,
+        (worker, block) -> block(frame, multipliers.get(worker), right, block * size, size));
   }
 
-  private void block(Frame<A> frame, Multiplier<A> multiplier, Panels<A> right, int first, int size) {
+  private void block(
+      Frame<A> frame, Multiplier<A> multiplier, Panels<A> right, int first, int size) {
     int rows = frame.rows(node.shape());
     Structure left = node.input(0).node().structure().transposed(form.transposeLeft());
-    multiplier.product(frame.get(in[0]), form.transposeLeft(), left, rows, first, Math.min(size, rows - first), right, frame.get(out), form.needed());
+    multiplier.product(
+        frame.get(in[0]),
+        form.transposeLeft(),
+        left,
+        rows,
+        first,
+        Math.min(size, rows - first),
+        right,
+        frame.get(out),
+        form.needed());
   }
 
   private Panels<A> pack(Frame<A> frame, Panels<A> panels) {
     Expr right = node.input(1);
     Structure structure = right.node().structure();
-    if (!form.transposeRight()) { return panels.take(frame.get(in[1]), 0, frame.rows(right.shape()), right.columns(), structure); }
-    panels.resize(right.columns(), node.shape().columns(), structure.transposed(true)).pack(0, right.columns(), frame.get(in[1]), 0, right.columns(), true);
+    if (!form.transposeRight()) {
+      return panels.take(
+          frame.get(in[1]), 0, frame.rows(right.shape()), right.columns(), structure);
+    }
+    panels
+        .resize(right.columns(), node.shape().columns(), structure.transposed(true))
+        .pack(0, right.columns(), frame.get(in[1]), 0, right.columns(), true);
     return panels;
   }
 }

@@ -1,27 +1,28 @@
 package dev.dkm.core.internal.engine;
 
+import dev.dkm.api.InputException;
+import dev.dkm.api.internal.Op;
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Shape;
+import dev.dkm.core.internal.compute.Computes;
+import dev.dkm.core.internal.graph.Graphs;
+import dev.dkm.core.internal.graph.Simplifier;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.BiConsumer;
 import java.util.Collections;
-import dev.dkm.core.internal.compute.Computes;
-import dev.dkm.api.math.Expr;
-import dev.dkm.core.internal.graph.Graphs;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.dkm.api.InputException;
 import java.util.List;
 import java.util.Map;
-import dev.dkm.api.math.Matrix;
-import dev.dkm.api.internal.Op;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.dkm.api.math.Shape;
-import dev.dkm.core.internal.graph.Simplifier;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+
 /**
  * A compiled graph with shared results. Shared work and streaming passes alternate: whatever needs
- * a sum over data waits for the pass that makes it. A minibatch gradient is thus prepare, stream and
- * finish, and the collapsed bound streams twice. For one caller at a time.
+ * a sum over data waits for the pass that makes it. A minibatch gradient is thus prepare, stream
+ * and finish, and the collapsed bound streams twice. For one caller at a time.
  */
 public final class Program {
   /** Runs a pass somewhere: on local threads, or on a cluster. */
@@ -46,40 +47,75 @@ public final class Program {
     List<Expr> order = Graphs.order(results);
     Set<Expr> crossing = new HashSet<>(results);
     for (Expr expr : order) {
-      int stage = expr.node().inputs().stream().mapToInt(this::stage).max().orElse(0) + (isDataSum(expr) ? 1 : 0);
+      int stage =
+          expr.node().inputs().stream().mapToInt(this::stage).max().orElse(0)
+              + (isDataSum(expr) ? 1 : 0);
       stages.put(expr, stage);
-      expr.node().inputs().stream().filter(input -> !expr.shape().isShared() || stage(input) < stage).forEach(crossing::add);
+      expr.node().inputs().stream()
+          .filter(input -> !expr.shape().isShared() || stage(input) < stage)
+          .forEach(crossing::add);
     }
-    kept = order.stream().filter(expr -> expr.shape().isShared() && (crossing.contains(expr) || isLeaf(expr) || isDataSum(expr))).toList();
+    kept =
+        order.stream()
+            .filter(
+                expr ->
+                    expr.shape().isShared()
+                        && (crossing.contains(expr) || isLeaf(expr) || isDataSum(expr)))
+            .toList();
     SharedSteps shared = new SharedSteps(backend);
     for (int s = 0; s <= Collections.max(stages.values()); s++) {
       int stage = s;
       if (stage > 0) {
-        List<Expr> sums = kept.stream().filter(expr -> isDataSum(expr) && stage(expr) == stage).toList();
-        passes.add(new Pass<>(backend.streaming(), sums, expr -> isLeaf(expr) || (expr.shape().isShared() && stage(expr) < stage), backend));
+        List<Expr> sums =
+            kept.stream().filter(expr -> isDataSum(expr) && stage(expr) == stage).toList();
+        passes.add(
+            new Pass<>(
+                backend.streaming(),
+                sums,
+                expr -> isLeaf(expr) || (expr.shape().isShared() && stage(expr) < stage),
+                backend));
       }
       Predicate<Expr> isGiven = expr -> isLeaf(expr) || isDataSum(expr) || stage(expr) < stage;
-      phases.add(new Schedule<>(Computes.float64(), kept.stream().filter(isGiven.negate()).filter(expr -> stage(expr) == stage).toList(), isGiven, 0, shared));
+      phases.add(
+          new Schedule<>(
+              Computes.float64(),
+              kept.stream().filter(isGiven.negate()).filter(expr -> stage(expr) == stage).toList(),
+              isGiven,
+              0,
+              shared));
     }
   }
 
   /**
-   * Computes everything shared that some data results need, once, and returns the pass that makes them.
+   * Computes everything shared that some data results need, once, and returns the pass that makes
+   * them.
    *
    * @param leaves writes the value of a shared leaf
    */
-  public static Pass<?> prepare(List<Expr> dataRoots, Backend backend, BiConsumer<Expr, double[]> leaves) {
+  public static Pass<?> prepare(
+      List<Expr> dataRoots, Backend backend, BiConsumer<Expr, double[]> leaves) {
     List<Expr> roots = Simplifier.lower(Simplifier.fold(dataRoots));
-    Pass<?> pass = new Pass<>(backend.streaming(), roots, expr -> isLeaf(expr) || expr.shape().isShared(), backend);
-    if (Graphs.order(roots).stream().anyMatch(expr -> isDataSum(expr) || expr.shape().kind() == Shape.Kind.GROUP)) {
-      throw new InputException("A layer sums over the batch when predicting, so one row's answer would depend on others; use LayerContext.frozen.");
+    Pass<?> pass =
+        new Pass<>(
+            backend.streaming(), roots, expr -> isLeaf(expr) || expr.shape().isShared(), backend);
+    if (Graphs.order(roots).stream()
+        .anyMatch(expr -> isDataSum(expr) || expr.shape().kind() == Shape.Kind.GROUP)) {
+      throw new InputException(
+          "A layer sums over the batch when predicting, so one row's answer would depend on others;"
+              + " use LayerContext.frozen.");
     }
-    pass.load(pass.inputs().isEmpty() ? List.of() : new Program(pass.inputs(), backend).run(leaves, Feed.EMPTY), backend.workers());
+    pass.load(
+        pass.inputs().isEmpty()
+            ? List.of()
+            : new Program(pass.inputs(), backend).run(leaves, Feed.EMPTY),
+        backend.workers());
     return pass;
   }
 
   /** The passes, in the order of a {@link Streamer}'s index. */
-  public List<Pass<?>> passes() { return passes; }
+  public List<Pass<?>> passes() {
+    return passes;
+  }
 
   /** Streams on this machine's threads. */
   public static Streamer local(Feed feed, Workers workers) {
@@ -90,7 +126,9 @@ public final class Program {
   }
 
   /** Runs on this machine's threads. */
-  public List<double[]> run(BiConsumer<Expr, double[]> leaves, Feed feed) { return run(leaves, local(feed, backend.workers())); }
+  public List<double[]> run(BiConsumer<Expr, double[]> leaves, Feed feed) {
+    return run(leaves, local(feed, backend.workers()));
+  }
 
   /**
    * Returns each result in an array with some slack, which the next run overwrites.
@@ -98,9 +136,13 @@ public final class Program {
    * @param leaves writes the value of a shared leaf, into the same array on every run
    */
   public List<double[]> run(BiConsumer<Expr, double[]> leaves, Streamer streamer) {
-    if (frames.isEmpty()) { allocate(); }
+    if (frames.isEmpty()) {
+      allocate();
+    }
     for (Expr expr : kept) {
-      if (expr.node().op() == Op.INPUT) { leaves.accept(expr, Graphs.at(values, expr)); }
+      if (expr.node().op() == Op.INPUT) {
+        leaves.accept(expr, Graphs.at(values, expr));
+      }
     }
     for (int stage = 0; stage < phases.size(); stage++) {
       if (stage > 0) {
@@ -109,7 +151,9 @@ public final class Program {
         totals.forEach(total -> Arrays.fill(total, 0));
         streamer.stream(stage - 1, pass, valuesOf(pass.inputs()), totals);
       }
-      for (Step<double[]> step : phases.get(stage).steps) { step.run(frames.get(stage)); }
+      for (Step<double[]> step : phases.get(stage).steps) {
+        step.run(frames.get(stage));
+      }
     }
     return valuesOf(results);
   }
@@ -118,7 +162,10 @@ public final class Program {
     for (Expr expr : kept) {
       double[] value = Computes.float64().allocate(expr.shape().size());
       if (expr.node().op() == Op.CONSTANT) {
-        double[] fixed = expr.node().attribute() instanceof Matrix matrix ? matrix.toArray() : new double[] {(Double) expr.node().attribute()};
+        double[] fixed =
+            expr.node().attribute() instanceof Matrix matrix
+                ? matrix.toArray()
+                : new double[] {(Double) expr.node().attribute()};
         System.arraycopy(fixed, 0, value, 0, fixed.length);
       }
       values.put(expr, value);
@@ -126,11 +173,20 @@ public final class Program {
     phases.forEach(phase -> frames.add(phase.newFrame(values)));
   }
 
-  private List<double[]> valuesOf(List<Expr> exprs) { return exprs.stream().map(expr -> Graphs.at(values, expr)).toList(); }
+  private List<double[]> valuesOf(List<Expr> exprs) {
+    return exprs.stream().map(expr -> Graphs.at(values, expr)).toList();
+  }
 
-  private int stage(Expr expr) { return Graphs.at(stages, expr); }
+  private int stage(Expr expr) {
+    return Graphs.at(stages, expr);
+  }
 
-  private static boolean isLeaf(Expr expr) { return expr.node().inputs().isEmpty(); }
+  private static boolean isLeaf(Expr expr) {
+    return expr.node().inputs().isEmpty();
+  }
 
-  private static boolean isDataSum(Expr expr) { return expr.shape().isShared() && expr.node().inputs().stream().anyMatch(input -> !input.shape().isShared()); }
+  private static boolean isDataSum(Expr expr) {
+    return expr.shape().isShared()
+        && expr.node().inputs().stream().anyMatch(input -> !input.shape().isShared());
+  }
 }

@@ -1,22 +1,28 @@
 package dev.dkm.core.internal.engine;
 
+import dev.dkm.api.InputException;
+import dev.dkm.api.internal.Node;
+import dev.dkm.api.math.Expr;
+import dev.dkm.core.internal.compute.Compute;
+import dev.dkm.core.internal.graph.Graphs;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.dkm.core.internal.compute.Compute;
-import dev.dkm.api.math.Expr;
-import dev.dkm.core.internal.graph.Graphs;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.dkm.api.internal.Node;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-/** The steps that compute some results from given values, with buffers reused once they are dead. */
+
+/**
+ * The steps that compute some results from given values, with buffers reused once they are dead.
+ */
 final class Schedule<A> {
   /** Makes the step for an operation that is not a loop. */
   @FunctionalInterface
-  interface Operations<A> { Step<A> step(Node node, int[] in, int out); }
+  interface Operations<A> {
+    Step<A> step(Node node, int[] in, int out);
+  }
 
   final List<Step<A>> steps = new ArrayList<>();
   final List<Expr> given;
@@ -28,7 +34,12 @@ final class Schedule<A> {
   private final List<Integer> free = new ArrayList<>();
 
   /** A given value and a result each have a buffer of their own. */
-  Schedule(Compute<A> compute, List<Expr> results, Predicate<Expr> isGiven, int examples, Operations<A> operations) {
+  Schedule(
+      Compute<A> compute,
+      List<Expr> results,
+      Predicate<Expr> isGiven,
+      int examples,
+      Operations<A> operations) {
     this.compute = compute;
     this.examples = examples;
     List<Expr> all = Graphs.order(results, isGiven);
@@ -41,20 +52,51 @@ final class Schedule<A> {
     for (Fusion.Unit unit : units) {
       unit.writes().stream().filter(write -> !slots.containsKey(write)).forEach(this::takeSlot);
       Expr first = unit.body().get(0);
-      steps.add(Fusion.isLoop(first) ? new LoopCompiler(unit, this::slot).compile(compute)
-          : operations.step(first.node(), first.node().inputs().stream().mapToInt(this::slot).toArray(), slot(first)));
-      unit.reads().stream().filter(read -> slot(read) >= kept && unit.equals(lastUse.get(read))).forEach(read -> free.add(0, slot(read)));
+      steps.add(
+          Fusion.isLoop(first)
+              ? new LoopCompiler(unit, this::slot).compile(compute)
+              : operations.step(
+                  first.node(),
+                  first.node().inputs().stream().mapToInt(this::slot).toArray(),
+                  slot(first)));
+      unit.reads().stream()
+          .filter(read -> slot(read) >= kept && unit.equals(lastUse.get(read)))
+          .forEach(read -> free.add(0, slot(read)));
     }
   }
 
-  int slot(Expr expr) { return Graphs.at(slots, expr); }
+  int slot(Expr expr) {
+    return Graphs.at(slots, expr);
+  }
 
   /** New buffers, except where {@code bound} has one for a given value or a result. */
   Frame<A> newFrame(Map<Expr, A> bound) {
-    return new Frame<>(compute, new ArrayList<>(owners.stream().map(owner -> bound.containsKey(owner) ? bound.get(owner) : compute.allocate(size(owner))).toList()));
+    if (bytes() > Runtime.getRuntime().maxMemory()) {
+      throw new InputException(
+          "One thread's share of this model needs %.1f GB and Java has %.1f GB; use a smaller"
+              + " --image-size, --scale or --inducing.",
+          bytes() / 1e9, Runtime.getRuntime().maxMemory() / 1e9);
+    }
+    return new Frame<>(
+        compute,
+        new ArrayList<>(
+            owners.stream()
+                .map(
+                    owner ->
+                        bound.containsKey(owner)
+                            ? bound.get(owner)
+                            : compute.allocate(Math.toIntExact(size(owner))))
+                .toList()));
   }
 
-  private int size(Expr expr) { return Math.multiplyExact(Frame.rows(expr.shape(), examples), expr.columns()); }
+  /** The memory of one frame. */
+  long bytes() {
+    return owners.stream().mapToLong(this::size).sum() * compute.bytes();
+  }
+
+  private long size(Expr expr) {
+    return (long) Frame.rows(expr.shape(), examples) * expr.columns();
+  }
 
   private void addSlot(Expr expr) {
     slots.put(expr, owners.size());
@@ -63,10 +105,18 @@ final class Schedule<A> {
 
   /** Prefers the buffer that died last, which is likeliest to be in the cache. */
   private void takeSlot(Expr expr) {
-    Optional<Integer> best = free.stream().filter(slot -> size(owners.get(slot)) >= size(expr) && size(owners.get(slot)) / 4 <= size(expr)).min(Comparator.comparingInt(slot -> size(owners.get(slot))));
-    best.ifPresentOrElse(slot -> {
-      free.remove(slot);
-      slots.put(expr, slot);
-    }, () -> addSlot(expr));
+    Optional<Integer> best =
+        free.stream()
+            .filter(
+                slot ->
+                    size(owners.get(slot)) >= size(expr)
+                        && size(owners.get(slot)) / 4 <= size(expr))
+            .min(Comparator.comparingLong(slot -> size(owners.get(slot))));
+    best.ifPresentOrElse(
+        slot -> {
+          free.remove(slot);
+          slots.put(expr, slot);
+        },
+        () -> addSlot(expr));
   }
 }

@@ -1,18 +1,22 @@
 package dev.dkm.core.internal.engine;
 
-import dev.dkm.core.internal.compute.Compute;
-import java.util.List;
-import dev.dkm.api.internal.Node;
-import dev.dkm.api.internal.Op;
-import dev.dkm.core.internal.compute.Panels;
-import dev.dkm.api.math.Shape;
-import java.util.stream.Stream;
-import dev.dkm.api.internal.Structure;
 import static dev.dkm.core.internal.engine.Winograd.OUTPUTS;
 import static dev.dkm.core.internal.engine.Winograd.POINTS;
 import static dev.dkm.core.internal.engine.Winograd.TAPS;
 
-/** A 3 by 3 convolution of stride 1, or its gradient by the input, which is one with the filters turned round. */
+import dev.dkm.api.internal.Node;
+import dev.dkm.api.internal.Op;
+import dev.dkm.api.internal.Structure;
+import dev.dkm.api.math.Shape;
+import dev.dkm.core.internal.compute.Compute;
+import dev.dkm.core.internal.compute.Panels;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A 3 by 3 convolution of stride 1, or its gradient by the input, which is one with the filters
+ * turned round.
+ */
 final class WinogradConvolution<A> implements Step<A> {
   private final Shape input;
   private final Shape output;
@@ -43,12 +47,21 @@ final class WinogradConvolution<A> implements Step<A> {
     for (int point = 0; point < POINTS; point++) {
       System.arraycopy(Winograd.FILTER[point], 0, weights, 0, TAPS);
       for (int filter = 0; filter < (gradient ? input.columns() : output.columns()); filter++) {
-        for (int ky = 0; ky < TAPS; ky++) { at[ky] = (filter * TAPS + (gradient ? TAPS - 1 - ky : ky)) * length; }
+        for (int ky = 0; ky < TAPS; ky++) {
+          at[ky] = (filter * TAPS + (gradient ? TAPS - 1 - ky : ky)) * length;
+        }
         frame.compute.combine(frame.get(in[1]), at, weights, mixed, filter * length, length);
       }
-      Panels<A> panels = filters.get(point).resize(TAPS * input.columns(), output.columns(), Structure.FULL);
+      Panels<A> panels =
+          filters.get(point).resize(TAPS * input.columns(), output.columns(), Structure.FULL);
       for (int kx = 0; kx < TAPS; kx++) {
-        panels.pack(kx * input.columns(), input.columns(), mixed, (gradient ? TAPS - 1 - kx : kx) * channels, length, !gradient);
+        panels.pack(
+            kx * input.columns(),
+            input.columns(),
+            mixed,
+            (gradient ? TAPS - 1 - kx : kx) * channels,
+            length,
+            !gradient);
       }
     }
   }
@@ -64,16 +77,46 @@ final class WinogradConvolution<A> implements Step<A> {
     A line = inPlace ? packed : frame.scratch(0, rows * input.columns());
     A products = frame.scratch(3, POINTS * outLine);
     int[] offsets = frame.multiplier.offsets(TAPS * input.columns());
-    for (int kx = 0, k = 0; kx < TAPS; kx++) { k = lines.tap(offsets, k, 0, kx, n); }
+    for (int kx = 0, k = 0; kx < TAPS; kx++) {
+      k = lines.tap(offsets, k, 0, kx, n);
+    }
     lines.pad(frame.compute, packed, 0, n);
     for (int y = 0; y < output.height(); y += OUTPUTS) {
       for (int point = 0; point < POINTS; point++) {
-        Winograd.mix(frame, Winograd.INPUT[point], frame.get(in[0]), y - 1, input.height(), rows * input.columns(), line, inPlace ? n * Compute.PACK : 0);
-        if (!inPlace) { lines.copy(frame.compute, line, 0, packed, 0, n); }
-        frame.multiplier.gather(packed, 0, Compute.PACK, rows, 0, TAPS * input.columns(), filters.get(point), products, point * outLine, false);
+        Winograd.mix(
+            frame,
+            Winograd.INPUT[point],
+            frame.get(in[0]),
+            y - 1,
+            input.height(),
+            rows * input.columns(),
+            line,
+            inPlace ? n * Compute.PACK : 0);
+        if (!inPlace) {
+          lines.copy(frame.compute, line, 0, packed, 0, n);
+        }
+        frame.multiplier.gather(
+            packed,
+            0,
+            Compute.PACK,
+            rows,
+            0,
+            TAPS * input.columns(),
+            filters.get(point),
+            products,
+            point * outLine,
+            false);
       }
       for (int i = 0; i < Math.min(OUTPUTS, output.height() - y); i++) {
-        Winograd.mix(frame, Winograd.OUTPUT[i], products, 0, POINTS, outLine, frame.get(out), (y + i) * outLine);
+        Winograd.mix(
+            frame,
+            Winograd.OUTPUT[i],
+            products,
+            0,
+            POINTS,
+            outLine,
+            frame.get(out),
+            (y + i) * outLine);
       }
     }
   }

@@ -1,45 +1,59 @@
 package dev.dkm.core.internal.engine;
 
-import java.util.function.IntConsumer;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
+
 /** Runs numbered tasks on the caller's thread and some helpers. Tasks start in order. */
 public final class Workers {
   public static final Workers SERIAL = new Workers(1);
-
-  
 
   private final int count;
   private final AtomicInteger sharers = new AtomicInteger();
 
   /** A task; no two that run at once have the same worker number. */
   @FunctionalInterface
-  public interface Job { void run(int worker, int index); }
-
-  public Workers(int count) { this.count = count; }
-
-  public int count() { return count; }
-
-  /** Runs long jobs side by side. Whatever they pass to {@link #forEach} shares the threads that are left. */
-  public void share(int jobs, int atOnce, IntConsumer job) {
-    new Workers(Math.min(count, atOnce)).forEach(jobs, (worker, index) -> {
-      sharers.incrementAndGet();
-      try {
-        job.accept(index);
-      } finally {
-        sharers.decrementAndGet();
-      }
-    });
+  public interface Job {
+    void run(int worker, int index);
   }
 
-  /** Returns when all tasks have ended. After a failure no more start, and the first one is rethrown. */
+  public Workers(int count) {
+    this.count = count;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  /**
+   * Runs long jobs side by side. Whatever they pass to {@link #forEach} shares the threads that are
+   * left.
+   */
+  public void share(int jobs, int atOnce, IntConsumer job) {
+    new Workers(Math.min(count, atOnce))
+        .forEach(
+            jobs,
+            (worker, index) -> {
+              sharers.incrementAndGet();
+              try {
+                job.accept(index);
+              } finally {
+                sharers.decrementAndGet();
+              }
+            });
+  }
+
+  /**
+   * Returns when all tasks have ended. After a failure no more start, and the first one is
+   * rethrown.
+   */
   public void forEach(int tasks, Job job) {
     int threads = Math.min(tasks, count / Math.max(1, sharers.get()));
     if (threads <= 1) {
-      for (int index = 0; index < tasks; index++) { job.run(0, index); }
+      for (int index = 0; index < tasks; index++) {
+        job.run(0, index);
+      }
       return;
     }
     Round round = new Round(tasks, job);
@@ -70,21 +84,33 @@ public final class Workers {
     void work(int worker) {
       for (int index = next.getAndIncrement(); index < tasks; index = next.getAndIncrement()) {
         try {
-          if (failure.get() == null) { job.run(worker, index); }
+          if (failure.get() == null) {
+            job.run(worker, index);
+          }
         } catch (RuntimeException | Error e) {
           failure.compareAndSet(null, e);
         }
-        if (ended.incrementAndGet() == tasks && worker > 0) { LockSupport.unpark(caller); }
+        if (ended.incrementAndGet() == tasks && worker > 0) {
+          LockSupport.unpark(caller);
+        }
       }
     }
 
     void await() {
       for (long spin = 0; ended.get() < tasks; spin++) {
-        if (spin < SPINS) { Thread.onSpinWait(); } else { LockSupport.parkNanos(1_000_000); }
+        if (spin < SPINS) {
+          Thread.onSpinWait();
+        } else {
+          LockSupport.parkNanos(1_000_000);
+        }
       }
       Throwable thrown = failure.get();
-      if (thrown instanceof Error error) { throw error; }
-      if (thrown != null) { throw (RuntimeException) thrown; }
+      if (thrown instanceof Error error) {
+        throw error;
+      }
+      if (thrown != null) {
+        throw (RuntimeException) thrown;
+      }
     }
   }
 }

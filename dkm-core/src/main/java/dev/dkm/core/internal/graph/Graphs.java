@@ -1,26 +1,29 @@
 package dev.dkm.core.internal.graph;
 
+import dev.dkm.api.internal.Node;
+import dev.dkm.api.internal.Op;
+import dev.dkm.api.math.Expr;
 import java.util.ArrayDeque;
-import java.util.function.BiFunction;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
-import dev.dkm.api.math.Expr;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.dkm.api.internal.Node;
 import java.util.Objects;
-import dev.dkm.api.internal.Op;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+
 /** Walks and rewrites expression graphs. */
 public final class Graphs {
   private Graphs() {}
 
   /** Everything that the roots depend on, inputs first. */
-  public static List<Expr> order(Collection<Expr> roots) { return order(roots, expr -> false); }
+  public static List<Expr> order(Collection<Expr> roots) {
+    return order(roots, expr -> false);
+  }
 
   /** The same, without looking behind the expressions at a boundary. */
   public static List<Expr> order(Collection<Expr> roots, Predicate<Expr> boundary) {
@@ -28,7 +31,9 @@ public final class Graphs {
     Deque<Expr> open = new ArrayDeque<>(seen);
     while (!open.isEmpty()) {
       Expr expr = open.pop();
-      if (!boundary.test(expr)) { expr.node().inputs().stream().filter(seen::add).forEach(open::push); }
+      if (!boundary.test(expr)) {
+        expr.node().inputs().stream().filter(seen::add).forEach(open::push);
+      }
     }
     return seen.stream().sorted(Comparator.comparingLong(Expr::serial)).toList();
   }
@@ -42,11 +47,18 @@ public final class Graphs {
     Map<Expr, Expr> rebuilt = new HashMap<>();
     for (Expr expr : order(roots)) {
       Node node = expr.node();
-      rebuilt.put(expr, node.op() == Op.INPUT ? expr : rule.apply(expr, node.withInputs(node.inputs().stream().map(rebuilt::get).toList())));
+      rebuilt.put(
+          expr,
+          node.op() == Op.INPUT
+              ? expr
+              : rule.apply(
+                  expr, node.withInputs(node.inputs().stream().map(rebuilt::get).toList())));
     }
     return roots.stream().map(rebuilt::get).toList();
   }
 
   /** The value for a key that the caller knows to be present. */
-  public static <K, V> V at(Map<K, V> map, K key) { return Objects.requireNonNull(map.get(key)); }
+  public static <K, V> V at(Map<K, V> map, K key) {
+    return Objects.requireNonNull(map.get(key));
+  }
 }

@@ -1,19 +1,7 @@
 package dev.dkm.core.internal.io;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.dkm.api.InputException;
-import java.io.InputStream;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Objects;
-import dev.dkm.api.Options;
-import java.nio.file.Path;
-import dev.dkm.api.spi.Spec;
-import java.io.UncheckedIOException;
-import dev.dkm.api.internal.Values;
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -24,21 +12,48 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import com.fasterxml.jackson.core.JsonGenerator;
+import dev.dkm.api.InputException;
+import dev.dkm.api.Options;
+import dev.dkm.api.internal.Values;
+import dev.dkm.api.spi.Spec;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
 
-/** JSON for model headers and config files. It binds to fixed records, and never to a class that a file names. */
+/**
+ * JSON for model headers and config files. It binds to fixed records, and never to a class that a
+ * file names.
+ */
 public final class Json {
   private static final int MOST_NESTING = 64;
   private static final int MOST_CONFIG_BYTES = 1 << 20;
 
-  public static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-          .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MOST_NESTING).build()).enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build())
-      .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
-      .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES, DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-      .addModule(new SimpleModule().addSerializer(Spec.class, new SpecWriter()).addDeserializer(Spec.class, new SpecReader())).build();
+  public static final ObjectMapper MAPPER =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder().maxNestingDepth(MOST_NESTING).build())
+                  .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                  .build())
+          .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+          .enable(
+              DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES,
+              DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES,
+              DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .addModule(
+              new SimpleModule()
+                  .addSerializer(Spec.class, new SpecWriter())
+                  .addDeserializer(Spec.class, new SpecReader()))
+          .build();
 
   private Json() {}
 
@@ -46,13 +61,21 @@ public final class Json {
   public static Options options(Path path) {
     try (InputStream in = Files.newInputStream(path)) {
       byte[] bytes = in.readNBytes(MOST_CONFIG_BYTES + 1);
-      if (bytes.length > MOST_CONFIG_BYTES) { throw new InputException("It is over the limit of 1 MB; check that it is a config file."); }
+      if (bytes.length > MOST_CONFIG_BYTES) {
+        throw new InputException("It is over the limit of 1 MB; check that it is a config file.");
+      }
       Map<String, Object> values = MAPPER.readValue(bytes, new TypeReference<>() {});
       return Options.of(Objects.requireNonNullElse(values, Map.of()));
     } catch (JsonProcessingException e) {
-      throw new InputException("%s%s is not a JSON object of options, nested at most %d deep (%s); correct it.", path, e.getLocation() == null ? "" : ", line " + e.getLocation().getLineNr() + ",", MOST_NESTING, e.getOriginalMessage().lines().findFirst().orElse(""));
+      throw new InputException(
+          "%s%s is not a JSON object of options, nested at most %d deep (%s); correct it.",
+          path,
+          e.getLocation() == null ? "" : ", line " + e.getLocation().getLineNr() + ",",
+          MOST_NESTING,
+          e.getOriginalMessage().lines().findFirst().orElse(""));
     } catch (IOException e) {
-      throw new InputException("Cannot read the config file %s; check the path, and that it is UTF-8 text.", path);
+      throw new InputException(
+          "Cannot read the config file %s; check the path, and that it is UTF-8 text.", path);
     } catch (InputException e) {
       throw e.at(path);
     }
@@ -68,7 +91,8 @@ public final class Json {
 
   private static final class SpecWriter extends JsonSerializer<Spec> {
     @Override
-    public void serialize(Spec spec, JsonGenerator out, SerializerProvider provider) throws IOException {
+    public void serialize(Spec spec, JsonGenerator out, SerializerProvider provider)
+        throws IOException {
       Map<String, Object> fields = new LinkedHashMap<>(Map.of("id", spec.id()));
       fields.putAll(spec.settings());
       provider.defaultSerializeValue(fields, out);
@@ -77,6 +101,8 @@ public final class Json {
 
   private static final class SpecReader extends JsonDeserializer<Spec> {
     @Override
-    public Spec deserialize(JsonParser in, DeserializationContext context) throws IOException { return Values.spec(context.readValue(in, Object.class)); }
+    public Spec deserialize(JsonParser in, DeserializationContext context) throws IOException {
+      return Values.spec(context.readValue(in, Object.class));
+    }
   }
 }

@@ -23,21 +23,33 @@ final class Lapack {
     openblas.blas_set_num_threads(1);
   }
 
-  static String version() { return "OpenBLAS " + openblas.OPENBLAS_VERSION.replace("OpenBLAS", "").strip(); }
+  static String version() {
+    return "OpenBLAS " + openblas.OPENBLAS_VERSION.replace("OpenBLAS", "").strip();
+  }
 
-  static boolean cholesky(double[] a, int n) { return openblas.LAPACKE_dpotrf_work(LAYOUT, (byte) 'U', n, a, n) == 0; }
+  static boolean cholesky(double[] a, int n) {
+    return openblas.LAPACKE_dpotrf_work(LAYOUT, (byte) 'U', n, a, n) == 0;
+  }
 
-  static void invertLower(double[] a, int n) { check(openblas.LAPACKE_dtrtri_work(LAYOUT, (byte) 'U', (byte) 'N', n, a, n), "a triangular matrix is singular"); }
+  static void invertLower(double[] a, int n) {
+    check(
+        openblas.LAPACKE_dtrtri_work(LAYOUT, (byte) 'U', (byte) 'N', n, a, n),
+        "a triangular matrix is singular");
+  }
 
   static void eigen(double[] a, double[] result, int n) {
     double[] vectors = Arrays.copyOf(a, n * n);
     double[] values = new double[n];
-    check(openblas.LAPACKE_dsyevd(LAYOUT, (byte) 'V', (byte) 'U', n, vectors, n, values), "an eigendecomposition failed");
+    check(
+        openblas.LAPACKE_dsyevd(LAYOUT, (byte) 'V', (byte) 'U', n, vectors, n, values),
+        "an eigendecomposition failed");
     System.arraycopy(values, 0, result, 0, n);
     System.arraycopy(vectors, 0, result, n, n * n);
   }
 
   private static void check(int status, String problem) {
-    if (status != 0) { throw new NumericalException(problem); }
+    if (status != 0) {
+      throw new NumericalException(problem);
+    }
   }
 }

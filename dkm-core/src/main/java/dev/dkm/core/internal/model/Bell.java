@@ -1,18 +1,25 @@
 package dev.dkm.core.internal.model;
 
 import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Shape;
 import dev.dkm.core.internal.builtin.Gaussian;
+import dev.dkm.core.internal.builtin.StudentT;
+import dev.dkm.core.internal.graph.ScalarFormula;
 import dev.dkm.core.internal.network.Leaf;
 import java.util.List;
-import dev.dkm.core.internal.graph.ScalarFormula;
-import dev.dkm.api.math.Shape;
 import java.util.stream.Stream;
-import dev.dkm.core.internal.builtin.StudentT;
-/** A Gaussian, or a Student-t of the same variance where {@code tail}, one over its degrees of freedom, is not 0. */
+
+/**
+ * A Gaussian, or a Student-t of the same variance where {@code tail}, one over its degrees of
+ * freedom, is not 0.
+ */
 record Bell(double mean, double variance, double modelVariance, double tail) implements Component {
-  private static final List<Expr> ARGUMENTS = Stream.generate(() -> Leaf.Data.TARGETS.expr(Shape.SCALAR)).limit(3).toList();
-  private static final ScalarFormula NORMAL = formula(Gaussian.logNormal(ARGUMENTS.get(0).square(), ARGUMENTS.get(1)));
-  private static final ScalarFormula STUDENT = formula(StudentT.logStudent(ARGUMENTS.get(0), ARGUMENTS.get(1), ARGUMENTS.get(2)));
+  private static final List<Expr> ARGUMENTS =
+      Stream.generate(() -> Leaf.Data.TARGETS.expr(Shape.SCALAR)).limit(3).toList();
+  private static final ScalarFormula NORMAL =
+      formula(Gaussian.logNormal(ARGUMENTS.get(0).square(), ARGUMENTS.get(1)));
+  private static final ScalarFormula STUDENT =
+      formula(StudentT.logStudent(ARGUMENTS.get(0), ARGUMENTS.get(1), ARGUMENTS.get(2)));
 
   @Override
   public double cdf(double y) {
@@ -20,9 +27,16 @@ record Bell(double mean, double variance, double modelVariance, double tail) imp
     return tail == 0 ? Gaussian.cdf(z) : StudentT.cdf(z, 1 / tail);
   }
 
-  @Override public double logDensity(double y) { return (tail == 0 ? NORMAL : STUDENT).at(y - mean, scale(), 1 / tail); }
+  @Override
+  public double logDensity(double y) {
+    return (tail == 0 ? NORMAL : STUDENT).at(y - mean, scale(), 1 / tail);
+  }
 
-  private double scale() { return variance * (1 - 2 * tail); }
+  private double scale() {
+    return variance * (1 - 2 * tail);
+  }
 
-  private static ScalarFormula formula(Expr density) { return new ScalarFormula(density, ARGUMENTS, leaf -> Double.NaN); }
+  private static ScalarFormula formula(Expr density) {
+    return new ScalarFormula(density, ARGUMENTS, leaf -> Double.NaN);
+  }
 }

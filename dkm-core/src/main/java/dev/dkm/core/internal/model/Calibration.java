@@ -1,14 +1,16 @@
 package dev.dkm.core.internal.model;
 
-import java.util.Arrays;
 import dev.dkm.core.internal.builtin.Gaussian;
-import dev.dkm.core.internal.network.Observation;
 import dev.dkm.core.internal.builtin.Softmax;
+import dev.dkm.core.internal.network.Observation;
+import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
+
 /**
  * Corrections fitted to the rows that each member left out.
  *
- * @param model the logarithm of a factor on the latent variance; for classes, on the log-probabilities
+ * @param model the logarithm of a factor on the latent variance; for classes, on the
+ *     log-probabilities
  * @param noise the logarithm of a factor on the Gaussian noise variance
  * @param slope how the logarithm of both grows with the standardised prediction
  * @param tail one over the degrees of freedom of a Student-t that replaces the Gaussian
@@ -18,12 +20,19 @@ public record Calibration(double model, double noise, double slope, double tail)
 
   /** Keeps the variance finite and its estimate steady. */
   private static final double HEAVIEST_TAIL = 1 / 3.0;
+
   private static final double FARTHEST_LEVEL = 3;
   private static final double LEAST_PROBABILITY = 1e-12;
 
-  /** Maximises a total log-likelihood over the first few corrections, under a weak pull towards none. */
+  /**
+   * Maximises a total log-likelihood over the first few corrections, under a weak pull towards
+   * none.
+   */
   static Calibration fit(int corrections, ToDoubleFunction<Calibration> logLikelihood) {
-    ToDoubleFunction<double[]> score = x -> logLikelihood.applyAsDouble(of(x)) - (x[0] * x[0] / 9 + x[1] * x[1] / 9 + 4 * x[2] * x[2]) / 2;
+    ToDoubleFunction<double[]> score =
+        x ->
+            logLikelihood.applyAsDouble(of(x))
+                - (x[0] * x[0] / 9 + x[1] * x[1] / 9 + 4 * x[2] * x[2]) / 2;
     double[] best = new double[4];
     double reached = score.applyAsDouble(best);
     for (double step = 1; step > 0.02; ) {
@@ -31,7 +40,8 @@ public record Calibration(double model, double noise, double slope, double tail)
       for (int move = 0; move < 2 * corrections; move++) {
         double[] trial = best.clone();
         trial[move / 2] += (move % 2 == 0 ? step : -step) / (move / 2 == 3 ? 10 : 1);
-        double value = trial[3] >= 0 && trial[3] <= HEAVIEST_TAIL ? score.applyAsDouble(trial) : Double.NaN;
+        double value =
+            trial[3] >= 0 && trial[3] <= HEAVIEST_TAIL ? score.applyAsDouble(trial) : Double.NaN;
         if (value > reached + 1e-3) {
           best = trial;
           reached = value;
@@ -43,18 +53,27 @@ public record Calibration(double model, double noise, double slope, double tail)
     return of(best);
   }
 
-  private static Calibration of(double[] x) { return new Calibration(x[0], x[1], x[2], x[3] < 1e-3 ? 0 : x[3]); }
+  private static Calibration of(double[] x) {
+    return new Calibration(x[0], x[1], x[2], x[3] < 1e-3 ? 0 : x[3]);
+  }
 
   Component component(Observation observation, double mean, double variance, double knownNoise) {
-    if (!(observation.likelihood() instanceof Gaussian)) { return new Marginal(observation, mean, variance * Math.exp(model)); }
+    if (!(observation.likelihood() instanceof Gaussian)) {
+      return new Marginal(observation, mean, variance * Math.exp(model));
+    }
     double level = slope * Math.max(-FARTHEST_LEVEL, Math.min(FARTHEST_LEVEL, mean));
     double latent = variance * Math.exp(model + level);
-    return new Bell(mean, latent + observation.given(mean).variance() * Math.exp(noise + level) + knownNoise, latent, tail);
+    return new Bell(
+        mean,
+        latent + observation.given(mean).variance() * Math.exp(noise + level) + knownNoise,
+        latent,
+        tail);
   }
 
   double[] temper(double[] probabilities) {
     double[] logits = new double[probabilities.length];
-    Arrays.setAll(logits, c -> Math.exp(model) * Math.log(Math.max(probabilities[c], LEAST_PROBABILITY)));
+    Arrays.setAll(
+        logits, c -> Math.exp(model) * Math.log(Math.max(probabilities[c], LEAST_PROBABILITY)));
     return Softmax.normalise(logits);
   }
 }

@@ -1,19 +1,20 @@
 package dev.dkm.core.internal.model;
 
+import dev.dkm.api.Estimate;
+import dev.dkm.api.InputException;
+import dev.dkm.api.Predictions;
+import dev.dkm.api.Task;
+import dev.dkm.core.internal.data.Examples;
+import dev.dkm.core.internal.data.Targets;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.dkm.api.Estimate;
-import dev.dkm.core.internal.data.Examples;
-import dev.dkm.api.InputException;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import dev.dkm.api.Predictions;
-import dev.dkm.core.internal.data.Targets;
-import dev.dkm.api.Task;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
 /** Predictions that are worked out from the members' latent values as they are asked for. */
 final class Forecast implements Predictions {
   /** One member's opinion of a row, which is at {@code index} in its latents. */
@@ -24,32 +25,49 @@ final class Forecast implements Predictions {
   private final List<Calibration> calibrations;
   private final IntFunction<List<Vote>> votes;
 
-  Forecast(Targets targets, Examples examples, List<Calibration> calibrations, IntFunction<List<Vote>> votes) {
+  Forecast(
+      Targets targets,
+      Examples examples,
+      List<Calibration> calibrations,
+      IntFunction<List<Vote>> votes) {
     this.targets = targets;
     this.examples = examples;
     this.calibrations = calibrations;
     this.votes = votes;
   }
 
-  @Override public int rows() { return examples.size(); }
+  @Override
+  public int rows() {
+    return examples.size();
+  }
 
   @Override
   public Estimate estimate(int row, int target) {
     require(Task.REGRESSION, "label or probabilities");
     List<Component> parts = new ArrayList<>();
-    for (Vote vote : votes.apply(Objects.checkIndex(row, rows()))) { parts.add(component(vote, row, target, calibrations.get(target))); }
+    for (Vote vote : votes.apply(Objects.checkIndex(row, rows()))) {
+      parts.add(component(vote, row, target, calibrations.get(target)));
+    }
     return new Mixture(parts, targets.scalings().get(target), targets.log(), targets.counts());
   }
 
   Component component(Vote vote, int row, int target, Calibration calibration) {
     double mean = vote.latents().mean(vote.index(), target);
-    return calibration.component(vote.member().observation(target), mean, vote.latents().variance(vote.index(), target), examples.knownNoise(row, mean));
+    return calibration.component(
+        vote.member().observation(target),
+        mean,
+        vote.latents().variance(vote.index(), target),
+        examples.knownNoise(row, mean));
   }
 
   @Override
-  public String label(int row) { return targets.classes().get(likeliest(probabilities(row))); }
+  public String label(int row) {
+    return targets.classes().get(likeliest(probabilities(row)));
+  }
 
-  static int likeliest(double[] p) { return IntStream.range(0, p.length).reduce((a, b) -> p[b] > p[a] ? b : a).orElseThrow(); }
+  static int likeliest(double[] p) {
+    return IntStream.range(0, p.length).reduce((a, b) -> p[b] > p[a] ? b : a).orElseThrow();
+  }
 
   @Override
   public double[] probabilities(int row) {
@@ -57,7 +75,10 @@ final class Forecast implements Predictions {
     List<Vote> all = votes.apply(Objects.checkIndex(row, rows()));
     double[] average = new double[targets.outputs()];
     for (Vote vote : all) {
-      double[] p = calibrations.get(0).temper(vote.member().probabilities(vote.latents(), vote.index(), average.length));
+      double[] p =
+          calibrations
+              .get(0)
+              .temper(vote.member().probabilities(vote.latents(), vote.index(), average.length));
       Arrays.setAll(average, c -> average[c] + p[c] / all.size());
     }
     return average;
@@ -66,17 +87,23 @@ final class Forecast implements Predictions {
   @Override
   public Optional<String> actualLabel(int row) {
     require(Task.CLASSIFICATION, "actual");
-    return Optional.of(examples.target(row, 0)).filter(Double::isFinite).map(index -> targets.classes().get(index.intValue()));
+    return Optional.of(examples.target(row, 0))
+        .filter(Double::isFinite)
+        .map(index -> targets.classes().get(index.intValue()));
   }
 
   @Override
   public OptionalDouble actual(int row, int target) {
     require(Task.REGRESSION, "actualLabel");
     double value = targets.scalings().get(target).decode(examples.target(row, target));
-    return Double.isNaN(value) ? OptionalDouble.empty() : OptionalDouble.of(targets.log() ? Math.exp(value) : value);
+    return Double.isNaN(value)
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(targets.log() ? Math.exp(value) : value);
   }
 
   private void require(Task task, String instead) {
-    if (targets.task() != task) { throw new InputException("The model does %s; call %s instead.", targets.task(), instead); }
+    if (targets.task() != task) {
+      throw new InputException("The model does %s; call %s instead.", targets.task(), instead);
+    }
   }
 }

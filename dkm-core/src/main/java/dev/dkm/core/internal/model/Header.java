@@ -1,62 +1,108 @@
 package dev.dkm.core.internal.model;
 
+import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Scores;
+import dev.dkm.api.Task;
+import dev.dkm.api.data.Images;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.core.internal.data.Encoder;
+import dev.dkm.core.internal.data.Input;
+import dev.dkm.core.internal.data.Targets;
 import dev.dkm.core.internal.network.Architecture;
 import java.util.Collections;
-import dev.dkm.core.internal.data.Encoder;
-import dev.dkm.api.data.Images;
-import dev.dkm.core.internal.data.Input;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.dkm.api.ModelInfo;
 import java.util.Optional;
-import dev.dkm.api.Scores;
-import dev.dkm.api.math.Shape;
-import dev.dkm.api.spi.Spec;
 import java.util.stream.Stream;
-import dev.dkm.core.internal.data.Targets;
-import dev.dkm.api.Task;
+
 /**
  * A model file's JSON. Its field names, and those of the records in it, are the file format.
  *
  * @param held the scores on held-out rows; of no rows for a single model
  * @param plugins the jar behind each extension that the model uses, to name if it is missing
  */
-public record Header(String model, Architecture architecture, Encoder encoder, List<Calibration> calibrations, Scores held, Map<String, Double> relevance, List<List<Double>> losses, Map<String, String> plugins, Map<String, String> provenance) implements ModelInfo {
+public record Header(
+    String model,
+    Architecture architecture,
+    Encoder encoder,
+    List<Calibration> calibrations,
+    Scores held,
+    Map<String, Double> relevance,
+    List<List<Double>> losses,
+    Map<String, String> plugins,
+    Map<String, String> provenance)
+    implements ModelInfo {
   public Header {
     relevance = Collections.unmodifiableMap(new LinkedHashMap<>(relevance));
     provenance = Collections.unmodifiableMap(new LinkedHashMap<>(provenance));
   }
 
-  @Override public Task task() { return encoder.targets().task(); }
+  @Override
+  public Task task() {
+    return encoder.targets().task();
+  }
 
-  @Override public List<String> targets() { return List.copyOf(encoder.targets().names()); }
+  @Override
+  public List<String> targets() {
+    return List.copyOf(encoder.targets().names());
+  }
 
-  @Override public List<String> classes() { return List.copyOf(encoder.targets().classes()); }
+  @Override
+  public List<String> classes() {
+    return List.copyOf(encoder.targets().classes());
+  }
 
-  @Override public List<String> inputs() { return encoder.inputs().stream().map(Input::name).toList(); }
+  @Override
+  public List<String> inputs() {
+    return encoder.inputs().stream().map(Input::name).toList();
+  }
 
-  @Override public Optional<Shape> imageShape() { return Optional.of(encoder.features()).filter(shape -> encoder.takesImages()); }
+  @Override
+  public Optional<Shape> imageShape() {
+    return Optional.of(encoder.features()).filter(shape -> encoder.takesImages());
+  }
 
-  @Override public List<Spec> layers() { return Stream.concat(Stream.of(architecture.input()), architecture.layers().stream()).toList(); }
+  @Override
+  public List<Spec> layers() {
+    return Stream.concat(Stream.of(architecture.input()), architecture.layers().stream()).toList();
+  }
 
-  @Override public Spec likelihood() { return architecture.likelihood(); }
+  @Override
+  public Spec likelihood() {
+    return architecture.likelihood();
+  }
 
-  @Override public int members() { return losses.size(); }
+  @Override
+  public int members() {
+    return losses.size();
+  }
 
-  @Override public Optional<Scores> validation() { return Optional.of(held).filter(scores -> scores.rows() > 0); }
+  @Override
+  public Optional<Scores> validation() {
+    return Optional.of(held).filter(scores -> scores.rows() > 0);
+  }
 
-  @Override public List<Double> lossHistory(int member) { return List.copyOf(losses.get(member)); }
+  @Override
+  public List<Double> lossHistory(int member) {
+    return List.copyOf(losses.get(member));
+  }
 
   /** Whether the parts fit together, as they do in any file that we wrote. */
   boolean isConsistent() {
     Targets targets = encoder.targets();
     Shape features = encoder.features();
-    return members() > 0 && features.equals(architecture.features()) && features.kind() == Shape.Kind.DATA
+    return members() > 0
+        && features.equals(architecture.features())
+        && features.kind() == Shape.Kind.DATA
         && Math.min(features.columns(), Math.min(features.height(), features.width())) > 0
         && (double) features.height() * features.width() * features.columns() <= Images.MOST_VALUES
-        && (encoder.takesImages() || features.equals(Shape.row(encoder.inputs().stream().mapToInt(Input::width).sum())))
-        && architecture.outputs() == targets.outputs() && !targets.names().isEmpty() && calibrations.size() == targets.names().size()
+        && (encoder.takesImages()
+            || features.equals(Shape.row(encoder.inputs().stream().mapToInt(Input::width).sum())))
+        && architecture.outputs() == targets.outputs()
+        && !targets.names().isEmpty()
+        && calibrations.size() == targets.names().size()
         && targets.scalings().size() == (task() == Task.REGRESSION ? targets.names().size() : 0);
   }
 }

@@ -1,41 +1,60 @@
 package dev.dkm.core.internal.model;
 
-import java.util.Arrays;
 import dev.dkm.api.Estimate;
 import dev.dkm.api.InputException;
-import java.util.List;
 import dev.dkm.core.internal.data.Scaling;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.ToDoubleFunction;
+
 /** The members' distributions in equal parts, carried into the target's units. */
-record Mixture(List<Component> parts, Scaling scaling, boolean log, boolean counts) implements Estimate {
+record Mixture(List<Component> parts, Scaling scaling, boolean log, boolean counts)
+    implements Estimate {
   static double logSumExp(double[] terms) {
     double max = Arrays.stream(terms).max().orElseThrow();
-    return Double.isInfinite(max) ? max : max + Math.log(Arrays.stream(terms).map(term -> Math.exp(term - max)).sum());
+    return Double.isInfinite(max)
+        ? max
+        : max + Math.log(Arrays.stream(terms).map(term -> Math.exp(term - max)).sum());
   }
 
-  @Override public double mean() { return average(this::meanOf); }
+  @Override
+  public double mean() {
+    return average(this::meanOf);
+  }
 
-  @Override public double sd() { return spread(Component::variance); }
+  @Override
+  public double sd() {
+    return spread(Component::variance);
+  }
 
-  @Override public double modelSd() { return spread(Component::modelVariance); }
+  @Override
+  public double modelSd() {
+    return spread(Component::modelVariance);
+  }
 
   @Override
   public double cdf(double value) {
-    if (log && value <= 0) { return 0; }
+    if (log && value <= 0) {
+      return 0;
+    }
     double y = encode(value);
     return average(part -> part.cdf(y));
   }
 
   @Override
   public double logDensity(double value) {
-    if (log && value <= 0) { return Double.NEGATIVE_INFINITY; }
+    if (log && value <= 0) {
+      return Double.NEGATIVE_INFINITY;
+    }
     return rawLogDensity(encode(value)) - Math.log(scaling.sd()) - (log ? Math.log(value) : 0);
   }
 
   /** Newton's method inside a bracket that Chebyshev's inequality gives; bisection for counts. */
   @Override
   public double quantile(double probability) {
-    if (!(probability > 0 && probability < 1)) { throw new InputException("The probability is %s; give one between 0 and 1.", probability); }
+    if (!(probability > 0 && probability < 1)) {
+      throw new InputException("The probability is %s; give one between 0 and 1.", probability);
+    }
     double centre = average(Component::mean);
     double sd = Math.sqrt(average(part -> part.variance() + Math.pow(part.mean() - centre, 2)));
     double low = centre - sd / Math.sqrt(probability) - (counts ? 1 : 0);
@@ -48,14 +67,23 @@ record Mixture(List<Component> parts, Scaling scaling, boolean log, boolean coun
       high = excess < 0 ? high : y;
       double newton = counts ? Double.NaN : y - excess / Math.exp(rawLogDensity(y));
       y = newton >= low && newton <= high ? newton : (low + high) / 2;
-      if (Math.abs(newton - at) < 1e-7 * sd) { break; }
+      if (Math.abs(newton - at) < 1e-7 * sd) {
+        break;
+      }
     }
-    return counts ? Math.max(0, Math.floor(high)) : log ? Math.exp(scaling.decode(y)) : scaling.decode(y);
+    return counts
+        ? Math.max(0, Math.floor(high))
+        : log ? Math.exp(scaling.decode(y)) : scaling.decode(y);
   }
 
-  private double encode(double value) { return scaling.encode(log ? Math.log(value) : value); }
+  private double encode(double value) {
+    return scaling.encode(log ? Math.log(value) : value);
+  }
 
-  private double rawLogDensity(double y) { return logSumExp(parts.stream().mapToDouble(part -> part.logDensity(y)).toArray()) - Math.log(parts.size()); }
+  private double rawLogDensity(double y) {
+    return logSumExp(parts.stream().mapToDouble(part -> part.logDensity(y)).toArray())
+        - Math.log(parts.size());
+  }
 
   /** Under a logarithm the parts are Gaussian, so their moments are the log-normal's. */
   private double meanOf(Component part) {
@@ -66,16 +94,27 @@ record Mixture(List<Component> parts, Scaling scaling, boolean log, boolean coun
   private double spread(ToDoubleFunction<Component> variance) {
     double mean = mean();
     double unit = log ? mean : scaling.sd();
-    return unit * Math.sqrt(average(part -> {
-      double own = meanOf(part) / unit;
-      double within = log ? own * own * Math.expm1(variance.applyAsDouble(part) * scaling.sd() * scaling.sd()) : variance.applyAsDouble(part);
-      return within + Math.pow(own - mean / unit, 2);
-    }));
+    return unit
+        * Math.sqrt(
+            average(
+                part -> {
+                  double own = meanOf(part) / unit;
+                  double within =
+                      log
+                          ? own
+                              * own
+                              * Math.expm1(
+                                  variance.applyAsDouble(part) * scaling.sd() * scaling.sd())
+                          : variance.applyAsDouble(part);
+                  return within + Math.pow(own - mean / unit, 2);
+                }));
   }
 
   private double average(ToDoubleFunction<Component> value) {
     double sum = 0;
-    for (Component part : parts) { sum += value.applyAsDouble(part); }
+    for (Component part : parts) {
+      sum += value.applyAsDouble(part);
+    }
     return sum / parts.size();
   }
 }

@@ -1,18 +1,19 @@
 package dev.dkm.core.internal.model;
 
-import java.util.Arrays;
-import dev.dkm.core.internal.network.Batch;
+import dev.dkm.api.math.Expr;
 import dev.dkm.core.internal.data.Encoder;
 import dev.dkm.core.internal.data.Examples;
-import dev.dkm.api.math.Expr;
-import dev.dkm.core.internal.engine.Feed;
 import dev.dkm.core.internal.data.Input;
-import java.util.stream.IntStream;
+import dev.dkm.core.internal.engine.Feed;
 import dev.dkm.core.internal.engine.KeyedRandom;
+import dev.dkm.core.internal.engine.Workers;
+import dev.dkm.core.internal.network.Batch;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.dkm.core.internal.engine.Workers;
+import java.util.stream.IntStream;
+
 /** How much each column matters: the mean squared change in the latent mean when it is shuffled. */
 public final class Relevance {
   private static final int EVALUATIONS = 20_000;
@@ -20,26 +21,39 @@ public final class Relevance {
   private Relevance() {}
 
   /** Shares that add up to 1, largest first. */
-  public static Map<String, Double> of(Encoder encoder, Examples examples, List<Member> members, Workers workers) {
-    int count = Math.min(examples.size(), Math.max(16, Math.min(256, EVALUATIONS / Math.max(1, encoder.inputs().size()))));
+  public static Map<String, Double> of(
+      Encoder encoder, Examples examples, List<Member> members, Workers workers) {
+    int count =
+        Math.min(
+            examples.size(),
+            Math.max(16, Math.min(256, EVALUATIONS / Math.max(1, encoder.inputs().size()))));
     int[] rows = Arrays.copyOf(KeyedRandom.of(0, "relevance").permutation(examples.size()), count);
     Map<String, Double> changes = new LinkedHashMap<>();
     for (Member member : encoder.takesImages() ? List.<Member>of() : members) {
       List<double[]> before = member.latents(Batch.of(examples, rows), workers).values();
       int at = 0;
       for (Input input : encoder.inputs()) {
-        List<double[]> after = member.latents(new Shuffled(examples, rows, at, input.width()), workers).values();
+        List<double[]> after =
+            member.latents(new Shuffled(examples, rows, at, input.width()), workers).values();
         for (int mean = 0; mean < before.size(); mean += 2) {
           double[] old = before.get(mean);
           double[] changed = after.get(mean);
-          changes.merge(input.name(), IntStream.range(0, old.length).mapToDouble(i -> Math.pow(changed[i] - old[i], 2)).sum(), Double::sum);
+          changes.merge(
+              input.name(),
+              IntStream.range(0, old.length)
+                  .mapToDouble(i -> Math.pow(changed[i] - old[i], 2))
+                  .sum(),
+              Double::sum);
         }
         at += input.width();
       }
     }
-    double total = Math.max(Double.MIN_NORMAL, changes.values().stream().mapToDouble(change -> change).sum());
+    double total =
+        Math.max(Double.MIN_NORMAL, changes.values().stream().mapToDouble(change -> change).sum());
     Map<String, Double> shares = new LinkedHashMap<>();
-    changes.entrySet().stream().sorted(Map.Entry.<String, Double>comparingByValue().reversed()).forEachOrdered(entry -> shares.put(entry.getKey(), entry.getValue() / total));
+    changes.entrySet().stream()
+        .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+        .forEachOrdered(entry -> shares.put(entry.getKey(), entry.getValue() / total));
     return shares;
   }
 
@@ -57,7 +71,10 @@ public final class Relevance {
       this.width = width;
     }
 
-    @Override public int size() { return rows.length; }
+    @Override
+    public int size() {
+      return rows.length;
+    }
 
     @Override
     public void fill(Expr leaf, int example, double[] values, Scratch scratch) {

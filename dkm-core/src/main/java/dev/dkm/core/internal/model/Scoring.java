@@ -1,13 +1,14 @@
 package dev.dkm.core.internal.model;
 
-import java.util.Arrays;
 import dev.dkm.api.Estimate;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
-import dev.dkm.core.internal.data.Targets;
 import dev.dkm.api.Task;
+import dev.dkm.core.internal.data.Targets;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 /** Scores predictions against the labels that came with their data. */
 final class Scoring {
   private static final int BINS = 15;
@@ -15,11 +16,16 @@ final class Scoring {
   private Scoring() {}
 
   static Scores of(Predictions predictions, Targets targets, int[] rows) {
-    return new Scores(rows.length, targets.task() == Task.REGRESSION ? regression(predictions, targets, rows) : classification(predictions, targets, rows));
+    return new Scores(
+        rows.length,
+        targets.task() == Task.REGRESSION
+            ? regression(predictions, targets, rows)
+            : classification(predictions, targets, rows));
   }
 
   /** Several targets are pooled, except that a row's log-likelihood is their sum. */
-  private static Map<String, Double> regression(Predictions predictions, Targets targets, int[] rows) {
+  private static Map<String, Double> regression(
+      Predictions predictions, Targets targets, int[] rows) {
     double logLikelihood = 0;
     double length = 0;
     double absolute = 0;
@@ -32,18 +38,21 @@ final class Scoring {
         logLikelihood += estimate.logDensity(y);
         length = Math.hypot(length, error);
         absolute += Math.abs(error);
-        covered += estimate.cdf(y) >= 0.05 && estimate.cdf(targets.counts() ? y - 1 : y) <= 0.95 ? 1 : 0;
+        covered +=
+            estimate.cdf(y) >= 0.05 && estimate.cdf(targets.counts() ? y - 1 : y) <= 0.95 ? 1 : 0;
       }
     }
     double cells = (double) rows.length * targets.outputs();
-    Map<String, Double> metrics = new LinkedHashMap<>(Map.of("logLikelihood", logLikelihood / rows.length));
+    Map<String, Double> metrics =
+        new LinkedHashMap<>(Map.of("logLikelihood", logLikelihood / rows.length));
     metrics.put("rmse", length / Math.sqrt(cells));
     metrics.put("mae", absolute / cells);
     metrics.put("coverage90", covered / cells);
     return metrics;
   }
 
-  private static Map<String, Double> classification(Predictions predictions, Targets targets, int[] rows) {
+  private static Map<String, Double> classification(
+      Predictions predictions, Targets targets, int[] rows) {
     double logLikelihood = 0;
     double correct = 0;
     double[] excess = new double[BINS];
@@ -53,9 +62,11 @@ final class Scoring {
       int chosen = Forecast.likeliest(p);
       logLikelihood += Math.log(p[actual]);
       correct += chosen == actual ? 1 : 0;
-      excess[Math.min(BINS - 1, (int) (p[chosen] * BINS))] += p[chosen] - (chosen == actual ? 1 : 0);
+      excess[Math.min(BINS - 1, (int) (p[chosen] * BINS))] +=
+          p[chosen] - (chosen == actual ? 1 : 0);
     }
-    Map<String, Double> metrics = new LinkedHashMap<>(Map.of("logLikelihood", logLikelihood / rows.length));
+    Map<String, Double> metrics =
+        new LinkedHashMap<>(Map.of("logLikelihood", logLikelihood / rows.length));
     metrics.put("accuracy", correct / rows.length);
     metrics.put("ece", Arrays.stream(excess).map(Math::abs).sum() / rows.length);
     return metrics;

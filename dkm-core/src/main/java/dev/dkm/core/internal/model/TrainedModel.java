@@ -1,51 +1,52 @@
 package dev.dkm.core.internal.model;
 
-import java.util.ArrayList;
-import dev.dkm.core.internal.io.AtomicFile;
-import dev.dkm.core.internal.engine.Backend;
-import dev.dkm.core.internal.network.Batch;
-import dev.dkm.api.math.Blocks;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.dkm.api.data.Column;
-import dev.dkm.core.internal.io.Container;
-import dev.dkm.api.data.Dataset;
-import dev.dkm.core.internal.builtin.ExactLayers;
-import dev.dkm.core.internal.network.ExactOutput;
-import dev.dkm.core.internal.data.Examples;
-import dev.dkm.api.math.Expr;
-import dev.dkm.core.Extension;
-import dev.dkm.core.internal.linalg.Factoriser;
-import dev.dkm.core.internal.engine.Feed;
-import java.io.IOException;
-import dev.dkm.api.data.Images;
 import dev.dkm.api.InputException;
-import java.util.stream.IntStream;
 import dev.dkm.api.JointPrediction;
-import java.util.List;
 import dev.dkm.api.Listener;
-import java.util.Map;
-import dev.dkm.api.math.Matrices;
-import dev.dkm.api.math.Matrix;
 import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Predictions;
+import dev.dkm.api.Scores;
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Images;
+import dev.dkm.api.data.Table;
+import dev.dkm.api.math.Blocks;
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Matrices;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Shape;
+import dev.dkm.core.Extension;
+import dev.dkm.core.internal.builtin.ExactLayers;
+import dev.dkm.core.internal.data.Examples;
+import dev.dkm.core.internal.data.Survey;
+import dev.dkm.core.internal.data.Targets;
+import dev.dkm.core.internal.engine.Backend;
+import dev.dkm.core.internal.engine.Feed;
+import dev.dkm.core.internal.engine.Program;
+import dev.dkm.core.internal.engine.Workers;
+import dev.dkm.core.internal.io.AtomicFile;
+import dev.dkm.core.internal.io.Container;
+import dev.dkm.core.internal.io.Prefixes;
+import dev.dkm.core.internal.linalg.Factoriser;
+import dev.dkm.core.internal.network.Batch;
+import dev.dkm.core.internal.network.ExactOutput;
 import dev.dkm.core.internal.network.Network;
+import dev.dkm.core.internal.network.Weights;
+import dev.dkm.core.internal.plugin.Registry;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import dev.dkm.api.Predictions;
-import dev.dkm.core.internal.io.Prefixes;
-import dev.dkm.core.internal.engine.Program;
-import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.api.Scores;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import dev.dkm.api.math.Shape;
-import java.util.stream.Stream;
-import dev.dkm.core.internal.data.Survey;
-import dev.dkm.api.data.Table;
-import dev.dkm.core.internal.data.Targets;
 import java.util.TreeMap;
-import dev.dkm.core.internal.network.Weights;
-import dev.dkm.core.internal.engine.Workers;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** A header and its members' weights. */
 public final class TrainedModel implements Model {
   private static final int MOST_PAIRED_ROWS = 8192;
@@ -56,120 +57,245 @@ public final class TrainedModel implements Model {
   private final Registry registry;
   private final Workers workers;
 
-  public TrainedModel(Header header, List<Map<String, Matrix>> weights, List<Member> members, Registry registry, Workers workers) {
+  public TrainedModel(
+      Header header,
+      List<Map<String, Matrix>> weights,
+      List<Member> members,
+      Registry registry,
+      Workers workers) {
     this.header = header;
-    this.weights = weights.stream().map(values -> Collections.unmodifiableMap(new TreeMap<>(values))).toList();
+    this.weights =
+        weights.stream().map(values -> Collections.unmodifiableMap(new TreeMap<>(values))).toList();
     this.members = members;
     this.registry = registry;
     this.workers = workers;
   }
 
   /** Builds the model that a file holds. */
-  public static TrainedModel of(Container<Header> file, String name, Registry registry, Workers workers) {
+  public static TrainedModel of(
+      Container<Header> file, String name, Registry registry, Workers workers) {
     Header header = file.header();
-    Set<String> present = registry.extensions().stream().map(TrainedModel::key).collect(Collectors.toSet());
-    header.plugins().forEach((extension, source) -> {
-      if (!present.contains(extension)) { throw new InputException("%s needs the %s, which came from %s; add that plugin with --plugin JAR.", name, extension, source); }
-    });
+    Set<String> present =
+        registry.extensions().stream().map(TrainedModel::key).collect(Collectors.toSet());
+    header
+        .plugins()
+        .forEach(
+            (extension, source) -> {
+              if (!present.contains(extension)) {
+                throw new InputException(
+                    "%s needs the %s, which came from %s; add that plugin with --plugin JAR.",
+                    name, extension, source);
+              }
+            });
     try {
-      if (!header.isConsistent()) { throw new IllegalArgumentException("its parts do not fit together"); }
-      List<Map<String, Matrix>> weights = IntStream.range(0, header.members()).mapToObj(k -> Prefixes.strip(k + "/", file.matrices())).toList();
-      return new TrainedModel(header, weights, weights.stream().map(values -> new Member(registry, header.architecture(), values, workers)).toList(), registry, workers);
+      if (!header.isConsistent()) {
+        throw new IllegalArgumentException("its parts do not fit together");
+      }
+      List<Map<String, Matrix>> weights =
+          IntStream.range(0, header.members())
+              .mapToObj(k -> Prefixes.strip(k + "/", file.matrices()))
+              .toList();
+      return new TrainedModel(
+          header,
+          weights,
+          weights.stream()
+              .map(values -> new Member(registry, header.architecture(), values, workers))
+              .toList(),
+          registry,
+          workers);
     } catch (InputException e) {
       throw e.at(name);
     } catch (RuntimeException e) {
-      InputException error = Container.damaged(name, "its model cannot be built (" + e.getMessage() + ")");
+      InputException error =
+          Container.damaged(name, "its model cannot be built (" + e.getMessage() + ")");
       error.initCause(e);
       throw error;
     }
   }
 
   /** How a model file names an extension. */
-  public static String key(Extension extension) { return extension.kind().getSimpleName() + " '" + extension.id() + "'"; }
+  public static String key(Extension extension) {
+    return extension.kind().getSimpleName() + " '" + extension.id() + "'";
+  }
 
-  @Override public ModelInfo info() { return header; }
+  @Override
+  public ModelInfo info() {
+    return header;
+  }
 
   @Override
   public Predictions predict(Dataset data, Listener listener) {
     Examples examples = header.encoder().encode(data, listener);
-    List<Member.Latents> latents = members.stream().map(member -> member.latents(Batch.of(examples), workers)).toList();
-    return new Forecast(header.encoder().targets(), examples, header.calibrations(), row -> {
-      List<Forecast.Vote> votes = new ArrayList<>();
-      for (int k = 0; k < members.size(); k++) { votes.add(new Forecast.Vote(members.get(k), latents.get(k), row)); }
-      return votes;
-    });
+    List<Member.Latents> latents =
+        members.stream().map(member -> member.latents(Batch.of(examples), workers)).toList();
+    return new Forecast(
+        header.encoder().targets(),
+        examples,
+        header.calibrations(),
+        row -> {
+          List<Forecast.Vote> votes = new ArrayList<>();
+          for (int k = 0; k < members.size(); k++) {
+            votes.add(new Forecast.Vote(members.get(k), latents.get(k), row));
+          }
+          return votes;
+        });
   }
 
   @Override
   public Predictions predict(double[]... rows) {
     List<String> names = header.inputs();
     Matrix x = Matrix.of(rows);
-    if (names.isEmpty()) { throw new InputException("The model takes images; pass it Images."); }
-    if (x.rows() > 0 && x.columns() != names.size()) { throw new InputException("The rows have %d values; give one for each of %s.", x.columns(), names); }
-    return predict(Table.of(IntStream.range(0, names.size()).mapToObj(j -> Column.of(names.get(j), Stream.of(rows).mapToDouble(row -> row[j]).toArray())).toList()));
+    if (names.isEmpty()) {
+      throw new InputException("The model takes images; pass it Images.");
+    }
+    if (x.rows() > 0 && x.columns() != names.size()) {
+      throw new InputException(
+          "The rows have %d values; give one for each of %s.", x.columns(), names);
+    }
+    return predict(
+        Table.of(
+            IntStream.range(0, names.size())
+                .mapToObj(
+                    j ->
+                        Column.of(
+                            names.get(j), Stream.of(rows).mapToDouble(row -> row[j]).toArray()))
+                .toList()));
   }
 
   @Override
   public Scores evaluate(Dataset data, Listener listener) {
     Targets targets = header.encoder().targets();
-    Dataset labelled = data instanceof Images == header.encoder().takesImages() ? Survey.labelled(data, targets.names(), listener) : data;
-    if (labelled.rows() == 0) { throw new InputException("No row has a target to score against; give labelled data."); }
-    return Scoring.of(predict(labelled, listener), targets, IntStream.range(0, labelled.rows()).toArray());
+    Dataset labelled =
+        data instanceof Images == header.encoder().takesImages()
+            ? Survey.labelled(data, targets.names(), listener)
+            : data;
+    if (labelled.rows() == 0) {
+      throw new InputException("No row has a target to score against; give labelled data.");
+    }
+    return Scoring.of(
+        predict(labelled, listener), targets, IntStream.range(0, labelled.rows()).toArray());
   }
 
   @Override
   public JointPrediction predictJoint(Dataset data) {
     Targets targets = header.encoder().targets();
-    if (!header.architecture().input().id().equals(ExactLayers.INPUT) || !header.likelihood().id().equals("gaussian") || members.size() > 1 || targets.log()) {
-      throw new InputException("Joint predictions need a single exact model with Gaussian noise and no logarithm; train with --model exact --folds 1.");
+    if (!header.architecture().input().id().equals(ExactLayers.INPUT)
+        || !header.likelihood().id().equals("gaussian")
+        || members.size() > 1
+        || targets.log()) {
+      throw new InputException(
+          "Joint predictions need a single exact model with Gaussian noise and no logarithm; train"
+              + " with --model exact --folds 1.");
     }
     Examples examples = paired(data);
     double[][] rows = new double[examples.size()][header.encoder().features().size()];
     IntStream.range(0, rows.length).forEach(row -> examples.features(row, rows[row]));
     Weights wider = new Weights(ExactLayers.withRows(weights.get(0), Matrix.of(rows)), null);
-    Network network = new Network(registry, header.architecture(), wider, Network.Mode.PREDICT, true);
-    List<Matrix> moments = wider.evaluate(network.ready(IntStream.range(0, targets.outputs()).boxed().flatMap(target -> ((ExactOutput) network.output()).joint(target).stream()).toList()), Feed.EMPTY, backend());
-    return new JointPrediction(Matrix.of(rows.length, targets.outputs(), (i, target) -> targets.scalings().get(target).decode(moments.get(2 * target).get(i, 0))),
-        IntStream.range(0, targets.outputs()).mapToObj(target -> Matrix.of(rows.length, rows.length, (i, j) -> moments.get(2 * target + 1).get(i, j) * Math.pow(targets.scalings().get(target).sd(), 2))).toList());
+    Network network =
+        new Network(registry, header.architecture(), wider, Network.Mode.PREDICT, true);
+    List<Matrix> moments =
+        wider.evaluate(
+            network.ready(
+                IntStream.range(0, targets.outputs())
+                    .boxed()
+                    .flatMap(target -> ((ExactOutput) network.output()).joint(target).stream())
+                    .toList()),
+            Feed.EMPTY,
+            backend());
+    return new JointPrediction(
+        Matrix.of(
+            rows.length,
+            targets.outputs(),
+            (i, target) ->
+                targets.scalings().get(target).decode(moments.get(2 * target).get(i, 0))),
+        IntStream.range(0, targets.outputs())
+            .mapToObj(
+                target ->
+                    Matrix.of(
+                        rows.length,
+                        rows.length,
+                        (i, j) ->
+                            moments.get(2 * target + 1).get(i, j)
+                                * Math.pow(targets.scalings().get(target).sd(), 2)))
+            .toList());
   }
 
-  @Override public List<Matrix> grams(Dataset data, int member) { return grams(data, member, true); }
+  @Override
+  public List<Matrix> grams(Dataset data, int member) {
+    return grams(data, member, true);
+  }
 
   /** {@code ti inverse(ii) ti'} with t on the diagonal; images are pooled first. */
   private List<Matrix> grams(Dataset data, int member, boolean learned) {
     Examples examples = paired(data);
     Weights values = new Weights(parameters(member), null);
-    Network network = new Network(registry, header.architecture(), values, Network.Mode.PREDICT, learned);
-    List<Expr> results = network.exposed().stream().map(Blocks::pooled).flatMap(blocks -> Stream.of(blocks.whiten().z(), blocks.t())).toList();
-    List<double[]> rows = Program.prepare(network.ready(results), backend(), values::write).rows(Batch.of(examples), workers);
-    return IntStream.range(0, results.size() / 2).mapToObj(layer -> {
-      Matrix z = Weights.matrix(Shape.shared(examples.size(), results.get(2 * layer).columns()), rows.get(2 * layer), 0);
-      Matrix outer = values.evaluate(List.of(Matrices.outer(Expr.of(z))), Feed.EMPTY, backend()).get(0);
-      return Matrix.of(z.rows(), z.rows(), (i, j) -> i == j ? rows.get(2 * layer + 1)[i] : outer.get(i, j));
-    }).toList();
+    Network network =
+        new Network(registry, header.architecture(), values, Network.Mode.PREDICT, learned);
+    List<Expr> results =
+        network.exposed().stream()
+            .map(Blocks::pooled)
+            .flatMap(blocks -> Stream.of(blocks.whiten().z(), blocks.t()))
+            .toList();
+    List<double[]> rows =
+        Program.prepare(network.ready(results), backend(), values::write)
+            .rows(Batch.of(examples), workers);
+    return IntStream.range(0, results.size() / 2)
+        .mapToObj(
+            layer -> {
+              Matrix z =
+                  Weights.matrix(
+                      Shape.shared(examples.size(), results.get(2 * layer).columns()),
+                      rows.get(2 * layer),
+                      0);
+              Matrix outer =
+                  values
+                      .evaluate(List.of(Matrices.outer(Expr.of(z))), Feed.EMPTY, backend())
+                      .get(0);
+              return Matrix.of(
+                  z.rows(),
+                  z.rows(),
+                  (i, j) -> i == j ? rows.get(2 * layer + 1)[i] : outer.get(i, j));
+            })
+        .toList();
   }
 
-  @Override public List<Matrix> deepKernelGrams(Dataset data, int member) { return grams(data, member, false); }
+  @Override
+  public List<Matrix> deepKernelGrams(Dataset data, int member) {
+    return grams(data, member, false);
+  }
 
   @Override
   public Map<String, Matrix> parameters(int member) {
-    if (member < 0 || member >= weights.size()) { throw new InputException("There is no member %d; give one from 0 to %d.", member, weights.size() - 1); }
+    if (member < 0 || member >= weights.size()) {
+      throw new InputException(
+          "There is no member %d; give one from 0 to %d.", member, weights.size() - 1);
+    }
     return weights.get(member);
   }
 
-  @Override public void save(Path path) { AtomicFile.write(path, this::write); }
+  @Override
+  public void save(Path path) {
+    AtomicFile.write(path, this::write);
+  }
 
   @Override
   public void write(OutputStream out) throws IOException {
     Map<String, Matrix> all = new TreeMap<>();
-    IntStream.range(0, weights.size()).forEach(k -> all.putAll(Prefixes.add(k + "/", weights.get(k))));
+    IntStream.range(0, weights.size())
+        .forEach(k -> all.putAll(Prefixes.add(k + "/", weights.get(k))));
     new Container<>(header, all).write(out, Container.Kind.MODEL);
   }
 
-  private Backend backend() { return header.architecture().backend(1, workers, Factoriser.plain()); }
+  private Backend backend() {
+    return header.architecture().backend(1, workers, Factoriser.plain());
+  }
 
   private Examples paired(Dataset data) {
-    if (data.rows() < 1 || data.rows() > MOST_PAIRED_ROWS) { throw new InputException("A matrix over %d rows is outside the limits; select from 1 to %d.", data.rows(), MOST_PAIRED_ROWS); }
+    if (data.rows() < 1 || data.rows() > MOST_PAIRED_ROWS) {
+      throw new InputException(
+          "A matrix over %d rows is outside the limits; select from 1 to %d.",
+          data.rows(), MOST_PAIRED_ROWS);
+    }
     return header.encoder().encode(data, Listener.SILENT);
   }
 }

@@ -1,43 +1,69 @@
 package dev.dkm.core.internal.model;
 
+import dev.dkm.api.Scores;
+import dev.dkm.api.Task;
+import dev.dkm.core.internal.builtin.Gaussian;
+import dev.dkm.core.internal.data.Examples;
+import dev.dkm.core.internal.data.Targets;
+import dev.dkm.core.internal.engine.Workers;
 import dev.dkm.core.internal.network.Batch;
 import java.util.Collections;
-import dev.dkm.core.internal.data.Examples;
-import java.util.function.Function;
-import dev.dkm.core.internal.builtin.Gaussian;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import dev.dkm.api.Scores;
-import dev.dkm.core.internal.data.Targets;
-import dev.dkm.api.Task;
-import dev.dkm.core.internal.engine.Workers;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
 /** An ensemble's calibration, and its scores on the rows that each member left out. */
 public record Validation(List<Calibration> calibrations, Scores scores) {
   /** Rows that pin four numbers down well; quadrature, being slow, gets a tenth of them. */
   private static final int ENOUGH_ROWS = 10_000;
 
   /** For a single model, which leaves no rows out. */
-  public static Validation none(Targets targets) { return new Validation(Collections.nCopies(targets.names().size(), Calibration.NONE), new Scores(0, Map.of())); }
+  public static Validation none(Targets targets) {
+    return new Validation(
+        Collections.nCopies(targets.names().size(), Calibration.NONE), new Scores(0, Map.of()));
+  }
 
   /** Member k predicts the rows of {@code heldOut.get(k)}. */
-  public static Validation of(Targets targets, Examples examples, List<Member> members, List<int[]> heldOut, Workers workers) {
+  public static Validation of(
+      Targets targets,
+      Examples examples,
+      List<Member> members,
+      List<int[]> heldOut,
+      Workers workers) {
     Forecast.Vote[] votes = new Forecast.Vote[examples.size()];
     for (int k = 0; k < members.size(); k++) {
       int[] rows = heldOut.get(k);
       Member.Latents latents = members.get(k).latents(Batch.of(examples, rows), workers);
-      for (int i = 0; i < rows.length; i++) { votes[rows[i]] = new Forecast.Vote(members.get(k), latents, i); }
+      for (int i = 0; i < rows.length; i++) {
+        votes[rows[i]] = new Forecast.Vote(members.get(k), latents, i);
+      }
     }
     int[] rows = IntStream.range(0, votes.length).filter(row -> votes[row] != null).toArray();
-    Function<List<Calibration>, Forecast> forecast = calibrations -> new Forecast(targets, examples, calibrations, row -> List.of(votes[row]));
+    Function<List<Calibration>, Forecast> forecast =
+        calibrations -> new Forecast(targets, examples, calibrations, row -> List.of(votes[row]));
     Forecast raw = forecast.apply(List.of(Calibration.NONE));
-    List<Calibration> calibrations = IntStream.range(0, targets.names().size()).mapToObj(target -> {
-      if (targets.task() == Task.CLASSIFICATION) { return temperature(raw, examples, thin(rows, ENOUGH_ROWS)); }
-      boolean gaussian = members.get(0).observation(target).likelihood() instanceof Gaussian;
-      int[] used = thin(rows, gaussian ? ENOUGH_ROWS : ENOUGH_ROWS / 10);
-      return Calibration.fit(!gaussian ? 1 : targets.log() ? 3 : 4,
-          trial -> IntStream.of(used).mapToDouble(row -> raw.component(votes[row], row, target, trial).logDensity(examples.target(row, target))).sum());
-    }).toList();
+    List<Calibration> calibrations =
+        IntStream.range(0, targets.names().size())
+            .mapToObj(
+                target -> {
+                  if (targets.task() == Task.CLASSIFICATION) {
+                    return temperature(raw, examples, thin(rows, ENOUGH_ROWS));
+                  }
+                  boolean gaussian =
+                      members.get(0).observation(target).likelihood() instanceof Gaussian;
+                  int[] used = thin(rows, gaussian ? ENOUGH_ROWS : ENOUGH_ROWS / 10);
+                  return Calibration.fit(
+                      !gaussian ? 1 : targets.log() ? 3 : 4,
+                      trial ->
+                          IntStream.of(used)
+                              .mapToDouble(
+                                  row ->
+                                      raw.component(votes[row], row, target, trial)
+                                          .logDensity(examples.target(row, target)))
+                              .sum());
+                })
+            .toList();
     return new Validation(calibrations, Scoring.of(forecast.apply(calibrations), targets, rows));
   }
 
@@ -45,13 +71,22 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
     List<double[]> probabilities = IntStream.of(rows).mapToObj(raw::probabilities).toList();
     // Targets of 1 - 1/(n + 2), after Platt, stop flawless held-out rows from teaching certainty.
     double doubt = 1.0 / (rows.length + 2);
-    return Calibration.fit(1, trial -> IntStream.range(0, rows.length).mapToDouble(i -> {
-      double p = trial.temper(probabilities.get(i))[(int) examples.target(rows[i], 0)];
-      return (1 - doubt) * Math.log(p) + doubt * Math.log(Math.max(1 - p, 1e-15));
-    }).sum());
+    return Calibration.fit(
+        1,
+        trial ->
+            IntStream.range(0, rows.length)
+                .mapToDouble(
+                    i -> {
+                      double p =
+                          trial.temper(probabilities.get(i))[(int) examples.target(rows[i], 0)];
+                      return (1 - doubt) * Math.log(p) + doubt * Math.log(Math.max(1 - p, 1e-15));
+                    })
+                .sum());
   }
 
   private static int[] thin(int[] rows, int most) {
-    return rows.length <= most ? rows : IntStream.range(0, most).map(i -> rows[(int) ((long) i * rows.length / most)]).toArray();
+    return rows.length <= most
+        ? rows
+        : IntStream.range(0, most).map(i -> rows[(int) ((long) i * rows.length / most)]).toArray();
   }
 }

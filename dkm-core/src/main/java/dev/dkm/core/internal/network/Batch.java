@@ -1,24 +1,30 @@
 package dev.dkm.core.internal.network;
 
-import java.util.List;
+import dev.dkm.api.math.Expr;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.core.internal.data.Examples;
-import dev.dkm.api.math.Expr;
 import dev.dkm.core.internal.engine.Feed;
-import java.util.function.IntUnaryOperator;
 import dev.dkm.core.internal.engine.KeyedRandom;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+
 /**
  * Some rows of a data set, as the engine reads them.
  *
  * @param key identifies the seed and step; with a row's number it fixes that row's noise
  */
-public record Batch(Examples examples, int size, IntUnaryOperator rows, long key, List<Augmentation> augmentations) implements Feed {
+public record Batch(
+    Examples examples, int size, IntUnaryOperator rows, long key, List<Augmentation> augmentations)
+    implements Feed {
   /** These rows as they are. */
-  public static Batch of(Examples examples, int[] rows) { return new Batch(examples, rows.length, i -> rows[i], 0, List.of()); }
+  public static Batch of(Examples examples, int[] rows) {
+    return new Batch(examples, rows.length, i -> rows[i], 0, List.of());
+  }
 
   /** All rows as they are. */
-  public static Batch of(Examples examples) { return new Batch(examples, examples.size(), i -> i, 0, List.of()); }
+  public static Batch of(Examples examples) {
+    return new Batch(examples, examples.size(), i -> i, 0, List.of());
+  }
 
   @Override
   public void fill(Expr leaf, int example, double[] values, Scratch scratch) {

@@ -2,14 +2,15 @@ package dev.dkm.core.internal.network;
 
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
-import dev.dkm.core.internal.builtin.Gaussian;
-import java.util.stream.IntStream;
-import dev.dkm.api.spi.Likelihood;
-import java.util.List;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Sums;
 import dev.dkm.api.math.Whitened;
+import dev.dkm.api.spi.Likelihood;
+import dev.dkm.core.internal.builtin.Gaussian;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Gaussian regression on the training rows themselves: {@code y ~ N(0, K + noise I)}. */
 public final class ExactOutput extends Output {
   private final Expr y;
@@ -23,18 +24,27 @@ public final class ExactOutput extends Output {
 
   @Override
   public List<Latent> latents() {
-    return IntStream.range(0, count()).mapToObj(target -> {
-      Whitened noisy = new Blocks(noisy(top.ii(), target), top.ti(), top.t()).whiten();
-      return new Latent(Matrices.product(noisy.z(), solve(noisy.chol(), target)), noisy.residual());
-    }).toList();
+    return IntStream.range(0, count())
+        .mapToObj(
+            target -> {
+              Whitened noisy = new Blocks(noisy(top.ii(), target), top.ti(), top.t()).whiten();
+              return new Latent(
+                  Matrices.product(noisy.z(), solve(noisy.chol(), target)), noisy.residual());
+            })
+        .toList();
   }
 
   @Override
   Expr objective(int rows, int batch) {
-    return IntStream.range(0, count()).mapToObj(target -> {
-      Expr chol = Matrices.cholesky(noisy(top.ii(), target));
-      return Sums.total(Gaussian.logNormal(solve(chol, target).square(), Expr.of(1))).minus(Matrices.logDeterminant(chol));
-    }).reduce(Expr::plus).orElseThrow();
+    return IntStream.range(0, count())
+        .mapToObj(
+            target -> {
+              Expr chol = Matrices.cholesky(noisy(top.ii(), target));
+              return Sums.total(Gaussian.logNormal(solve(chol, target).square(), Expr.of(1)))
+                  .minus(Matrices.logDeterminant(chol));
+            })
+        .reduce(Expr::plus)
+        .orElseThrow();
   }
 
   /** The mean and covariance at the inducing inputs that follow the training rows. */
@@ -45,14 +55,23 @@ public final class ExactOutput extends Output {
     Expr test = Expr.of(Matrix.of(all, all - n, (i, j) -> i == j + n ? 1 : 0));
     Expr chol = Matrices.cholesky(noisy(block(train, train), target));
     Expr z = Matrices.product(block(test, train), Matrices.transpose(Matrices.invertLower(chol)));
-    return List.of(Matrices.product(z, solve(chol, target)), block(test, test).minus(Matrices.outer(z)));
+    return List.of(
+        Matrices.product(z, solve(chol, target)), block(test, test).minus(Matrices.outer(z)));
   }
 
-  private Expr block(Expr rows, Expr columns) { return Matrices.product(Sums.cross(rows, top.ii()), columns); }
+  private Expr block(Expr rows, Expr columns) {
+    return Matrices.product(Sums.cross(rows, top.ii()), columns);
+  }
 
-  private Expr noisy(Expr k, int target) { return Matrices.addDiagonal(k, Gaussian.noise(likelihoodScope(target)).plus(known)); }
+  private Expr noisy(Expr k, int target) {
+    return Matrices.addDiagonal(k, Gaussian.noise(likelihoodScope(target)).plus(known));
+  }
 
-  private Expr solve(Expr chol, int target) { return Matrices.product(Matrices.invertLower(chol), Matrices.column(y, target)); }
+  private Expr solve(Expr chol, int target) {
+    return Matrices.product(Matrices.invertLower(chol), Matrices.column(y, target));
+  }
 
-  private Expr column(String name, Expr leaf) { return scope.initial(name, 0, () -> Expr.of(network.weights.sample(leaf, Integer.MAX_VALUE))); }
+  private Expr column(String name, Expr leaf) {
+    return scope.initial(name, 0, () -> Expr.of(network.weights.sample(leaf, Integer.MAX_VALUE)));
+  }
 }

@@ -1,15 +1,17 @@
 package dev.dkm.core.internal.network;
 
 import dev.dkm.api.math.Expr;
-import java.util.stream.IntStream;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Sums;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
 /** Gauss-Hermite quadrature for expectations under a Gaussian. */
 public final class Quadrature {
   private static final int POINTS = 24;
   private static final double[] NODES = nodes();
-  private static final Matrix WEIGHTS = Matrix.of(1, POINTS, (i, j) -> 1 / (POINTS * Math.pow(hermite(POINTS - 1, NODES[j]), 2)));
+  private static final Matrix WEIGHTS =
+      Matrix.of(1, POINTS, (i, j) -> 1 / (POINTS * Math.pow(hermite(POINTS - 1, NODES[j]), 2)));
 
   private Quadrature() {}
 
@@ -33,10 +35,17 @@ public final class Quadrature {
 
   /** Its roots, by Newton's method from each change of sign on a grid. */
   private static double[] nodes() {
-    return IntStream.range(-200, 200).mapToDouble(i -> i / 20.0).filter(x -> hermite(POINTS, x) * hermite(POINTS, x + 0.05) < 0).map(start -> {
-      double x = start;
-      for (int i = 0; i < 8; i++) { x -= hermite(POINTS, x) / (Math.sqrt(POINTS) * hermite(POINTS - 1, x)); }
-      return x;
-    }).toArray();
+    return IntStream.range(-200, 200)
+        .mapToDouble(i -> i / 20.0)
+        .filter(x -> hermite(POINTS, x) * hermite(POINTS, x + 0.05) < 0)
+        .map(
+            start -> {
+              double x = start;
+              for (int i = 0; i < 8; i++) {
+                x -= hermite(POINTS, x) / (Math.sqrt(POINTS) * hermite(POINTS - 1, x));
+              }
+              return x;
+            })
+        .toArray();
   }
 }

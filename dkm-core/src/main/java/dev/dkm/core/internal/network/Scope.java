@@ -1,28 +1,35 @@
 package dev.dkm.core.internal.network;
 
+import dev.dkm.api.InputException;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
-import java.util.function.Function;
-import dev.dkm.api.InputException;
-import dev.dkm.core.internal.engine.KeyedRandom;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.LayerContext;
-import java.util.List;
-import dev.dkm.api.math.Matrix;
-import java.util.random.RandomGenerator;
 import dev.dkm.api.spi.RateGroup;
-import dev.dkm.api.math.Shape;
+import dev.dkm.core.internal.engine.KeyedRandom;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+
 /** One layer's view of the network that is being traced. */
 record Scope(Network network, String prefix) implements LayerContext {
   @Override
   public Expr positive(String name, double initial) {
-    if (!(initial > 0)) { throw new InputException("The parameter '%s' starts at %s; give it a positive value.", name, initial); }
-    return network.scalars.computeIfAbsent(prefix + name, key -> scalar(name, Math.log(initial)).exp());
+    if (!(initial > 0)) {
+      throw new InputException(
+          "The parameter '%s' starts at %s; give it a positive value.", name, initial);
+    }
+    return network.scalars.computeIfAbsent(
+        prefix + name, key -> scalar(name, Math.log(initial)).exp());
   }
 
   @Override
-  public Expr real(String name, double initial) { return network.scalars.computeIfAbsent(prefix + name, key -> scalar(name, initial)); }
+  public Expr real(String name, double initial) {
+    return network.scalars.computeIfAbsent(prefix + name, key -> scalar(name, initial));
+  }
 
   @Override
   public Expr matrix(String name, RateGroup group, Function<RandomGenerator, Matrix> initial) {
@@ -30,40 +37,75 @@ record Scope(Network network, String prefix) implements LayerContext {
     return stored(name, source -> initial.apply(KeyedRandom.of(source.seed(), prefix + name)));
   }
 
-  @Override public Scope scope(String name) { return new Scope(network, prefix + name + "/"); }
+  @Override
+  public Scope scope(String name) {
+    return new Scope(network, prefix + name + "/");
+  }
 
-  @Override public boolean isTraining() { return network.mode == Network.Mode.TRAIN; }
+  @Override
+  public boolean isTraining() {
+    return network.mode == Network.Mode.TRAIN;
+  }
 
-  @Override public boolean learnsGrams() { return network.learnsGrams; }
+  @Override
+  public boolean learnsGrams() {
+    return network.learnsGrams;
+  }
 
   @Override
   public void penalise(Expr penalty) {
-    if (!penalty.shape().equals(Shape.SCALAR)) { throw new InputException("A penalty is %s; sum it to a shared scalar.", penalty.shape()); }
+    if (!penalty.shape().equals(Shape.SCALAR)) {
+      throw new InputException("A penalty is %s; sum it to a shared scalar.", penalty.shape());
+    }
     network.penalties.add(penalty);
   }
 
   @Override
-  public Expr noise(String name, Shape shape) { return new Leaf.Noise((prefix + name).hashCode()).expr(shape); }
+  public Expr noise(String name, Shape shape) {
+    return new Leaf.Noise((prefix + name).hashCode()).expr(shape);
+  }
 
   @Override
   public Expr initial(String name, int examples, Supplier<Expr> value) {
-    return stored(name, source -> network.weights.evaluate(network.ready(List.of(value.get())), source.sample().apply(examples), source.backend()).get(0));
+    return stored(
+        name,
+        source ->
+            network
+                .weights
+                .evaluate(
+                    network.ready(List.of(value.get())),
+                    source.sample().apply(examples),
+                    source.backend())
+                .get(0));
   }
 
   @Override
   public Expr frozen(String name, Expr duringTraining, Expr value) {
     if (network.mode == Network.Mode.PREDICT) {
-      return stored(name, source -> { throw new IllegalStateException(prefix + name + " has not been frozen"); });
+      return stored(
+          name,
+          source -> {
+            throw new IllegalStateException(prefix + name + " has not been frozen");
+          });
     }
     network.frozen.put(prefix + name, value);
     return duringTraining;
   }
 
-  @Override public Matrix sample(int count) { return network.weights.sample(network.features, count); }
+  @Override
+  public Matrix sample(int count) {
+    return network.weights.sample(network.features, count);
+  }
 
-  @Override public void expose(Blocks blocks) { network.exposed.add(blocks); }
+  @Override
+  public void expose(Blocks blocks) {
+    network.exposed.add(blocks);
+  }
 
-  @Override public void note(String message) { network.weights.note(message); }
+  @Override
+  public void note(String message) {
+    network.weights.note(message);
+  }
 
   @Override
   public Blocks apply(String name, List<Layer> layers, Blocks input) {
@@ -78,7 +120,9 @@ record Scope(Network network, String prefix) implements LayerContext {
     return blocks;
   }
 
-  private Expr scalar(String name, double initial) { return matrix(name, RateGroup.HYPER, random -> Matrix.filled(1, 1, initial)); }
+  private Expr scalar(String name, double initial) {
+    return matrix(name, RateGroup.HYPER, random -> Matrix.filled(1, 1, initial));
+  }
 
   private Expr stored(String name, Function<Weights.Source, Matrix> initial) {
     Expr leaf = network.leaves.get(prefix + name);

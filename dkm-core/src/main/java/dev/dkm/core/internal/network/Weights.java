@@ -1,23 +1,24 @@
 package dev.dkm.core.internal.network;
 
-import dev.dkm.core.internal.engine.Backend;
-import dev.dkm.api.math.Expr;
-import dev.dkm.core.internal.engine.Feed;
-import java.util.function.Function;
-import dev.dkm.core.internal.graph.Graphs;
 import dev.dkm.api.InputException;
+import dev.dkm.api.Listener;
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Shape;
+import dev.dkm.core.internal.engine.Backend;
+import dev.dkm.core.internal.engine.Feed;
+import dev.dkm.core.internal.engine.Program;
+import dev.dkm.core.internal.graph.Graphs;
+import dev.dkm.core.internal.graph.Simplifier;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.List;
-import dev.dkm.api.Listener;
-import java.util.Map;
-import dev.dkm.api.math.Matrix;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.dkm.core.internal.engine.Program;
-import dev.dkm.api.math.Shape;
-import dev.dkm.core.internal.graph.Simplifier;
-import java.util.TreeMap;
+
 /** A model's parameters and saved state by name, and the means to make those that are missing. */
 public final class Weights {
   /**
@@ -37,36 +38,46 @@ public final class Weights {
   }
 
   public static Matrix matrix(Shape shape, double[] values, int at) {
-    return Matrix.of(shape.height(), shape.columns(), (i, j) -> values[at + i * shape.columns() + j]);
+    return Matrix.of(
+        shape.height(), shape.columns(), (i, j) -> values[at + i * shape.columns() + j]);
   }
 
   /** The live map. */
-  public Map<String, Matrix> values() { return values; }
+  public Map<String, Matrix> values() {
+    return values;
+  }
 
   /** Writes a stored leaf's value, as {@link Program} asks. */
   public void write(Expr leaf, double[] into) {
     if (!(Leaf.of(leaf) instanceof Leaf.Stored stored)) {
-      throw new InputException("A layer uses noise outside training; ask LayerContext.isTraining first.");
+      throw new InputException(
+          "A layer uses noise outside training; ask LayerContext.isTraining first.");
     }
     System.arraycopy(Graphs.at(values, stored.name()).toArray(), 0, into, 0, leaf.shape().size());
   }
 
   /** The current values of shared expressions. */
-  public List<Matrix> evaluate(List<Expr> exprs, Feed feed, Backend backend) { return evaluate(exprs, Program.local(feed, backend.workers()), backend); }
+  public List<Matrix> evaluate(List<Expr> exprs, Feed feed, Backend backend) {
+    return evaluate(exprs, Program.local(feed, backend.workers()), backend);
+  }
 
   public List<Matrix> evaluate(List<Expr> exprs, Program.Streamer feed, Backend backend) {
     if (exprs.stream().anyMatch(expr -> !expr.shape().isShared())) {
       throw new InputException("Saved state must be shared; sum it over the data first.");
     }
     List<double[]> results = new Program(Simplifier.fold(exprs), backend).run(this::write, feed);
-    return IntStream.range(0, exprs.size()).mapToObj(i -> matrix(exprs.get(i).shape(), results.get(i), 0)).toList();
+    return IntStream.range(0, exprs.size())
+        .mapToObj(i -> matrix(exprs.get(i).shape(), results.get(i), 0))
+        .toList();
   }
 
   Expr leaf(String name, Function<Source, Matrix> initial) {
     Matrix value = values.get(name);
     if (value == null) {
       if (source == null) {
-        throw new InputException("The model has no value for '%s'; use the version of the plugin that trained it.", name);
+        throw new InputException(
+            "The model has no value for '%s'; use the version of the plugin that trained it.",
+            name);
       }
       value = initial.apply(source);
       values.put(name, value);
@@ -76,16 +87,26 @@ public final class Weights {
 
   /** One part of up to {@code count} examples, a row each. */
   Matrix sample(Expr leaf, int count) {
-    Feed feed = Objects.requireNonNull(source, "Only an initialiser may ask for a sample").sample().apply(count);
+    Feed feed =
+        Objects.requireNonNull(source, "Only an initialiser may ask for a sample")
+            .sample()
+            .apply(count);
     double[] row = new double[leaf.shape().size()];
     Feed.Scratch scratch = new Feed.Scratch(row.length);
-    return Matrix.of(feed.size(), row.length, (i, j) -> {
-      if (j == 0) { feed.fill(leaf, i, row, scratch); }
-      return row[j];
-    });
+    return Matrix.of(
+        feed.size(),
+        row.length,
+        (i, j) -> {
+          if (j == 0) {
+            feed.fill(leaf, i, row, scratch);
+          }
+          return row[j];
+        });
   }
 
   void note(String message) {
-    if (source != null) { source.listener().note(message); }
+    if (source != null) {
+      source.listener().note(message);
+    }
   }
 }

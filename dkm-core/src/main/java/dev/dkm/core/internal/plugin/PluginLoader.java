@@ -1,20 +1,20 @@
 package dev.dkm.core.internal.plugin;
 
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.dkm.api.InputException;
+import dev.dkm.api.spi.Plugin;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.CodeSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.dkm.api.spi.Plugin;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.security.CodeSource;
+import org.jspecify.annotations.Nullable;
 
 /** Finds plugins with ServiceLoader, on the class path and in jars of their own. */
 public final class PluginLoader {
@@ -23,8 +23,13 @@ public final class PluginLoader {
   /** The plugins beside the library, and those that the thread's context class loader adds. */
   public static List<Plugin> onClassPath() {
     Map<Class<?>, Plugin> found = new LinkedHashMap<>();
-    Stream.of(PluginLoader.class.getClassLoader(), Thread.currentThread().getContextClassLoader()).filter(PluginLoader::seesThisApi).distinct()
-        .forEach(loader -> load(loader, "on the class path").forEach(plugin -> found.putIfAbsent(plugin.getClass(), plugin)));
+    Stream.of(PluginLoader.class.getClassLoader(), Thread.currentThread().getContextClassLoader())
+        .filter(PluginLoader::seesThisApi)
+        .distinct()
+        .forEach(
+            loader ->
+                load(loader, "on the class path")
+                    .forEach(plugin -> found.putIfAbsent(plugin.getClass(), plugin)));
     return List.copyOf(found.values());
   }
 
@@ -33,13 +38,23 @@ public final class PluginLoader {
     try {
       if (Files.isDirectory(path)) {
         try (Stream<Path> files = Files.list(path)) {
-          return files.filter(file -> file.toString().endsWith(".jar")).sorted().flatMap(jar -> in(jar).stream()).toList();
+          return files
+              .filter(file -> file.toString().endsWith(".jar"))
+              .sorted()
+              .flatMap(jar -> in(jar).stream())
+              .toList();
         }
       }
-      if (!Files.isRegularFile(path)) { throw new InputException("The plugin %s does not exist; check the path.", path); }
-      List<Plugin> plugins = load(new URLClassLoader(new URL[] {path.toUri().toURL()}, new ApiOnly()), path.toString());
+      if (!Files.isRegularFile(path)) {
+        throw new InputException("The plugin %s does not exist; check the path.", path);
+      }
+      List<Plugin> plugins =
+          load(
+              new URLClassLoader(new URL[] {path.toUri().toURL()}, new ApiOnly()), path.toString());
       if (plugins.isEmpty()) {
-        throw new InputException("%s holds no plugin; give a jar that lists one in META-INF/services/%s.", path, Plugin.class.getName());
+        throw new InputException(
+            "%s holds no plugin; give a jar that lists one in META-INF/services/%s.",
+            path, Plugin.class.getName());
       }
       return plugins;
     } catch (IOException e) {
@@ -55,7 +70,11 @@ public final class PluginLoader {
   }
 
   static InputException failed(String source, Throwable cause) {
-    InputException error = new InputException("The plugin %s failed to load (%s); rebuild it against this dkm-api with its libraries inside, or remove it.", source, cause.getCause() == null ? cause : cause.getCause());
+    InputException error =
+        new InputException(
+            "The plugin %s failed to load (%s); rebuild it against this dkm-api with its libraries"
+                + " inside, or remove it.",
+            source, cause.getCause() == null ? cause : cause.getCause());
     error.initCause(cause);
     return error;
   }
@@ -70,7 +89,9 @@ public final class PluginLoader {
 
   private static List<Plugin> load(ClassLoader loader, String source) {
     try {
-      return ServiceLoader.load(Plugin.class, loader).stream().map(ServiceLoader.Provider::get).toList();
+      return ServiceLoader.load(Plugin.class, loader).stream()
+          .map(ServiceLoader.Provider::get)
+          .toList();
     } catch (ServiceConfigurationError | LinkageError e) {
       throw failed(source, e);
     }
@@ -78,11 +99,15 @@ public final class PluginLoader {
 
   /** Shares the JDK and dkm-api with a plugin, and nothing else. */
   private static final class ApiOnly extends ClassLoader {
-    ApiOnly() { super(ClassLoader.getPlatformClassLoader()); }
+    ApiOnly() {
+      super(ClassLoader.getPlatformClassLoader());
+    }
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
-      if (!name.startsWith("dev.dkm.api.")) { throw new ClassNotFoundException(name); }
+      if (!name.startsWith("dev.dkm.api.")) {
+        throw new ClassNotFoundException(name);
+      }
       return Class.forName(name, false, Plugin.class.getClassLoader());
     }
   }

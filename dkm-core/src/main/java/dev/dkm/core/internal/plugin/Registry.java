@@ -1,37 +1,47 @@
 package dev.dkm.core.internal.plugin;
 
-import dev.dkm.api.spi.Augmentation;
-import java.util.function.Consumer;
-import dev.dkm.api.spi.DataReader;
-import dev.dkm.core.Extension;
-import dev.dkm.api.spi.Extensions;
-import java.util.function.Function;
-import dev.dkm.core.internal.graph.Graphs;
-import dev.dkm.api.spi.InducingSelector;
+import com.google.inject.Inject;
+import com.google.inject.Singleton;
 import dev.dkm.api.InputException;
+import dev.dkm.api.spi.Augmentation;
+import dev.dkm.api.spi.DataReader;
+import dev.dkm.api.spi.Extensions;
+import dev.dkm.api.spi.InducingSelector;
 import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.Optimiser;
+import dev.dkm.api.spi.Plugin;
+import dev.dkm.api.spi.Recipe;
+import dev.dkm.api.spi.Settings;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.core.Extension;
+import dev.dkm.core.internal.graph.Graphs;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.dkm.api.spi.Optimiser;
-import java.util.regex.Pattern;
-import dev.dkm.api.spi.Plugin;
-import dev.dkm.api.spi.Recipe;
 import java.util.Set;
-import dev.dkm.api.spi.Settings;
-import dev.dkm.api.spi.Spec;
 import java.util.TreeMap;
-import com.google.inject.Inject;
-import com.google.inject.Singleton;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Every plugin's factories, by kind and id. */
 @Singleton
 public final class Registry {
-  private static final List<Class<?>> KINDS = List.of(Kernel.class, Likelihood.class, InputLayer.class, Layer.class, Recipe.class, InducingSelector.class, Optimiser.class, Augmentation.class, DataReader.class);
+  private static final List<Class<?>> KINDS =
+      List.of(
+          Kernel.class,
+          Likelihood.class,
+          InputLayer.class,
+          Layer.class,
+          Recipe.class,
+          InducingSelector.class,
+          Optimiser.class,
+          Augmentation.class,
+          DataReader.class);
   private static final Pattern ID = Pattern.compile("[a-z0-9]+(-[a-z0-9]+)*");
 
   private final Map<Class<?>, Map<String, Entry>> entries = new LinkedHashMap<>();
@@ -45,17 +55,28 @@ public final class Registry {
   }
 
   /** All extensions, by kind and then by id. */
-  public List<Extension> extensions() { return entries.values().stream().flatMap(ids -> ids.values().stream()).map(Entry::extension).toList(); }
+  public List<Extension> extensions() {
+    return entries.values().stream()
+        .flatMap(ids -> ids.values().stream())
+        .map(Entry::extension)
+        .toList();
+  }
 
-  public Set<String> ids(Class<?> kind) { return Graphs.at(entries, kind).keySet(); }
+  public Set<String> ids(Class<?> kind) {
+    return Graphs.at(entries, kind).keySet();
+  }
 
-  public <T> T create(Class<T> kind, Spec spec) { return create(kind, spec, extension -> {}); }
+  public <T> T create(Class<T> kind, Spec spec) {
+    return create(kind, spec, extension -> {});
+  }
 
   /** Also reports the extension and every one nested in it. */
   public <T> T create(Class<T> kind, Spec spec, Consumer<Extension> used) {
     Entry entry = Graphs.at(entries, kind).get(spec.id());
     if (entry == null) {
-      throw new InputException("There is no %s '%s'; add its plugin with --plugin JAR, or use one of %s.", name(kind), spec.id(), String.join(", ", ids(kind)));
+      throw new InputException(
+          "There is no %s '%s'; add its plugin with --plugin JAR, or use one of %s.",
+          name(kind), spec.id(), String.join(", ", ids(kind)));
     }
     used.accept(entry.extension());
     SpecSettings settings = new SpecSettings(spec, this, used);
@@ -72,14 +93,19 @@ public final class Registry {
     String source = PluginLoader.source(plugin.getClass());
     try {
       if (plugin.apiVersion() < 1 || plugin.apiVersion() > Plugin.API_VERSION) {
-        throw new InputException("It was built for API version %d and this dkm has version %d; upgrade dkm, or rebuild the plugin against this dkm-api.", plugin.apiVersion(), Plugin.API_VERSION);
+        throw new InputException(
+            "It was built for API version %d and this dkm has version %d; upgrade dkm, or rebuild"
+                + " the plugin against this dkm-api.",
+            plugin.apiVersion(), Plugin.API_VERSION);
       }
-      plugin.register(new Extensions() {
-        @Override
-        public <T> void add(Class<T> kind, String id, String summary, Function<Settings, ? extends T> factory) {
-          put(new Entry(new Extension(kind, id, summary, source), factory));
-        }
-      });
+      plugin.register(
+          new Extensions() {
+            @Override
+            public <T> void add(
+                Class<T> kind, String id, String summary, Function<Settings, ? extends T> factory) {
+              put(new Entry(new Extension(kind, id, summary, source), factory));
+            }
+          });
     } catch (InputException e) {
       throw e.at("Plugin " + source);
     } catch (RuntimeException | LinkageError e) {
@@ -91,13 +117,21 @@ public final class Registry {
     Extension extension = entry.extension();
     Map<String, Entry> ids = entries.get(extension.kind());
     if (ids == null || !ID.matcher(extension.id()).matches()) {
-      throw new InputException("It offers '%s' as a %s; use a lower-case id with hyphens, and one of the kinds %s.", extension.id(), extension.kind().getSimpleName(), KINDS.stream().map(Class::getSimpleName).toList());
+      throw new InputException(
+          "It offers '%s' as a %s; use a lower-case id with hyphens, and one of the kinds %s.",
+          extension.id(),
+          extension.kind().getSimpleName(),
+          KINDS.stream().map(Class::getSimpleName).toList());
     }
     Entry earlier = ids.putIfAbsent(extension.id(), entry);
     if (earlier != null) {
-      throw new InputException("The %s '%s' is also offered by %s; remove one of the two, or change its id.", name(extension.kind()), extension.id(), earlier.extension().source());
+      throw new InputException(
+          "The %s '%s' is also offered by %s; remove one of the two, or change its id.",
+          name(extension.kind()), extension.id(), earlier.extension().source());
     }
   }
 
-  private static String name(Class<?> kind) { return kind.getSimpleName().replaceAll("(?<=.)([A-Z])", " $1").toLowerCase(Locale.ROOT); }
+  private static String name(Class<?> kind) {
+    return kind.getSimpleName().replaceAll("(?<=.)([A-Z])", " $1").toLowerCase(Locale.ROOT);
+  }
 }

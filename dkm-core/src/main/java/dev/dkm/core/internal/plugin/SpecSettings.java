@@ -1,15 +1,16 @@
 package dev.dkm.core.internal.plugin;
 
-import java.util.function.Consumer;
-import dev.dkm.core.Extension;
-import java.util.function.Function;
 import dev.dkm.api.InputException;
-import java.util.List;
-import java.util.Set;
+import dev.dkm.api.internal.Values;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.core.Extension;
+import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
-import dev.dkm.api.internal.Values;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
 /** A spec's settings, which remembers the names that a factory asked for. */
 final class SpecSettings implements Settings {
   private final Spec spec;
@@ -24,26 +25,38 @@ final class SpecSettings implements Settings {
   }
 
   @Override
-  public double number(String name, double fallback, double min, double max) { return read(name, fallback, value -> Values.number(value, min, max)); }
+  public double number(String name, double fallback, double min, double max) {
+    return read(name, fallback, value -> Values.number(value, min, max));
+  }
 
   @Override
-  public int integer(String name, int fallback, int min, int max) { return read(name, fallback, value -> Values.integer(value, min, max)); }
+  public int integer(String name, int fallback, int min, int max) {
+    return read(name, fallback, value -> Values.integer(value, min, max));
+  }
 
   @Override
-  public boolean flag(String name, boolean fallback) { return read(name, fallback, Values::flag); }
+  public boolean flag(String name, boolean fallback) {
+    return read(name, fallback, Values::flag);
+  }
 
   @Override
-  public <T> T extension(String name, Class<T> kind, String fallbackId) { return registry.create(kind, read(name, fallbackId, Values::spec), used); }
+  public <T> T extension(String name, Class<T> kind, String fallbackId) {
+    return registry.create(kind, read(name, fallbackId, Values::spec), used);
+  }
 
   @Override
   public <T> List<T> extensions(String name, Class<T> kind) {
-    return read(name, List.of(), Values::list).stream().map(value -> registry.create(kind, Values.spec(value), used)).toList();
+    return read(name, List.of(), Values::list).stream()
+        .map(value -> registry.create(kind, Values.spec(value), used))
+        .toList();
   }
 
   void rejectUnread() {
     for (String name : spec.settings().keySet()) {
       if (!known.contains(name)) {
-        throw new InputException("There is no setting '%s'; %s.", name, known.isEmpty() ? "it takes none" : "use one of " + String.join(", ", known));
+        throw new InputException(
+            "There is no setting '%s'; %s.",
+            name, known.isEmpty() ? "it takes none" : "use one of " + String.join(", ", known));
       }
     }
   }

@@ -1,22 +1,23 @@
 package dev.dkm.core.internal.train;
 
-import dev.dkm.core.internal.io.Container;
-import java.nio.file.Files;
-import dev.dkm.core.internal.graph.Graphs;
-import java.util.HashMap;
-import java.io.IOException;
 import dev.dkm.api.InputException;
-import java.util.List;
 import dev.dkm.api.Listener;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
+import dev.dkm.core.internal.graph.Graphs;
+import dev.dkm.core.internal.io.Container;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** A run's folder: one file that says what the run is, and one for each model that it has begun. */
 public final class Checkpoints {
   private static final String RUN = "run.ckpt";
@@ -28,7 +29,12 @@ public final class Checkpoints {
    * @param source the data's path, or empty if it came from memory
    * @param schedules each candidate's blueprint, so that a change of defaults cannot alter a run
    */
-  public record Run(Map<String, Object> options, String source, String dataHash, List<Blueprint> schedules, boolean finished) {}
+  public record Run(
+      Map<String, Object> options,
+      String source,
+      String dataHash,
+      List<Blueprint> schedules,
+      boolean finished) {}
 
   private final @Nullable Path folder;
   private final Run run;
@@ -49,32 +55,49 @@ public final class Checkpoints {
     this.begun = resuming;
     if (folder != null && !resuming) {
       if (Files.exists(folder.resolve(RUN)) && !read(folder).finished()) {
-        throw new InputException("%s holds an unfinished run; carry on with dkm resume, or give another --checkpoint.", folder);
+        throw new InputException(
+            "%s holds an unfinished run; carry on with dkm resume, or give another --checkpoint.",
+            folder);
       }
-      if (delay == 0) { begin(folder); }
+      if (delay == 0) {
+        begin(folder);
+      }
     }
   }
 
   public static Run read(Path folder) {
-    if (!Files.exists(folder.resolve(RUN))) { throw new InputException("%s holds no checkpoint; give the folder that --checkpoint named.", folder); }
+    if (!Files.exists(folder.resolve(RUN))) {
+      throw new InputException(
+          "%s holds no checkpoint; give the folder that --checkpoint named.", folder);
+    }
     return Container.read(folder.resolve(RUN), Container.Kind.CHECKPOINT, Run.class).header();
   }
 
   synchronized Container<Snapshot> load(String name) {
-    return folder != null && begun && Files.exists(file(folder, name)) ? Container.read(file(folder, name), Container.Kind.CHECKPOINT, Snapshot.class) : Snapshot.START;
+    return folder != null && begun && Files.exists(file(folder, name))
+        ? Container.read(file(folder, name), Container.Kind.CHECKPOINT, Snapshot.class)
+        : Snapshot.START;
   }
 
   /** Whether a model that was last saved at a time should be saved at this step. */
   boolean isDue(long step, long savedAt) {
     long now = System.nanoTime();
-    return folder != null && now - notBefore >= 0 && (every > 0 ? step % every == 0 : now - savedAt >= INTERVAL);
+    return folder != null
+        && now - notBefore >= 0
+        && (every > 0 ? step % every == 0 : now - savedAt >= INTERVAL);
   }
 
-  /** Writes a snapshot; before the first checkpoint is due it only holds on to it, unless forced. */
+  /**
+   * Writes a snapshot; before the first checkpoint is due it only holds on to it, unless forced.
+   */
   synchronized void save(String name, Supplier<Container<Snapshot>> snapshot, boolean force) {
-    if (folder == null) { return; }
+    if (folder == null) {
+      return;
+    }
     unwritten.put(name, snapshot.get());
-    if (!force && !begun && System.nanoTime() - notBefore < 0) { return; }
+    if (!force && !begun && System.nanoTime() - notBefore < 0) {
+      return;
+    }
     try {
       begin(folder);
       for (String waiting : List.copyOf(unwritten.keySet())) {
@@ -99,20 +122,31 @@ public final class Checkpoints {
   }
 
   private void begin(Path into) {
-    if (begun) { return; }
+    if (begun) {
+      return;
+    }
     try {
       try (Stream<Path> old = Files.list(Files.createDirectories(into))) {
-        for (Path path : old.filter(path -> path.getFileName().toString().matches("model-\\d+-\\d+\\.ckpt")).toList()) { Files.delete(path); }
+        for (Path path :
+            old.filter(path -> path.getFileName().toString().matches("model-\\d+-\\d+\\.ckpt"))
+                .toList()) {
+          Files.delete(path);
+        }
       }
     } catch (IOException e) {
-      throw new InputException("Cannot use %s for checkpoints; give a folder that can be written.", into);
+      throw new InputException(
+          "Cannot use %s for checkpoints; give a folder that can be written.", into);
     }
     write(into, run);
     begun = true;
     listener.note("Saving checkpoints in " + into + ".");
   }
 
-  private static void write(Path into, Run run) { new Container<>(run, Map.of()).write(into.resolve(RUN), Container.Kind.CHECKPOINT); }
+  private static void write(Path into, Run run) {
+    new Container<>(run, Map.of()).write(into.resolve(RUN), Container.Kind.CHECKPOINT);
+  }
 
-  private static Path file(Path folder, String name) { return folder.resolve("model-" + name + ".ckpt"); }
+  private static Path file(Path folder, String name) {
+    return folder.resolve("model-" + name + ".ckpt");
+  }
 }

@@ -1,46 +1,50 @@
 package dev.dkm.core.internal.train;
 
-import java.util.ArrayList;
-import dev.dkm.api.spi.Augmentation;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.dkm.core.internal.io.Container;
-import dev.dkm.core.Cost;
-import dev.dkm.api.data.Dataset;
-import java.time.Duration;
-import dev.dkm.core.internal.data.Encoder;
-import dev.dkm.core.internal.data.Examples;
-import dev.dkm.core.internal.data.Folds;
-import dev.dkm.core.internal.graph.Graphs;
-import dev.dkm.core.internal.model.Header;
-import dev.dkm.api.data.Images;
 import dev.dkm.api.InputException;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import dev.dkm.core.internal.engine.KeyedRandom;
-import dev.dkm.api.spi.Likelihood;
-import java.util.List;
 import dev.dkm.api.Listener;
-import java.util.Locale;
-import java.util.Map;
-import dev.dkm.api.math.Matrix;
-import dev.dkm.core.internal.model.Member;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.core.internal.io.Prefixes;
-import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.core.internal.model.Relevance;
-import java.util.stream.Stream;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Images;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.Augmentation;
+import dev.dkm.api.spi.Likelihood;
+import dev.dkm.core.Cost;
+import dev.dkm.core.internal.data.Encoder;
+import dev.dkm.core.internal.data.Examples;
+import dev.dkm.core.internal.data.Folds;
 import dev.dkm.core.internal.data.Survey;
 import dev.dkm.core.internal.data.Targets;
+import dev.dkm.core.internal.engine.KeyedRandom;
+import dev.dkm.core.internal.engine.Workers;
+import dev.dkm.core.internal.graph.Graphs;
+import dev.dkm.core.internal.io.Container;
+import dev.dkm.core.internal.io.Prefixes;
+import dev.dkm.core.internal.model.Header;
+import dev.dkm.core.internal.model.Member;
+import dev.dkm.core.internal.model.Relevance;
 import dev.dkm.core.internal.model.TrainedModel;
 import dev.dkm.core.internal.model.Validation;
-import dev.dkm.core.internal.engine.Workers;
-/** One call to fit: plans the candidates, trains their members, calibrates them and keeps the best. */
+import dev.dkm.core.internal.plugin.Registry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * One call to fit: plans the candidates, trains their members, calibrates them and keeps the best.
+ */
 public final class Fit {
   private static final int DEFAULT_FOLDS = 5;
   private static final int FEWEST_ROWS_FOR_FOLDS = 10;
+
   /** Above this many rows one fold is enough to compare two models. */
   private static final int MANY_ROWS = 2500;
 
@@ -54,7 +58,6 @@ public final class Fit {
   private final Folds folds;
   private final String dataHash;
   private final Map<String, Trained> trained = new ConcurrentHashMap<>();
-  
 
   private record Trained(Map<String, Matrix> weights, List<Double> losses, Member member) {}
 
@@ -65,22 +68,42 @@ public final class Fit {
     this.listener = new Relay(target);
     this.survey = survey(registry, data, options, listener);
     this.examples = survey.encoder().encode(survey.data(), listener);
-    this.count = options.get(Option.FOLDS).orElse(data instanceof Images || examples.size() < FEWEST_ROWS_FOR_FOLDS ? 1 : DEFAULT_FOLDS);
+    this.count =
+        options
+            .get(Option.FOLDS)
+            .orElse(
+                data instanceof Images || examples.size() < FEWEST_ROWS_FOR_FOLDS
+                    ? 1
+                    : DEFAULT_FOLDS);
     this.folds = new Folds(survey, examples, options, count);
     this.dataHash = Provenance.hash(data);
   }
 
   public static Survey survey(Registry registry, Dataset data, Options options, Listener listener) {
-    return Survey.of(data, options, options.get(Option.LIKELIHOOD).map(spec -> registry.create(Likelihood.class, spec)).orElse(null), listener);
+    return Survey.of(
+        data,
+        options,
+        options
+            .get(Option.LIKELIHOOD)
+            .map(spec -> registry.create(Likelihood.class, spec))
+            .orElse(null),
+        listener);
   }
 
   /** Trains from the start. */
-  public Model start(String source) { return run(new Checkpoints.Run(options.asMap(), source, dataHash, candidates(), false), false); }
+  public Model start(String source) {
+    return run(new Checkpoints.Run(options.asMap(), source, dataHash, candidates(), false), false);
+  }
 
   /** Carries on from the checkpoints that the options name. */
   public Model resume(Checkpoints.Run run) {
-    if (!run.dataHash().equals(dataHash)) { throw new InputException("The data has changed since the checkpoint was made; restore it, or train afresh."); }
-    if (run.schedules().isEmpty()) { throw Container.damaged("The checkpoint", "it holds no plan"); }
+    if (!run.dataHash().equals(dataHash)) {
+      throw new InputException(
+          "The data has changed since the checkpoint was made; restore it, or train afresh.");
+    }
+    if (run.schedules().isEmpty()) {
+      throw Container.damaged("The checkpoint", "it holds no plan");
+    }
     return run(run, true);
   }
 
@@ -89,7 +112,12 @@ public final class Fit {
     List<Blueprint> candidates = candidates();
     Cost total = new Cost(Duration.ZERO, 0);
     for (int c = 0; c < candidates.size(); c++) {
-      Cost cost = Rehearsal.of(candidates.get(c), workers, c == 0 ? count : comparedFolds(), (blueprint, threads) -> training(blueprint, 0, threads, Snapshot.START));
+      Cost cost =
+          Rehearsal.of(
+              candidates.get(c),
+              workers,
+              c == 0 ? count : comparedFolds(),
+              (blueprint, threads) -> training(blueprint, 0, threads, Snapshot.START));
       total = new Cost(total.time().plus(cost.time()), Math.max(total.bytes(), cost.bytes()));
     }
     return total;
@@ -100,15 +128,36 @@ public final class Fit {
     Encoder encoder = survey.encoder();
     int rows = IntStream.range(0, count).map(k -> folds.training(k).length).max().orElseThrow();
     Blueprint chosen = Blueprint.of(registry, encoder, rows, options);
-    listener.note("Task: " + encoder.targets().task() + " on " + examples.size() + (encoder.takesImages() ? " images" : " rows (--task changes it)")
-        + ". Model: " + chosen.model() + (count > 1 ? ", as an ensemble of " + count + "." : "."));
+    listener.note(
+        "Task: "
+            + encoder.targets().task()
+            + " on "
+            + examples.size()
+            + (encoder.takesImages() ? " images" : " rows (--task changes it)")
+            + ". Model: "
+            + chosen.model()
+            + (count > 1 ? ", as an ensemble of " + count + "." : "."));
     chosen.plan().notes().forEach(listener::note);
-    boolean auto = options.get(Option.MODEL).orElse("auto").equals("auto") && Stream.of(Option.PRESET, Option.STACK, Option.INPUT, Option.NU, Option.LAYERS).allMatch(option -> options.get(option).isEmpty());
-    return !auto || count == 1 || encoder.takesImages() || chosen.model().equals("gp") ? List.of(chosen)
-        : List.of(chosen, Blueprint.of(registry, encoder, rows, options.with(Option.MODEL, "gp").with(Option.INDUCING, chosen.plan().inducingCount())));
+    boolean auto =
+        options.get(Option.MODEL).orElse("auto").equals("auto")
+            && Stream.of(Option.PRESET, Option.STACK, Option.INPUT, Option.NU, Option.LAYERS)
+                .allMatch(option -> options.get(option).isEmpty());
+    return !auto || count == 1 || encoder.takesImages() || chosen.model().equals("gp")
+        ? List.of(chosen)
+        : List.of(
+            chosen,
+            Blueprint.of(
+                registry,
+                encoder,
+                rows,
+                options
+                    .with(Option.MODEL, "gp")
+                    .with(Option.INDUCING, chosen.plan().inducingCount())));
   }
 
-  private int comparedFolds() { return examples.size() > MANY_ROWS ? 1 : count; }
+  private int comparedFolds() {
+    return examples.size() > MANY_ROWS ? 1 : count;
+  }
 
   private Model run(Checkpoints.Run run, boolean resuming) {
     Checkpoints checkpoints = new Checkpoints(options, run, resuming, listener);
@@ -119,7 +168,14 @@ public final class Fit {
       double deep = validate(0, comparedFolds()).scores().get("logLikelihood");
       double plain = validate(1, comparedFolds()).scores().get("logLikelihood");
       best = plain > deep ? 1 : 0;
-      listener.note(String.format(Locale.ROOT, "Held-out log-likelihood is %.3f for the DKM and %.3f for the plain GP, so the %s is used.", deep, plain, best == 0 ? "DKM" : "GP"));
+      listener.note(
+          String.format(
+              Locale.ROOT,
+              "Held-out log-likelihood is %.3f for the DKM and %.3f for the plain GP, so the %s is"
+                  + " used.",
+              deep,
+              plain,
+              best == 0 ? "DKM" : "GP"));
     }
     int chosen = best;
     train(candidates, c -> c == chosen ? count : 0, checkpoints, false);
@@ -129,7 +185,11 @@ public final class Fit {
   }
 
   /** Trains each candidate's first few members, side by side, apart from those that are done. */
-  private void train(List<Blueprint> candidates, IntUnaryOperator members, Checkpoints checkpoints, boolean announce) {
+  private void train(
+      List<Blueprint> candidates,
+      IntUnaryOperator members,
+      Checkpoints checkpoints,
+      boolean announce) {
     List<Runnable> jobs = new ArrayList<>();
     long done = 0;
     long total = 0;
@@ -148,46 +208,92 @@ public final class Fit {
     }
     listener.expect(total);
     listener.skip(done);
-    if (announce) { listener.note("Resuming from step " + done + " of " + total + "."); }
+    if (announce) {
+      listener.note("Resuming from step " + done + " of " + total + ".");
+    }
     workers.share(jobs.size(), candidates.get(0).concurrency(), index -> jobs.get(index).run());
   }
 
-  private Trained train(Blueprint blueprint, int fold, String name, Container<Snapshot> start, Checkpoints checkpoints) {
+  private Trained train(
+      Blueprint blueprint,
+      int fold,
+      String name,
+      Container<Snapshot> start,
+      Checkpoints checkpoints) {
     long[] savedAt = {System.nanoTime()};
-    Container<Snapshot> end = training(blueprint, fold, workers, start).run((step, loss, snapshot) -> {
-      listener.stepped(loss);
-      boolean stop = listener.shouldStop();
-      if (stop || checkpoints.isDue(step, savedAt[0])) {
-        checkpoints.save(name, snapshot, stop);
-        savedAt[0] = System.nanoTime();
-      }
-      if (stop) { throw new CancellationException("Training was stopped."); }
-    });
+    Container<Snapshot> end =
+        training(blueprint, fold, workers, start)
+            .run(
+                (step, loss, snapshot) -> {
+                  listener.stepped(loss);
+                  boolean stop = listener.shouldStop();
+                  if (stop || checkpoints.isDue(step, savedAt[0])) {
+                    checkpoints.save(name, snapshot, stop);
+                    savedAt[0] = System.nanoTime();
+                  }
+                  if (stop) {
+                    throw new CancellationException("Training was stopped.");
+                  }
+                });
     checkpoints.save(name, () -> end, false);
     Map<String, Matrix> weights = Prefixes.strip(Snapshot.WEIGHTS, end.matrices());
-    return new Trained(weights, end.header().losses(), new Member(registry, blueprint.architecture(), weights, workers));
+    return new Trained(
+        weights,
+        end.header().losses(),
+        new Member(registry, blueprint.architecture(), weights, workers));
   }
 
-  private Training training(Blueprint blueprint, int fold, Workers threads, Container<Snapshot> start) {
+  private Training training(
+      Blueprint blueprint, int fold, Workers threads, Container<Snapshot> start) {
     long seed = KeyedRandom.key(options.get(Option.SEED).orElse(0), fold);
-    List<Augmentation> augmentation = blueprint.plan().augmentations().stream().map(spec -> registry.create(Augmentation.class, spec)).toList();
-    return new Training(registry, blueprint, new LocalRows(examples, folds.training(fold), seed, augmentation, threads), seed, threads, listener, start);
+    List<Augmentation> augmentation =
+        blueprint.plan().augmentations().stream()
+            .map(spec -> registry.create(Augmentation.class, spec))
+            .toList();
+    return new Training(
+        registry,
+        blueprint,
+        new LocalRows(examples, folds.training(fold), seed, augmentation, threads),
+        seed,
+        threads,
+        listener,
+        start);
   }
 
-  private List<Trained> members(int candidate, int first) { return IntStream.range(0, first).mapToObj(k -> Graphs.at(trained, candidate + "-" + k)).toList(); }
+  private List<Trained> members(int candidate, int first) {
+    return IntStream.range(0, first)
+        .mapToObj(k -> Graphs.at(trained, candidate + "-" + k))
+        .toList();
+  }
 
   private Validation validate(int candidate, int first) {
     Targets targets = survey.encoder().targets();
-    return count == 1 ? Validation.none(targets)
-        : Validation.of(targets, examples, members(candidate, first).stream().map(Trained::member).toList(), IntStream.range(0, first).mapToObj(folds::heldOut).toList(), workers);
+    return count == 1
+        ? Validation.none(targets)
+        : Validation.of(
+            targets,
+            examples,
+            members(candidate, first).stream().map(Trained::member).toList(),
+            IntStream.range(0, first).mapToObj(folds::heldOut).toList(),
+            workers);
   }
 
   private Model assemble(Blueprint blueprint, int candidate) {
     List<Trained> all = members(candidate, count);
     List<Member> members = all.stream().map(Trained::member).toList();
     Validation validation = validate(candidate, count);
-    Header header = new Header(blueprint.model(), blueprint.architecture(), survey.encoder(), validation.calibrations(), validation.scores(),
-        Relevance.of(survey.encoder(), examples, members, workers), all.stream().map(Trained::losses).toList(), blueprint.plugins(), Provenance.of(dataHash, examples.size(), options));
-    return new TrainedModel(header, all.stream().map(Trained::weights).toList(), members, registry, workers);
+    Header header =
+        new Header(
+            blueprint.model(),
+            blueprint.architecture(),
+            survey.encoder(),
+            validation.calibrations(),
+            validation.scores(),
+            Relevance.of(survey.encoder(), examples, members, workers),
+            all.stream().map(Trained::losses).toList(),
+            blueprint.plugins(),
+            Provenance.of(dataHash, examples.size(), options));
+    return new TrainedModel(
+        header, all.stream().map(Trained::weights).toList(), members, registry, workers);
   }
 }

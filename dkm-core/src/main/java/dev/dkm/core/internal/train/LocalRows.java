@@ -1,15 +1,15 @@
 package dev.dkm.core.internal.train;
 
-import java.util.List;
 import dev.dkm.api.spi.Augmentation;
-import dev.dkm.core.internal.network.Batch;
 import dev.dkm.core.internal.data.Examples;
 import dev.dkm.core.internal.engine.Feed;
-import java.util.stream.IntStream;
 import dev.dkm.core.internal.engine.KeyedRandom;
-import org.jspecify.annotations.Nullable;
 import dev.dkm.core.internal.engine.Program;
 import dev.dkm.core.internal.engine.Workers;
+import dev.dkm.core.internal.network.Batch;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Rows in this process's memory, visited in a new random order in each epoch. */
 public final class LocalRows implements Rows {
   /** Enough images for their mean diagonals to be within about 1%. */
@@ -23,7 +23,8 @@ public final class LocalRows implements Rows {
   private long epoch = -1;
   private int[] order = {};
 
-  public LocalRows(Examples examples, int[] rows, long seed, List<Augmentation> augmentations, Workers workers) {
+  public LocalRows(
+      Examples examples, int[] rows, long seed, List<Augmentation> augmentations, Workers workers) {
     this.examples = examples;
     this.rows = rows;
     this.seed = seed;
@@ -31,25 +32,46 @@ public final class LocalRows implements Rows {
     this.workers = workers;
   }
 
-  @Override public int count() { return rows.length; }
+  @Override
+  public int count() {
+    return rows.length;
+  }
 
   @Override
-  public Feed sample(int most) { return Batch.of(examples, most >= rows.length ? rows : shuffled(most)); }
+  public Feed sample(int most) {
+    return Batch.of(examples, most >= rows.length ? rows : shuffled(most));
+  }
 
   @Override
   public Program.Streamer batch(Job job, long step, long noiseKey) {
-    int[] batch = job.batch() == rows.length && augmentations.isEmpty() ? rows : IntStream.range(0, job.batch()).map(i -> visit(step * job.batch() + i)).toArray();
-    return Program.local(new Batch(examples, batch.length, i -> batch[i], noiseKey, augmentations), workers);
+    int[] batch =
+        job.batch() == rows.length && augmentations.isEmpty()
+            ? rows
+            : IntStream.range(0, job.batch()).map(i -> visit(step * job.batch() + i)).toArray();
+    return Program.local(
+        new Batch(examples, batch.length, i -> batch[i], noiseKey, augmentations), workers);
   }
 
   @Override
   public Program.Streamer all(Job job) {
     // Shuffled, because a group of images that are all of one class has an unusual mean.
-    boolean sampled = job.architecture().float32() && !job.architecture().likelihood().id().equals("gaussian");
-    return Program.local(Batch.of(examples, job.architecture().float32() ? shuffled(sampled ? FREEZING_IMAGES : rows.length) : rows), workers);
+    boolean sampled =
+        job.architecture().float32() && !job.architecture().likelihood().id().equals("gaussian");
+    return Program.local(
+        Batch.of(
+            examples,
+            job.architecture().float32()
+                ? shuffled(sampled ? FREEZING_IMAGES : rows.length)
+                : rows),
+        workers);
   }
 
-  private int[] shuffled(int most) { return IntStream.of(KeyedRandom.of(seed, "sample").permutation(rows.length)).limit(most).map(i -> rows[i]).toArray(); }
+  private int[] shuffled(int most) {
+    return IntStream.of(KeyedRandom.of(seed, "sample").permutation(rows.length))
+        .limit(most)
+        .map(i -> rows[i])
+        .toArray();
+  }
 
   private int visit(long position) {
     if (position / rows.length != epoch) {

@@ -1,28 +1,29 @@
 package dev.dkm.core.internal.train;
 
 import dev.dkm.api.NumericalException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.dkm.core.internal.engine.Backend;
 import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.Optimiser;
+import dev.dkm.api.spi.RateGroup;
+import dev.dkm.core.internal.engine.Backend;
 import dev.dkm.core.internal.engine.Feed;
+import dev.dkm.core.internal.engine.KeyedRandom;
+import dev.dkm.core.internal.engine.Program;
+import dev.dkm.core.internal.engine.Workers;
 import dev.dkm.core.internal.graph.Gradients;
 import dev.dkm.core.internal.graph.Graphs;
-import java.util.HashSet;
-import dev.dkm.core.internal.engine.KeyedRandom;
 import dev.dkm.core.internal.network.Leaf;
+import dev.dkm.core.internal.network.Network;
+import dev.dkm.core.internal.network.Weights;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.dkm.core.internal.network.Network;
-import dev.dkm.api.spi.Optimiser;
-import dev.dkm.core.internal.engine.Program;
-import dev.dkm.api.spi.RateGroup;
 import java.util.Set;
-import dev.dkm.api.math.Shape;
 import java.util.stream.Stream;
-import dev.dkm.core.internal.network.Weights;
-import dev.dkm.core.internal.engine.Workers;
+
 /** A network's loss and gradient as a function of one flat vector: what an optimiser sees. */
 public final class Loss implements Optimiser.Objective {
   private final Weights weights;
@@ -38,7 +39,13 @@ public final class Loss implements Optimiser.Objective {
   private record Slice(int at, Shape shape, RateGroup group) {}
 
   /** The loss by the parameters in some rate groups; the others stay as they are. */
-  public Loss(Network network, Weights weights, int rows, int batch, Set<RateGroup> learning, Backend backend) {
+  public Loss(
+      Network network,
+      Weights weights,
+      int rows,
+      int batch,
+      Set<RateGroup> learning,
+      Backend backend) {
     this.weights = weights;
     Expr loss = network.loss(rows, batch);
     List<Expr> variables = new ArrayList<>();
@@ -51,11 +58,21 @@ public final class Loss implements Optimiser.Objective {
         size = Math.addExact(size, leaf.shape().size());
       }
     }
-    program = new Program(Stream.concat(Stream.of(loss), Gradients.of(loss, variables).stream()).toList(), backend);
+    program =
+        new Program(
+            Stream.concat(Stream.of(loss), Gradients.of(loss, variables).stream()).toList(),
+            backend);
     gradient = new double[size];
   }
 
-  public Program program() { return program; }
+  public Program program() {
+    return program;
+  }
+
+  /** The parameters, in the order in which they lie in the vector. */
+  public Map<String, Shape> shapes() {
+    return com.google.common.collect.Maps.transformValues(slices, Slice::shape);
+  }
 
   /** Sets the batch and the key of the noise, until the next call. */
   public void use(Program.Streamer batch, long noiseKey) {
@@ -66,20 +83,41 @@ public final class Loss implements Optimiser.Objective {
   /** The weights as a vector. */
   public double[] point() {
     double[] point = new double[gradient.length];
-    slices.forEach((name, slice) -> System.arraycopy(Graphs.at(weights.values(), name).toArray(), 0, point, slice.at(), slice.shape().size()));
+    slices.forEach(
+        (name, slice) ->
+            System.arraycopy(
+                Graphs.at(weights.values(), name).toArray(),
+                0,
+                point,
+                slice.at(),
+                slice.shape().size()));
     return point;
   }
 
   /** Writes a vector back into the weights. */
-  public void store(double[] point) { slices.forEach((name, slice) -> weights.values().put(name, Weights.matrix(slice.shape(), point, slice.at()))); }
+  public void store(double[] point) {
+    slices.forEach(
+        (name, slice) ->
+            weights.values().put(name, Weights.matrix(slice.shape(), point, slice.at())));
+  }
 
   /** Writes each parameter's rate. */
   public void rates(Map<RateGroup, Double> peak, double factor, double[] into) {
-    slices.values().forEach(slice -> Arrays.fill(into, slice.at(), slice.at() + slice.shape().size(), Graphs.at(peak, slice.group()) * factor));
+    slices
+        .values()
+        .forEach(
+            slice ->
+                Arrays.fill(
+                    into,
+                    slice.at(),
+                    slice.at() + slice.shape().size(),
+                    Graphs.at(peak, slice.group()) * factor));
   }
 
   /** Why the last NaN arose. */
-  public String failure() { return failure; }
+  public String failure() {
+    return failure;
+  }
 
   @Override
   public double evaluate(double[] point) {
@@ -89,20 +127,27 @@ public final class Loss implements Optimiser.Objective {
     } catch (NumericalException e) {
       return fail(String.valueOf(e.getMessage()));
     }
-    if (!Double.isFinite(results.get(0)[0])) { return fail("the loss is " + results.get(0)[0]); }
+    if (!Double.isFinite(results.get(0)[0])) {
+      return fail("the loss is " + results.get(0)[0]);
+    }
     int result = 1;
     for (Map.Entry<String, Slice> entry : slices.entrySet()) {
       Slice slice = entry.getValue();
       double[] part = results.get(result++);
       System.arraycopy(part, 0, gradient, slice.at(), slice.shape().size());
       for (int i = slice.shape().size() - 1; i >= 0; i--) {
-        if (!Double.isFinite(part[i])) { return fail("the gradient of " + entry.getKey() + " is " + part[i]); }
+        if (!Double.isFinite(part[i])) {
+          return fail("the gradient of " + entry.getKey() + " is " + part[i]);
+        }
       }
     }
     return results.get(0)[0];
   }
 
-  @Override public double[] gradient() { return gradient; }
+  @Override
+  public double[] gradient() {
+    return gradient;
+  }
 
   private double fail(String reason) {
     failure = reason;

@@ -1,19 +1,20 @@
 package dev.dkm.core.internal.train;
 
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
-import dev.dkm.core.internal.compute.Computes;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.core.internal.data.Encoder;
-import dev.dkm.core.internal.linalg.Factoriser;
 import dev.dkm.api.data.Images;
-import java.util.stream.IntStream;
+import dev.dkm.core.internal.compute.Computes;
+import dev.dkm.core.internal.data.Encoder;
 import dev.dkm.core.internal.io.Json;
+import dev.dkm.core.internal.linalg.Factoriser;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import dev.dkm.api.Option;
-import dev.dkm.api.Options;
-import java.nio.charset.StandardCharsets;
+import java.util.stream.IntStream;
+
 /** Where a model came from. */
 final class Provenance {
   private Provenance() {}
@@ -26,7 +27,11 @@ final class Provenance {
       for (int row = 0; row < column.size(); row++) {
         int at = row;
         // Doubles go in as bits, since their text differs between JDKs.
-        column.numbers().ifPresentOrElse(numbers -> hasher.putDouble(numbers.applyAsDouble(at)), () -> hasher.putBytes((column.text(at) + '\0').getBytes(StandardCharsets.UTF_8)));
+        column
+            .numbers()
+            .ifPresentOrElse(
+                numbers -> hasher.putDouble(numbers.applyAsDouble(at)),
+                () -> hasher.putBytes((column.text(at) + '\0').getBytes(StandardCharsets.UTF_8)));
       }
     }
     if (data instanceof Images images) {
@@ -41,10 +46,22 @@ final class Provenance {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("rows", Long.toString(rows));
     facts.put("dataSha256", dataHash);
-    facts.put("options", Json.text(options.without(Option.CHECKPOINT).without(Option.CHECKPOINT_EVERY).without(Option.CHECKPOINT_AFTER).asMap()));
-    facts.put("dkm", Objects.requireNonNullElse(Provenance.class.getPackage().getImplementationVersion(), "unreleased"));
+    facts.put(
+        "options",
+        Json.text(
+            options
+                .without(Option.CHECKPOINT)
+                .without(Option.CHECKPOINT_EVERY)
+                .without(Option.CHECKPOINT_AFTER)
+                .asMap()));
+    facts.put(
+        "dkm",
+        Objects.requireNonNullElse(
+            Provenance.class.getPackage().getImplementationVersion(), "unreleased"));
     facts.put("java", Runtime.version().toString());
-    facts.put("arithmetic", Computes.isVectorised() ? 64 * Computes.float64().lanes() + "-bit vectors" : "plain loops");
+    facts.put(
+        "arithmetic",
+        Computes.isVectorised() ? 64 * Computes.float64().lanes() + "-bit vectors" : "plain loops");
     facts.put("factorisation", Factoriser.backend());
     return facts;
   }

@@ -1,24 +1,27 @@
 package dev.dkm.core.internal.train;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiFunction;
-import java.util.concurrent.CancellationException;
-import dev.dkm.core.internal.io.Container;
-import dev.dkm.core.Cost;
-import java.time.Duration;
-import java.util.List;
 import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.Stage;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
+import dev.dkm.core.Cost;
 import dev.dkm.core.internal.engine.Workers;
+import dev.dkm.core.internal.io.Container;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 /** Estimates a run's cost by taking the first few steps of each of its stages. */
 final class Rehearsal {
   private static final long WARM_UP = TimeUnit.SECONDS.toNanos(5);
   private static final long TIMED = TimeUnit.SECONDS.toNanos(2);
+
   /** The JVM's own memory, and the native libraries'. */
   private static final long OUTSIDE_HEAP = 140_000_000;
+
   /** Room that the collector keeps beyond the live objects. */
   private static final double HEAP_SLACK = 1.4;
 
@@ -26,19 +29,47 @@ final class Rehearsal {
 
   private Rehearsal() {}
 
-  static Cost of(Blueprint blueprint, Workers workers, int members, BiFunction<Blueprint, Workers, Training> trainings) {
+  static Cost of(
+      Blueprint blueprint,
+      Workers workers,
+      int members,
+      BiFunction<Blueprint, Workers, Training> trainings) {
     Rehearsal rehearsal = new Rehearsal();
     int atOnce = Math.min(members, Math.min(workers.count(), blueprint.concurrency()));
     double seconds = 0;
     for (Stage stage : blueprint.plan().stages()) {
       Plan plan = blueprint.plan();
-      Plan single = new Plan(plan.input(), plan.layers(), plan.exact(), plan.inducingCount(), plan.outputPenalty(), plan.augmentations(), List.of(stage), plan.notes());
-      Blueprint part = new Blueprint(blueprint.model(), single, blueprint.architecture(), blueprint.rows(), blueprint.plugins());
-      Timer[] timers = Stream.generate(() -> rehearsal.new Timer(stage.steps())).limit(atOnce).toArray(Timer[]::new);
+      Plan single =
+          new Plan(
+              plan.input(),
+              plan.layers(),
+              plan.exact(),
+              plan.inducingCount(),
+              plan.outputPenalty(),
+              plan.augmentations(),
+              List.of(stage),
+              plan.notes());
+      Blueprint part =
+          new Blueprint(
+              blueprint.model(),
+              single,
+              blueprint.architecture(),
+              blueprint.rows(),
+              blueprint.plugins());
+      Timer[] timers =
+          Stream.generate(() -> rehearsal.new Timer(stage.steps()))
+              .limit(atOnce)
+              .toArray(Timer[]::new);
       workers.share(atOnce, atOnce, index -> timers[index].run(trainings.apply(part, workers)));
-      seconds += timers[0].spent / 1e9 + timers[0].perStep / 1e9 * ((double) stage.steps() * members / atOnce - timers[0].done);
+      seconds +=
+          timers[0].spent / 1e9
+              + timers[0].perStep
+                  / 1e9
+                  * ((double) stage.steps() * members / atOnce - timers[0].done);
     }
-    return new Cost(Duration.ofMillis((long) (1000 * seconds)), OUTSIDE_HEAP + (long) (HEAP_SLACK * rehearsal.live.get()));
+    return new Cost(
+        Duration.ofMillis((long) (1000 * seconds)),
+        OUTSIDE_HEAP + (long) (HEAP_SLACK * rehearsal.live.get()));
   }
 
   private final class Timer implements Training.Monitor {
@@ -50,7 +81,9 @@ final class Rehearsal {
     long done;
     double perStep;
 
-    Timer(long steps) { this.steps = steps; }
+    Timer(long steps) {
+      this.steps = steps;
+    }
 
     void run(Training training) {
       try {
@@ -66,7 +99,8 @@ final class Rehearsal {
       done = step;
       if (step == steps || (step > warmStep + 2 && warmStep > 0 && spent - warmAt > TIMED)) {
         System.gc();
-        live.accumulateAndGet(Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory(), Math::max);
+        live.accumulateAndGet(
+            Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory(), Math::max);
         throw new CancellationException();
       }
       if (step == 1 || (spent < WARM_UP && step < steps / 2) || step < Math.min(steps / 2, 16)) {

@@ -1,12 +1,13 @@
 package dev.dkm.core.internal.train;
 
-import dev.dkm.core.internal.network.Architecture;
-import dev.dkm.core.internal.engine.Feed;
-import java.util.Map;
 import dev.dkm.api.math.Matrix;
-import dev.dkm.core.internal.engine.Program;
 import dev.dkm.api.spi.RateGroup;
+import dev.dkm.core.internal.engine.Feed;
+import dev.dkm.core.internal.engine.Program;
+import dev.dkm.core.internal.network.Architecture;
+import java.util.Map;
 import java.util.Set;
+
 /** The rows that one model trains on, wherever they lie. */
 public interface Rows {
   int count();
@@ -25,5 +26,11 @@ public interface Rows {
    *
    * @param batch rows in a step, or 0 when freezing
    */
-  record Job(Architecture architecture, Map<String, Matrix> weights, int rows, int batch, Set<RateGroup> learning, boolean learnsGrams) {}
+  record Job(
+      Architecture architecture,
+      Map<String, Matrix> weights,
+      int rows,
+      int batch,
+      Set<RateGroup> learning,
+      boolean learnsGrams) {}
 }

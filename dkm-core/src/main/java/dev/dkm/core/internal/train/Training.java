@@ -1,27 +1,28 @@
 package dev.dkm.core.internal.train;
 
+import dev.dkm.api.Listener;
 import dev.dkm.api.NumericalException;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.Optimiser;
+import dev.dkm.api.spi.RateGroup;
+import dev.dkm.api.spi.Stage;
+import dev.dkm.core.internal.engine.Backend;
+import dev.dkm.core.internal.engine.KeyedRandom;
+import dev.dkm.core.internal.engine.Workers;
+import dev.dkm.core.internal.io.Container;
+import dev.dkm.core.internal.io.Prefixes;
+import dev.dkm.core.internal.linalg.Factoriser;
+import dev.dkm.core.internal.network.Network;
+import dev.dkm.core.internal.network.Weights;
+import dev.dkm.core.internal.plugin.Registry;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.dkm.core.internal.engine.Backend;
-import dev.dkm.core.internal.io.Container;
-import dev.dkm.core.internal.linalg.Factoriser;
 import java.util.HashMap;
-import dev.dkm.core.internal.engine.KeyedRandom;
 import java.util.List;
-import dev.dkm.api.Listener;
 import java.util.Map;
-import dev.dkm.api.math.Matrix;
-import dev.dkm.core.internal.network.Network;
-import dev.dkm.api.spi.Optimiser;
-import dev.dkm.core.internal.io.Prefixes;
-import dev.dkm.api.spi.RateGroup;
-import dev.dkm.core.internal.plugin.Registry;
 import java.util.Set;
-import dev.dkm.api.spi.Stage;
 import java.util.function.Supplier;
-import dev.dkm.core.internal.network.Weights;
-import dev.dkm.core.internal.engine.Workers;
+
 /** Trains one network through its plan's stages, backing off when the numbers break down. */
 final class Training {
   private static final int MOST_SETBACKS = 12;
@@ -49,7 +50,14 @@ final class Training {
   private int setbacks;
   private double firstLoss;
 
-  Training(Registry registry, Blueprint blueprint, Rows rows, long seed, Workers workers, Listener listener, Container<Snapshot> start) {
+  Training(
+      Registry registry,
+      Blueprint blueprint,
+      Rows rows,
+      long seed,
+      Workers workers,
+      Listener listener,
+      Container<Snapshot> start) {
     this.registry = registry;
     this.blueprint = blueprint;
     this.rows = rows;
@@ -57,7 +65,10 @@ final class Training {
     this.workers = workers;
     this.listener = listener;
     this.start = start;
-    this.weights = new Weights(Prefixes.strip(Snapshot.WEIGHTS, start.matrices()), new Weights.Source(seed, rows::sample, backend(1), listener));
+    this.weights =
+        new Weights(
+            Prefixes.strip(Snapshot.WEIGHTS, start.matrices()),
+            new Weights.Source(seed, rows::sample, backend(1), listener));
     this.losses = new ArrayList<>(start.header().losses());
     this.step = start.header().step();
     this.setbacks = start.header().setbacks();
@@ -65,7 +76,9 @@ final class Training {
   }
 
   Container<Snapshot> run(Monitor monitor) {
-    if (start.header().finished()) { return start; }
+    if (start.header().finished()) {
+      return start;
+    }
     try {
       network(Network.Mode.SETTLE, true);
     } catch (NumericalException e) {
@@ -76,7 +89,9 @@ final class Training {
     for (Stage stage : blueprint.plan().stages()) {
       end += stage.steps();
       learnsGrams |= stage.rates().containsKey(RateGroup.GRAM);
-      if (step < end) { new StageRun(stage, end - stage.steps(), learnsGrams).run(monitor); }
+      if (step < end) {
+        new StageRun(stage, end - stage.steps(), learnsGrams).run(monitor);
+      }
     }
     freeze();
     factoriser.jitterReport().ifPresent(listener::note);
@@ -84,29 +99,46 @@ final class Training {
   }
 
   private void freeze() {
-    Rows.Job job = new Rows.Job(blueprint.architecture(), weights.values(), rows.count(), 0, Set.of(), true);
+    Rows.Job job =
+        new Rows.Job(blueprint.architecture(), weights.values(), rows.count(), 0, Set.of(), true);
     try {
-      network(Network.Mode.SETTLE, true).freeze(exprs -> weights.evaluate(exprs, rows.all(job), backend(1)));
+      network(Network.Mode.SETTLE, true)
+          .freeze(exprs -> weights.evaluate(exprs, rows.all(job), backend(1)));
     } catch (NumericalException e) {
       throw failed(String.valueOf(e.getMessage()));
     }
-    weights.values().forEach((name, value) -> {
-      if (!Arrays.stream(value.toArray()).allMatch(Double::isFinite)) { throw failed(name + " is not finite"); }
-    });
+    weights
+        .values()
+        .forEach(
+            (name, value) -> {
+              if (!Arrays.stream(value.toArray()).allMatch(Double::isFinite)) {
+                throw failed(name + " is not finite");
+              }
+            });
   }
 
-  private Network network(Network.Mode mode, boolean learnsGrams) { return new Network(registry, blueprint.architecture(), weights, mode, learnsGrams); }
+  private Network network(Network.Mode mode, boolean learnsGrams) {
+    return new Network(registry, blueprint.architecture(), weights, mode, learnsGrams);
+  }
 
-  private Backend backend(int batch) { return blueprint.architecture().backend(batch, workers, factoriser); }
+  private Backend backend(int batch) {
+    return blueprint.architecture().backend(batch, workers, factoriser);
+  }
 
   private Container<Snapshot> snapshot(Map<String, Matrix> extra, boolean finished) {
     Map<String, Matrix> matrices = new HashMap<>(extra);
     matrices.putAll(Prefixes.add(Snapshot.WEIGHTS, weights.values()));
-    return new Container<>(new Snapshot(step, setbacks, firstLoss, List.copyOf(losses), finished), matrices);
+    return new Container<>(
+        new Snapshot(step, setbacks, firstLoss, List.copyOf(losses), finished), matrices);
   }
 
   private NumericalException failed(String cause) {
-    return new NumericalException("Training stopped at step " + (step + 1) + ": " + cause + ". Lower --rate, or check a plugin's kernel with dkm plugin check.");
+    return new NumericalException(
+        "Training stopped at step "
+            + (step + 1)
+            + ": "
+            + cause
+            + ". Lower --rate, or check a plugin's kernel with dkm plugin check.");
   }
 
   private final class StageRun {
@@ -117,6 +149,7 @@ final class Training {
     private final Optimiser optimiser;
     private final double[] point;
     private final double[] state;
+
     /** The last point whose loss was sound. */
     private double[] previous;
 
@@ -124,9 +157,24 @@ final class Training {
       this.stage = stage;
       this.first = first;
       // Members' sizes differ by a few rows, and a full batch must stay one.
-      int batch = stage.batch() >= blueprint.rows() ? rows.count() : Math.min(stage.batch(), rows.count());
-      job = new Rows.Job(blueprint.architecture(), weights.values(), rows.count(), batch, stage.rates().keySet(), learnsGrams);
-      loss = new Loss(network(Network.Mode.TRAIN, learnsGrams), weights, rows.count(), batch, job.learning(), backend(batch));
+      int batch =
+          stage.batch() >= blueprint.rows() ? rows.count() : Math.min(stage.batch(), rows.count());
+      job =
+          new Rows.Job(
+              blueprint.architecture(),
+              weights.values(),
+              rows.count(),
+              batch,
+              stage.rates().keySet(),
+              learnsGrams);
+      loss =
+          new Loss(
+              network(Network.Mode.TRAIN, learnsGrams),
+              weights,
+              rows.count(),
+              batch,
+              job.learning(),
+              backend(batch));
       optimiser = registry.create(Optimiser.class, stage.optimiser());
       point = loss.point();
       state = restored(Snapshot.OPTIMISER, new double[optimiser.stateSize(point.length)]);
@@ -144,20 +192,36 @@ final class Training {
         System.arraycopy(point, 0, before, 0, point.length);
         double value = optimiser.step(loss, point, state, rates);
         firstLoss = step == 0 ? value : firstLoss;
-        if (!(value <= firstLoss + 1e3 * (1 + Math.abs(firstLoss)))) {
+        if (!isSound(value)) {
           backOff(Double.isNaN(value) ? loss.failure() : "the loss diverged");
           continue;
         }
         double[] spare = previous;
         previous = before;
         before = spare;
-        if (step++ % ((blueprint.steps() + HISTORY_POINTS - 1) / HISTORY_POINTS) == 0) { losses.add(value); }
-        monitor.stepped(step, value, () -> {
-          loss.store(point);
-          return snapshot(Map.of(Snapshot.OPTIMISER, Matrix.of(state), Snapshot.PREVIOUS, Matrix.of(previous)), false);
-        });
+        if (step++ % ((blueprint.steps() + HISTORY_POINTS - 1) / HISTORY_POINTS) == 0) {
+          losses.add(value);
+        }
+        if (step == first + stage.steps()
+            && !isSound(loss.evaluate(point))) { // No later step will vouch for this move.
+          System.arraycopy(previous, 0, point, 0, point.length);
+        }
+        monitor.stepped(
+            step,
+            value,
+            () -> {
+              loss.store(point);
+              return snapshot(
+                  Map.of(
+                      Snapshot.OPTIMISER, Matrix.of(state), Snapshot.PREVIOUS, Matrix.of(previous)),
+                  false);
+            });
       }
       loss.store(point);
+    }
+
+    private boolean isSound(double value) {
+      return value <= firstLoss + 1e3 * (1 + Math.abs(firstLoss));
     }
 
     private double schedule() {
@@ -166,16 +230,27 @@ final class Training {
     }
 
     private void backOff(String cause) {
-      if (step == 0 || ++setbacks > MOST_SETBACKS) { throw failed(cause); }
-      listener.warning("At step " + (step + 1) + " " + cause + "; going back to the last good state with a lower learning rate.");
+      if (step == 0 || ++setbacks > MOST_SETBACKS) {
+        throw failed(cause);
+      }
+      listener.warning(
+          "At step "
+              + (step + 1)
+              + " "
+              + cause
+              + "; going back to the last good state with a lower learning rate.");
       System.arraycopy(previous, 0, point, 0, point.length);
       Arrays.fill(state, 0);
     }
 
     private double[] restored(String name, double[] fresh) {
-      if (step == first) { return fresh; }
+      if (step == first) {
+        return fresh;
+      }
       Matrix saved = start.matrices().get(name);
-      if (saved == null || saved.rows() != 1 || saved.columns() != fresh.length) { throw Container.damaged("The checkpoint", "it does not fit the model"); }
+      if (saved == null || saved.rows() != 1 || saved.columns() != fresh.length) {
+        throw Container.damaged("The checkpoint", "it does not fit the model");
+      }
       return saved.toArray();
     }
   }

@@ -1,0 +1,31 @@
+package dev.dkm.examples.plugin;
+
+import dev.dkm.api.spi.Extensions;
+import dev.dkm.api.spi.Kernel;
+import dev.dkm.api.spi.Layer;
+import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.Plugin;
+
+/** A kernel, a likelihood and a layer, written on dkm-api alone as an outsider would. */
+public final class ExamplePlugin implements Plugin {
+  @Override
+  public int apiVersion() {
+    return API_VERSION;
+  }
+
+  @Override
+  public void register(Extensions extensions) {
+    extensions.add(
+        Kernel.class,
+        "cauchy",
+        "Heavy-tailed, with a learned length scale",
+        settings -> new Cauchy());
+    extensions.add(
+        Likelihood.class, "logistic", "Noise with exponential tails", settings -> new Logistic());
+    extensions.add(
+        Layer.class,
+        "cosine",
+        "Moves each point a learned part of the way to unit length",
+        settings -> new Cosine());
+  }
+}

@@ -1,0 +1,125 @@
+package dev.dkm.testkit;
+
+import dev.dkm.api.InputException;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import dev.dkm.api.math.Blocks;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.Layer;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.core.internal.network.Network;
+import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.testkit.internal.Rig;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The contract of a {@link Layer}. It is tried on small images or, if it refuses them, on table
+ * rows.
+ */
+record LayerChecks(Registry registry, Spec layer) {
+  private static final int EXAMPLES = 5;
+  private static final Spec KERNEL = Spec.of("kernel").with("nugget", 0.1);
+
+  Map<String, Check> all() {
+    Map<String, Check> checks = new LinkedHashMap<>();
+    checks.put("shapes", this::shapes);
+    checks.put("gradients", () -> rig().gradientFault(10, 10));
+    checks.put("independence of the batch", this::independence);
+    checks.put(
+        "saving and loading",
+        () ->
+            Check.survivesSaving(
+                registry,
+                Options.DEFAULTS
+                    .with(Option.STACK, stack())
+                    .with(Option.LIKELIHOOD, Spec.of("student-t")),
+                Rig.random(1, 8, 4).toArray()));
+    return checks;
+  }
+
+  private List<Spec> stack() {
+    return List.of(KERNEL, layer, Rig.PROBE, Rig.POOL, KERNEL);
+  }
+
+  private Rig rig() {
+    try {
+      return rig(Shape.image(3, 4, 2));
+    } catch (InputException takesNoImages) {
+      return rig(Shape.row(2));
+    }
+  }
+
+  private Rig rig(Shape features) {
+    return new Rig(
+            registry,
+            Rig.architecture(Rig.INPUT, stack(), "gaussian", features, 1),
+            Rig.random(EXAMPLES, features.size(), 1),
+            Rig.random(EXAMPLES, 1, 2),
+            Map.of())
+        .shaken(3);
+  }
+
+  private static Blocks output(Network network) {
+    return network.exposed().get(network.exposed().size() - 1);
+  }
+
+  /**
+   * Blocks checks the dimensions itself; what is left is that the output is the same in training,
+   * and a Gram matrix.
+   */
+  private Optional<String> shapes() {
+    Rig rig = rig();
+    Shape training = output(rig.network(Network.Mode.TRAIN)).ti().shape();
+    Blocks blocks = output(rig.finished());
+    Matrix ii = rig.value(blocks.ii());
+    double least = Arrays.stream(rig.value(blocks.t()).toArray()).min().orElseThrow();
+    return Check.unless(
+            training.equals(blocks.ti().shape()),
+            () ->
+                "ti is " + training + " in training and " + blocks.ti().shape() + " in prediction")
+        .or(() -> Check.unless(least >= 0, () -> "the diagonal block t holds " + least))
+        .or(
+            () ->
+                IntStream.range(0, ii.rows())
+                    .boxed()
+                    .flatMap(
+                        i ->
+                            IntStream.range(0, i)
+                                .filter(j -> !Check.close(ii.get(i, j), ii.get(j, i), 1e-9))
+                                .mapToObj(
+                                    j ->
+                                        "ii has "
+                                            + ii.get(i, j)
+                                            + " at ("
+                                            + i
+                                            + ", "
+                                            + j
+                                            + ") and "
+                                            + ii.get(j, i)
+                                            + " opposite"))
+                    .findFirst());
+  }
+
+  private Optional<String> independence() {
+    Rig rig = rig();
+    Blocks blocks = output(rig.finished());
+    return Stream.of(blocks.ti(), blocks.t())
+        .flatMap(
+            block -> {
+              Matrix alone = Matrix.of(rig.value(block, 0).row(0));
+              Matrix together = Matrix.of(rig.value(block).row(0));
+              return Check.unless(
+                  alone.equals(together),
+                  () -> "an example gives " + alone + " alone and " + together + " among others")
+                  .stream();
+            })
+        .findFirst();
+  }
+}

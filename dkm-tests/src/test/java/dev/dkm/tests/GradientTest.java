@@ -1,0 +1,112 @@
+package dev.dkm.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dkm.api.internal.Values;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.Kernel;
+import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.core.internal.network.Architecture;
+import dev.dkm.testkit.internal.Rig;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Derived gradients against finite differences, through whole models. */
+class GradientTest {
+  private static final int ROWS = 7;
+
+  static Stream<String> kernels() {
+    return Stream.concat(
+        Samples.REGISTRY.ids(Kernel.class).stream().filter(id -> !id.matches("sum|product")),
+        Stream.of("rbf*linear+matern32", "polynomial(degree=3)"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("kernels")
+  void everyKernelWithEveryLikelihood(String id) {
+    Spec kernel = Spec.of("kernel").with("kernel", id).with("linear", true).with("nugget", 0.05);
+    List<Spec> layers =
+        List.of(
+            kernel, Spec.of("gram"), Spec.of("kernel").with("kernel", "erf").with("nugget", 0.05));
+    for (String likelihood : Samples.REGISTRY.ids(Likelihood.class)) {
+      Rig rig =
+          rig(
+              Rig.architecture(
+                  Spec.of("dense-input").with("inducing", 4), layers, likelihood, Shape.row(3), 2));
+      assertThat(rig.gradientFault(3 * ROWS, 16)).as(likelihood).isEmpty();
+      assertThat(rig.gradientFault(ROWS, 16)).as(likelihood + " on all rows").isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"gaussian,false", "gaussian,true", "softmax,false"})
+  void exactModels(String likelihood, boolean knownNoise) {
+    List<Spec> layers = Samples.specs("kernel(nugget=0.05)", "exact-gram", "kernel(nugget=0.05)");
+    assertThat(
+            rig(new Architecture(
+                    Spec.of("exact-input"),
+                    layers,
+                    Spec.of(likelihood),
+                    Shape.row(3),
+                    2,
+                    true,
+                    1,
+                    knownNoise,
+                    false))
+                .gradientFault(ROWS, 49))
+        .isEmpty();
+  }
+
+  /**
+   * Sixteen channels or more bring in Winograd's method, and the heights leave its last block
+   * ragged.
+   */
+  @ParameterizedTest
+  @CsvSource({
+    "3,3,1,5,4,mean-pool",
+    "5,3,2,7,6,nystrom-pool",
+    "4,5,3,6,7,mean-pool",
+    "4,1,2,3,5,mean-pool",
+    "16,3,1,5,3,mean-pool",
+    "19,3,1,7,2,nystrom-pool"
+  })
+  void everyImageLayer(int inducing, int size, int stride, int height, int width, String pool) {
+    Spec kernel = Values.spec("kernel(kernel=arccos,nugget=0.05)");
+    Spec conv =
+        Spec.of("conv").with("inducing", inducing).with("size", size).with("stride", stride);
+    Spec skip =
+        Spec.of("skip")
+            .with(
+                "branch",
+                List.of(
+                    kernel,
+                    conv,
+                    Values.spec("gram(dataGain=2,stochastic=true)"),
+                    Spec.of("normalise")))
+            .with("shortcut", List.of(conv));
+    List<Spec> layers =
+        List.of(skip, kernel, Values.spec("gram(taylor=true,nu=0.001)"), Spec.of(pool), kernel);
+    Spec input = Spec.of("patch-input").with("inducing", inducing).with("zca", inducing == 3);
+    assertThat(
+            rig(Rig.architecture(input, layers, "softmax", Shape.image(height, width, 2), 2))
+                .gradientFault(3 * ROWS, 25))
+        .isEmpty();
+  }
+
+  private static Rig rig(Architecture architecture) {
+    Matrix y = Matrix.of(ROWS, 2, (i, j) -> (i + j) % 2);
+    return new Rig(
+            Samples.REGISTRY,
+            architecture,
+            Rig.random(ROWS, architecture.features().size(), 1),
+            y,
+            Map.of())
+        .shaken(2);
+  }
+}
