@@ -22,6 +22,7 @@
     <module>dkm-cli</module>
     <module>dkm-examples</module>
     <module>dkm-tests</module>
+    <module>dkm-benchmarks</module>
     <module>dkm-bom</module>
   </modules>
   <properties>

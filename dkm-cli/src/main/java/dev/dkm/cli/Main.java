@@ -32,6 +32,7 @@ import picocli.CommandLine.Model.CommandSpec;
       Compare.class,
       Inspect.class,
       Info.class,
+      Report.class,
       Resume.class,
       Plugins.class,
       PluginCommands.class,

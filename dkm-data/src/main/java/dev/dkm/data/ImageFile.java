@@ -102,10 +102,8 @@ record ImageFile(Path path, Shape shape, int orientation, boolean unusual) {
         int argb =
             argb(
                 image,
-                orientation % 4 >= 2 ? image.getWidth() - 1 - across : across,
-                orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7
-                    ? image.getHeight() - 1 - down
-                    : down);
+                "2378".indexOf('0' + orientation) >= 0 ? image.getWidth() - 1 - across : across,
+                "3467".indexOf('0' + orientation) >= 0 ? image.getHeight() - 1 - down : down);
         int alpha = argb >>> 24;
         for (int c = upright.columns() - 1; c >= 0; c--) {
           pixels[at++] = (byte) (((argb >> (8 * c)) & 255) * alpha / 255 + 255 - alpha);

@@ -10,10 +10,13 @@ import dev.dkm.api.spi.Stacks;
 import dev.dkm.api.spi.Stage;
 import java.util.List;
 
-/** The inducing-point GP, deep kernel and DKM for tables. */
+/** The inducing-point GP, deep kernel and DKM for tables. docs/tables.md lists the sizes. */
 record SparseRecipe(String model) implements Recipe {
   /** Up to this many rows, every step sees all of them. */
   private static final int SMALL = 2000;
+
+  private static final int LARGE = 20_000;
+  private static final int BATCH = 512;
 
   @Override
   public int suitability(DataSummary data, Options options) {
@@ -24,7 +27,8 @@ record SparseRecipe(String model) implements Recipe {
   public Plan plan(DataSummary data, Options options) {
     int rows = data.rows();
     boolean small = rows <= SMALL;
-    int count = Math.min(rows, options.get(Option.INDUCING).orElse(small ? 100 : 128));
+    boolean gp = model.equals("gp");
+    int count = Math.min(rows, options.get(Option.INDUCING).orElse(rows <= LARGE ? 64 : 128));
     Spec input =
         Spec.of("dense-input")
             .with("inducing", count)
@@ -33,11 +37,19 @@ record SparseRecipe(String model) implements Recipe {
         Spec.of("gram")
             .with("stochastic", options.get(Option.STOCHASTIC).orElse(false))
             .with("taylor", options.get(Option.TAYLOR).orElse(false));
+    // The rougher kernel overfits less in a DKM, and the GP beside it covers very smooth targets.
+    Options defaults =
+        Options.DEFAULTS
+            .with(Option.KERNEL, Spec.of(gp ? "rbf" : "matern32"))
+            .with(Option.LAYERS, small ? 2 : 4)
+            .with(Option.NU, List.of(small ? 10.0 : 1.0));
+    int steps = small ? (gp ? 500 : 300) : rows <= LARGE ? 2500 : Math.max(3500, rows / BATCH * 5);
     Stage stage =
-        Stage.of(options, rows, Spec.of("adam"), small ? 500 : 3000, small ? rows : 512, 0.03);
+        Stage.of(
+            options, rows, Spec.of("adam"), steps, small ? rows : BATCH, small && gp ? 0.06 : 0.03);
     return new Plan(
         input,
-        Stacks.table(model, options, gram, small ? 5 : 1),
+        Stacks.table(model, options, defaults, gram),
         false,
         count,
         1,

@@ -133,9 +133,11 @@ class MathematicsTest {
   void infiniteNuIsTheDeepKernelAndNoLayersIsTheGp(String model) {
     Table data = Samples.wave(40, 1);
     Options base =
-        model.equals("sparse")
-            ? Samples.QUICK
-            : Samples.QUICK.without(Option.INDUCING).with(Option.MODEL, model);
+        (model.equals("sparse")
+                ? Samples.QUICK
+                : Samples.QUICK.without(Option.INDUCING).with(Option.MODEL, model))
+            .with(Option.KERNEL, Spec.of("rbf"))
+            .with(Option.RATE, 0.03);
     Function<Options, List<List<Double>>> answers =
         options -> Samples.answers(Samples.DKM.fit(data, options), data);
     assertThat(answers.apply(base.with(Option.NU, List.of(Double.POSITIVE_INFINITY))))

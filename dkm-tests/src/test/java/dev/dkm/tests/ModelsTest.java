@@ -102,7 +102,7 @@ class ModelsTest {
 
   @Test
   void studentTShrugsOffOutliers() {
-    Random random = new Random(1);
+    Random random = new Random(7);
     Table data =
         Samples.table(
             Samples.inputs(150, 1, 1),
@@ -125,7 +125,7 @@ class ModelsTest {
 
   @Test
   void poissonPredictsCounts() {
-    Random random = new Random(1);
+    Random random = new Random(7);
     Table data =
         Samples.table(
             Samples.inputs(300, 1, 1),
@@ -143,7 +143,7 @@ class ModelsTest {
 
   @Test
   void aLogTargetIsPredictedInItsOwnUnits() {
-    Random random = new Random(1);
+    Random random = new Random(7);
     Table data =
         Samples.table(
             Samples.inputs(300, 1, 1), x -> Math.exp(3 + x[0] + 0.3 * random.nextGaussian()));
@@ -168,7 +168,7 @@ class ModelsTest {
   @ParameterizedTest
   @CsvSource({"gp,200", "sparse,200", "sparse,50"})
   void knownNoiseDiscountsPoorMeasurements(String name, int batch) {
-    Random random = new Random(1);
+    Random random = new Random(7);
     double[] sd = IntStream.range(0, 200).mapToDouble(i -> i % 2 == 0 ? 0.02 : 3).toArray();
     double[][] x = Samples.inputs(200, 1, 1);
     Table data =

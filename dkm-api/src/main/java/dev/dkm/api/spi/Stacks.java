@@ -42,20 +42,27 @@ public final class Stacks {
    * Option#LAYERS}.
    *
    * @param model {@code gp} has no Gram layer, and {@code deep-kernel} has an infinite nu
+   * @param defaults a kernel, a number of layers and one nu, for what the user leaves open
    * @param gram the Gram layer, which takes the setting {@code nu}
    */
-  public static List<Spec> table(String model, Options options, Spec gram, double defaultNu) {
+  public static List<Spec> table(String model, Options options, Options defaults, Spec gram) {
     Spec kernel =
         Spec.of("kernel")
-            .with("kernel", options.get(Option.KERNEL).orElse(Spec.of("rbf")))
+            .with("kernel", defaults.with(options).get(Option.KERNEL).orElseThrow())
             .with("linear", true);
-    int listed = options.get(Option.NU).map(List::size).filter(size -> size > 1).orElse(2);
+    int listed =
+        options
+            .get(Option.NU)
+            .map(List::size)
+            .filter(size -> size > 1)
+            .or(() -> defaults.get(Option.LAYERS))
+            .orElseThrow();
     int depth = options.get(Option.LAYERS).orElse(listed);
     List<Double> nus =
         switch (model) {
           case "gp" -> List.of();
           case "deep-kernel" -> Collections.nCopies(depth, Double.POSITIVE_INFINITY);
-          default -> nu(options, depth, defaultNu);
+          default -> nu(options, depth, defaults.get(Option.NU).orElseThrow().get(0));
         };
     List<Spec> layers = new ArrayList<>(List.of(kernel));
     for (double nu : nus) {

@@ -17,6 +17,12 @@ record ExactRecipe(String model) implements Recipe {
   /** Above this many rows, an approximate GP or deep kernel is preferred if there is one. */
   private static final int SMALL = 1200;
 
+  private static final Options DEFAULTS =
+      Options.DEFAULTS
+          .with(Option.KERNEL, Spec.of("rbf"))
+          .with(Option.LAYERS, 2)
+          .with(Option.NU, List.of(5.0));
+
   @Override
   public int suitability(DataSummary data, Options options) {
     if (data.images()) {
@@ -30,7 +36,7 @@ record ExactRecipe(String model) implements Recipe {
   @Override
   public Plan plan(DataSummary data, Options options) {
     int rows = data.rows();
-    List<Spec> layers = Stacks.table(model, options, Spec.of(ExactLayers.GRAM), 5);
+    List<Spec> layers = Stacks.table(model, options, DEFAULTS, Spec.of(ExactLayers.GRAM));
     boolean closedForm =
         data.task() == Task.REGRESSION
             && options

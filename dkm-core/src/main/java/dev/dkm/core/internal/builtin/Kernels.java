@@ -62,10 +62,12 @@ final class Kernels {
 
   private static Expr matern12(Gram gram, Parameters parameters) {
     Expr r2 = distance(gram, parameters);
-    Expr r = r2.sqrt();
-    Expr k = r.negate().exp();
-    // There is no derivative at r = 0, so use 0 wherever r is within rounding of it.
-    return k.withDerivative(r2, k.times(-0.5).div(r.max(1e-7)).times(r.greaterThan(Expr.of(1e-7))));
+    // The square root would blow rounding up to 1e-8, so a distance within rounding of 0 counts as
+    // 0.
+    Expr apart = r2.greaterThan(Expr.of(1e-14));
+    Expr r = r2.max(1e-14).sqrt();
+    Expr k = r.times(apart).negate().exp();
+    return k.withDerivative(r2, k.times(-0.5).div(r).times(apart));
   }
 
   private static Expr matern32(Gram gram, Parameters parameters) {

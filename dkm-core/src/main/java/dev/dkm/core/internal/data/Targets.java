@@ -170,11 +170,14 @@ public record Targets(
   private static Task infer(ColumnText column) {
     ColumnText.Census census = column.census();
     if (census.numbers() < census.filled()) {
-      // Mostly numbers with many values is a measurement with faulty cells, which reading will
+      // Mostly numbers, many or fractional, is a measurement with faulty cells, which reading will
       // name.
       boolean faulty =
           census.numbers() > census.filled() / 2
-              && column.labels().distinct().count() > Math.min(20, census.filled() / 2);
+              && (column.labels().distinct().count() > 10
+                  || column
+                      .labels()
+                      .anyMatch(label -> Math.abs(Cells.number(label, false)) % 1 > 0));
       return faulty ? Task.REGRESSION : Task.CLASSIFICATION;
     }
     double[] values = Arrays.stream(column.numbers()).distinct().limit(11).sorted().toArray();

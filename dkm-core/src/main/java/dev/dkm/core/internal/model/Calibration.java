@@ -57,17 +57,25 @@ public record Calibration(double model, double noise, double slope, double tail)
     return new Calibration(x[0], x[1], x[2], x[3] < 1e-3 ? 0 : x[3]);
   }
 
-  Component component(Observation observation, double mean, double variance, double knownNoise) {
+  /**
+   * One member's distribution. Held-out rows measure a member's squared error, which exceeds the
+   * ensemble's by the members' disagreement d; and mixing them adds d once more. So the variance v
+   * becomes {@code v^2 / (v + 2 d)}, which is {@code v - 2 d} for small d, and stays positive.
+   */
+  Component component(
+      Observation observation,
+      double mean,
+      double variance,
+      double knownNoise,
+      double disagreement) {
     if (!(observation.likelihood() instanceof Gaussian)) {
       return new Marginal(observation, mean, variance * Math.exp(model));
     }
     double level = slope * Math.max(-FARTHEST_LEVEL, Math.min(FARTHEST_LEVEL, mean));
     double latent = variance * Math.exp(model + level);
-    return new Bell(
-        mean,
-        latent + observation.given(mean).variance() * Math.exp(noise + level) + knownNoise,
-        latent,
-        tail);
+    double total = latent + observation.given(mean).variance() * Math.exp(noise + level);
+    double shrink = total / (total + 2 * disagreement);
+    return new Bell(mean, total * shrink + knownNoise, latent * shrink, tail);
   }
 
   double[] temper(double[] probabilities) {

@@ -18,7 +18,11 @@ import java.util.stream.IntStream;
 /** Predictions that are worked out from the members' latent values as they are asked for. */
 final class Forecast implements Predictions {
   /** One member's opinion of a row, which is at {@code index} in its latents. */
-  record Vote(Member member, Member.Latents latents, int index) {}
+  record Vote(Member member, Member.Latents latents, int index) {
+    double mean(int target) {
+      return latents.mean(index, target);
+    }
+  }
 
   private final Targets targets;
   private final Examples examples;
@@ -44,20 +48,31 @@ final class Forecast implements Predictions {
   @Override
   public Estimate estimate(int row, int target) {
     require(Task.REGRESSION, "label or probabilities");
+    List<Vote> all = votes.apply(Objects.checkIndex(row, rows()));
+    double centre = 0;
+    for (Vote vote : all) {
+      centre += vote.mean(target) / all.size();
+    }
+    double disagreement = 0;
+    for (Vote vote : all) {
+      disagreement += Math.pow(vote.mean(target) - centre, 2) / all.size();
+    }
     List<Component> parts = new ArrayList<>();
-    for (Vote vote : votes.apply(Objects.checkIndex(row, rows()))) {
-      parts.add(component(vote, row, target, calibrations.get(target)));
+    for (Vote vote : all) {
+      parts.add(component(vote, row, target, calibrations.get(target), disagreement));
     }
     return new Mixture(parts, targets.scalings().get(target), targets.log(), targets.counts());
   }
 
-  Component component(Vote vote, int row, int target, Calibration calibration) {
-    double mean = vote.latents().mean(vote.index(), target);
+  Component component(
+      Vote vote, int row, int target, Calibration calibration, double disagreement) {
+    double mean = vote.mean(target);
     return calibration.component(
         vote.member().observation(target),
         mean,
         vote.latents().variance(vote.index(), target),
-        examples.knownNoise(row, mean));
+        examples.knownNoise(row, mean),
+        disagreement);
   }
 
   @Override

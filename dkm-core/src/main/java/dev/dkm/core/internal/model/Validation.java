@@ -59,7 +59,7 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
                           IntStream.of(used)
                               .mapToDouble(
                                   row ->
-                                      raw.component(votes[row], row, target, trial)
+                                      raw.component(votes[row], row, target, trial, 0)
                                           .logDensity(examples.target(row, target)))
                               .sum());
                 })

@@ -65,6 +65,8 @@ public record Blueprint(
           "An exact model has its own input layer; drop \"input\", or use --model sparse.");
     }
     Map<String, String> plugins = new TreeMap<>();
+    Blueprint blueprint = new Blueprint(recipe.model(), plan, architecture, rows, plugins);
+    blueprint.checkMemory();
     Consumer<Extension> used =
         extension -> plugins.put(TrainedModel.key(extension), extension.source());
     registry.create(InputLayer.class, architecture.input(), used);
@@ -78,8 +80,6 @@ public record Blueprint(
             stage.optimiser().id(), rows);
       }
     }
-    Blueprint blueprint = new Blueprint(recipe.model(), plan, architecture, rows, plugins);
-    blueprint.checkMemory();
     return blueprint;
   }
 

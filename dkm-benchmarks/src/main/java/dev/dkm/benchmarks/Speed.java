@@ -1,0 +1,164 @@
+package dev.dkm.benchmarks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.dkm.core.internal.graph.Graphs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.runner.RunnerException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "speed",
+    description = "Runs the JMH benchmarks, beside the PyTorch baseline if it is given.")
+final class Speed implements Callable<Integer> {
+  @CommandLine.Option(
+      names = "--baseline",
+      paramLabel = "SCRIPT",
+      description = "The baseline's baseline.py.")
+  @Nullable Path baseline;
+
+  @CommandLine.Option(
+      names = "--python",
+      defaultValue = "python3",
+      description = "A Python that has PyTorch.")
+  String python;
+
+  @CommandLine.Option(
+      names = "--only",
+      split = ",",
+      defaultValue = "conv-1,conv-2,conv-4,dense-256,details")
+  List<String> parts;
+
+  @Override
+  public Integer call() throws IOException, RunnerException {
+    System.out.println(
+        "| Workload | Train /s | Predict /s | Peak MB | Bytes allocated a step |"
+            + (baseline == null
+                ? ""
+                : " PyTorch: train, predict, MB | Train ratio | Predict ratio |"));
+    System.out.println("|---".repeat(baseline == null ? 5 : 8) + "|");
+    for (String workload : parts) {
+      if (!workload.equals("details")) {
+        workload(workload);
+      }
+    }
+    if (parts.contains("details")) {
+      details();
+    }
+    return 0;
+  }
+
+  private void workload(String workload) throws IOException, RunnerException {
+    Jmh train = step(workload, "train", 2);
+    Jmh predict = step(workload, "predict", 2);
+    double trained = Workload.batchSize(workload) / train.seconds();
+    double predicted = Workload.batchSize(workload) / predict.seconds();
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %.0f | %.0f | %.0f | %.0f |",
+        workload,
+        trained,
+        predicted,
+        Math.max(train.megabytes(), predict.megabytes()),
+        train.allocated());
+    if (baseline != null) {
+      String size = workload.replaceAll("\\D", "");
+      Process process =
+          new ProcessBuilder(
+                  python,
+                  "-B",
+                  baseline.toString(),
+                  workload.replaceAll("-.*", ""),
+                  workload.startsWith("conv") ? "--scale" : "--inducing",
+                  size)
+              .redirectError(ProcessBuilder.Redirect.INHERIT)
+              .start();
+      JsonNode peer = new ObjectMapper().readTree(process.getInputStream());
+      double peerTrained = peer.required("trainPerSecond").asDouble();
+      double peerPredicted = peer.required("predictPerSecond").asDouble();
+      System.out.printf(
+          Locale.ROOT,
+          " %.0f, %.0f, %s | %.2f | %.2f |",
+          peerTrained,
+          peerPredicted,
+          peer.required("peakMegabytes"),
+          trained / peerTrained,
+          predicted / peerPredicted);
+    }
+    System.out.println();
+  }
+
+  private static void details() throws RunnerException {
+    System.out.println("\n| Measure | Result |\n|---|---|");
+    row(
+        "conv-1 training, 2 threads over 1",
+        "%.2f",
+        step("conv-1", "train", 1).seconds() / step("conv-1", "train", 2).seconds());
+    row(
+        "dense-256 step, a plugin's kernel over the built-in",
+        "%.2f",
+        step("dense-256-outside", "train", 2).seconds() / step("dense-256", "train", 2).seconds());
+    row("One row's prediction", "%.0f microseconds", 1e6 * brief("OneRow.predict", flags -> flags));
+    row(
+        "Peak of one core",
+        "%.0f GFLOP/s",
+        Peak.work() / brief("Peak.multiplyAdd", flags -> flags) / 1e9);
+    Map<String, UnaryOperator<List<String>>> arithmetics = new LinkedHashMap<>();
+    arithmetics.put("", flags -> flags);
+    arithmetics.put(
+        ", 128-bit vectors",
+        flags -> Stream.concat(flags.stream(), Stream.of("-XX:MaxVectorSize=16")).toList());
+    arithmetics.put(
+        ", plain loops",
+        flags -> flags.stream().filter(flag -> !flag.contains("jdk.incubator.vector")).toList());
+    for (Map.Entry<String, UnaryOperator<List<String>>> arithmetic : arithmetics.entrySet()) {
+      row(
+          "Direct 5x5 convolution" + arithmetic.getKey(),
+          "%.1f GFLOP/s",
+          Graphs.at(Primitives.WORK, "convolution5")
+              / brief("Primitives.convolution5", arithmetic.getValue())
+              / 1e9);
+    }
+    row(
+        "Winograd 3x3 convolution, counted as direct",
+        "%.0f GFLOP/s",
+        Graphs.at(Primitives.WORK, "convolution3")
+            / brief("Primitives.convolution3", flags -> flags)
+            / 1e9);
+    for (String function : List.of("exp", "log", "arccos")) {
+      row(
+          function + " of one element",
+          "%.2f ns",
+          1e9 * brief("Primitives." + function, flags -> flags) / Primitives.STRIP);
+    }
+  }
+
+  private static Jmh step(String workload, String work, int threads) throws RunnerException {
+    boolean slow = work.equals("train") && workload.startsWith("conv");
+    return Jmh.run(
+        "Steps.batch",
+        slow ? 10 : 4,
+        workload.equals("conv-4") ? 5 : workload.equals("conv-2") ? 10 : 30,
+        Map.of("workload", workload, "work", work, "threads", Integer.toString(threads)),
+        flags -> flags);
+  }
+
+  private static double brief(String benchmark, UnaryOperator<List<String>> flags)
+      throws RunnerException {
+    return Jmh.run(benchmark, 2, 10, Map.of(), flags).seconds();
+  }
+
+  private static void row(String measure, String format, double value) {
+    System.out.println("| " + measure + " | " + String.format(Locale.ROOT, format, value) + " |");
+  }
+}

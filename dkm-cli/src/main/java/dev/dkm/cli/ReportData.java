@@ -1,0 +1,226 @@
+package dev.dkm.cli;
+
+import dev.dkm.api.Estimate;
+import dev.dkm.api.Listener;
+import dev.dkm.api.Model;
+import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Predictions;
+import dev.dkm.api.Scores;
+import dev.dkm.api.Task;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Images;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The numbers behind a report, cut down so that the page stays small. */
+final class ReportData {
+  private static final int POINTS = 300;
+  private static final int MOST_TARGETS = 6;
+  private static final int MOST_CLASSES = 40;
+  private static final int BINS = 15;
+  private static final int PICTURES = 12;
+
+  private final Model model;
+  private final ModelInfo info;
+  private final Dataset data;
+  private final Scores scores;
+  private final Predictions predictions;
+
+  /** The labelled rows, in order of their target. */
+  private final List<Integer> rows;
+
+  ReportData(Model model, Dataset data, Listener listener) {
+    this.model = model;
+    this.info = model.info();
+    this.data = data;
+    this.scores = model.evaluate(data, listener);
+    this.predictions = model.predict(data);
+    this.rows =
+        IntStream.range(0, data.rows())
+            .filter(row -> !Double.isNaN(target(row)))
+            .boxed()
+            .sorted(Comparator.comparingDouble(this::target))
+            .toList();
+  }
+
+  Map<String, Object> all() {
+    Map<String, Object> all = new LinkedHashMap<>();
+    all.put(
+        "summary",
+        Stream.concat(
+                Stream.of(
+                    "On these " + scores.rows() + " rows " + Summary.words(scores, info.task())),
+                Summary.scores(info).stream())
+            .toList());
+    all.put(
+        "scores",
+        scores.metrics().entrySet().stream()
+            .map(score -> List.of(score.getKey(), Summary.number(score.getValue())))
+            .toList());
+    all.put("facts", Summary.facts(info));
+    all.put(
+        "losses",
+        IntStream.range(0, Math.min(10, info.members())).mapToObj(info::lossHistory).toList());
+    all.put(
+        "relevance",
+        info.relevance().entrySet().stream()
+            .limit(20)
+            .map(entry -> List.of(entry.getKey(), entry.getValue()))
+            .toList());
+    int[] shown = evenly(info.imageShape().isPresent() ? 60 : 100).toArray();
+    all.put(
+        "grams",
+        GramViews.of(
+            model, data.select(shown), IntStream.of(shown).mapToDouble(this::target).toArray()));
+    if (info.task() == Task.REGRESSION) {
+      all.put(
+          "regression",
+          IntStream.range(0, Math.min(MOST_TARGETS, info.targets().size()))
+              .mapToObj(this::regression)
+              .toList());
+    } else {
+      all.put("classification", classification());
+    }
+    if (data instanceof Images images) {
+      all.put("pictures", pictures(images));
+    }
+    return all;
+  }
+
+  private double target(int row) {
+    return info.task() == Task.REGRESSION
+        ? predictions.actual(row, 0).orElse(Double.NaN)
+        : predictions
+            .actualLabel(row)
+            .map(label -> (double) info.classes().indexOf(label))
+            .orElse(Double.NaN);
+  }
+
+  private IntStream evenly(int most) {
+    int count = Math.min(most, rows.size());
+    return IntStream.range(0, count).map(i -> rows.get((int) ((long) i * rows.size() / count)));
+  }
+
+  private Map<String, Object> regression(int target) {
+    IntPredicate known = row -> predictions.actual(row, target).isPresent();
+    double[] ranks =
+        evenly(5000)
+            .filter(known)
+            .mapToDouble(
+                row ->
+                    predictions
+                        .estimate(row, target)
+                        .cdf(predictions.actual(row, target).orElseThrow()))
+            .toArray();
+    return Map.of(
+        "name",
+        info.targets().get(target),
+        "points",
+        evenly(POINTS)
+            .filter(known)
+            .mapToObj(
+                row -> {
+                  Estimate estimate = predictions.estimate(row, target);
+                  return List.of(
+                      predictions.actual(row, target).orElseThrow(),
+                      estimate.mean(),
+                      estimate.quantile(0.05),
+                      estimate.quantile(0.95));
+                })
+            .toList(),
+        "coverage",
+        IntStream.rangeClosed(0, 20)
+            .mapToObj(
+                i ->
+                    List.of(
+                        i / 20.0,
+                        DoubleStream.of(ranks)
+                            .map(rank -> Math.abs(rank - 0.5) <= i / 40.0 ? 1 : 0)
+                            .average()
+                            .orElse(0)))
+            .toList());
+  }
+
+  private Map<String, Object> classification() {
+    int count = Math.min(MOST_CLASSES, info.classes().size());
+    int[][] confusion = new int[count][count];
+    double[][] bins = new double[BINS][3];
+    for (int row : rows) {
+      int chosen = info.classes().indexOf(predictions.label(row));
+      double confidence = predictions.probabilities(row)[chosen];
+      confusion[Math.min(count - 1, (int) target(row))][Math.min(count - 1, chosen)]++;
+      double[] bin = bins[Math.min(BINS - 1, (int) (confidence * BINS))];
+      bin[0] += confidence;
+      bin[1] += chosen == target(row) ? 1 : 0;
+      bin[2]++;
+    }
+    List<String> names =
+        IntStream.range(0, count)
+            .mapToObj(
+                c ->
+                    c == count - 1 && count < info.classes().size()
+                        ? "all others"
+                        : info.classes().get(c))
+            .toList();
+    return Map.of(
+        "classes",
+        names,
+        "confusion",
+        confusion,
+        "reliability",
+        Stream.of(bins)
+            .filter(bin -> bin[2] > 0)
+            .map(bin -> List.of(bin[0] / bin[2], bin[1] / bin[2], bin[2]))
+            .toList());
+  }
+
+  private Map<String, Object> pictures(Images images) {
+    Map<String, Object> pictures = new LinkedHashMap<>();
+    pictures.put(
+        "Learned patches",
+        Thumbnails.patches(model.parameters(0).get("input/patches"), images.shape().columns())
+            .stream()
+            .map(uri -> List.of(uri, ""))
+            .toList());
+    if (info.task() == Task.CLASSIFICATION) {
+      Map<Integer, Double> confidence =
+          rows.stream()
+              .collect(
+                  Collectors.toMap(
+                      row -> row,
+                      row -> DoubleStream.of(predictions.probabilities(row)).max().orElseThrow()));
+      Comparator<Integer> order = Comparator.comparing(row -> confidence.getOrDefault(row, 0.0));
+      Function<Stream<Integer>, Object> gallery =
+          chosen ->
+              chosen
+                  .limit(PICTURES)
+                  .map(
+                      row ->
+                          List.of(
+                              Thumbnails.of(images.select(row)),
+                              "is "
+                                  + images.get(row).label()
+                                  + "; said "
+                                  + predictions.label(row)
+                                  + ", "
+                                  + Summary.percent(confidence.getOrDefault(row, 0.0))))
+                  .toList();
+      pictures.put("Least certain", gallery.apply(rows.stream().sorted(order)));
+      pictures.put(
+          "Most wrongly confident",
+          gallery.apply(
+              rows.stream()
+                  .filter(row -> info.classes().indexOf(predictions.label(row)) != target(row))
+                  .sorted(order.reversed())));
+    }
+    return pictures;
+  }
+}

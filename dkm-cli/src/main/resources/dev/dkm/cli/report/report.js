@@ -1,0 +1,173 @@
+// Draws the report. Names and labels reach the page only as text nodes or on a canvas.
+(() => {
+  "use strict";
+  const data = JSON.parse(document.getElementById("data").textContent);
+  const [BLUE, ORANGE, GREY] = ["#0072b2", "#d55e00", "#888"];
+  const OKABE_ITO = [BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000"];
+  /** @type {Array<[HTMLElement, object]>} Drawn once the layout has settled. */
+  const pending = [];
+
+  /** @type {(parent: HTMLElement, tag: string, text?: string, className?: string) => HTMLElement} */
+  const add = (parent, tag, text = "", className = "") =>
+    parent.appendChild(Object.assign(document.createElement(tag), { textContent: text, className }));
+
+  /** @type {(title: string, text?: string, className?: string) => HTMLElement} */
+  const section = (title, text = "", className = "grid") => {
+    add(document.body, "h2", title);
+    if (text) add(document.body, "p", text);
+    return add(document.body, "div", "", className);
+  };
+
+  /** @type {(parent: HTMLElement, rows: string[][]) => void} */
+  const table = (parent, rows) => {
+    const element = add(parent, "table");
+    for (const [name, value] of rows) {
+      const row = add(element, "tr");
+      add(row, "th", name);
+      add(row, "td", value);
+    }
+  };
+
+  /** @type {(name: string, more?: object) => object} */
+  const axis = (name, more = {}) => ({
+    name, nameLocation: "middle", nameGap: 30, scale: true, axisLine: { onZero: false }, ...more,
+  });
+
+  /** @type {(parent: HTMLElement, caption: string, options: object) => void} */
+  const chart = (parent, caption, options) => {
+    const figure = add(parent, "figure");
+    add(figure, "figcaption", caption);
+    const element = add(figure, "div", "", "chart");
+    element.setAttribute("role", "img");
+    element.setAttribute("aria-label", caption);
+    const grid = { left: 28, right: 16, top: 28, bottom: 24, containLabel: true };
+    pending.push([element, { animation: false, color: OKABE_ITO, grid, ...options }]);
+  };
+
+  /** @type {(points: number[][], more?: object) => object} */
+  const line = (points, more = {}) => ({ type: "line", data: points, showSymbol: false, ...more });
+
+  /** @type {(points: number[][]) => object} */
+  const guide = (points) => line(points, { color: GREY, lineStyle: { type: "dashed", width: 1 } });
+
+  /** @type {(rows: number[][]) => number[][]} */
+  const cells = (rows) => rows.flatMap((row, i) => row.map((value, j) => [j, i, value]));
+
+  /** @type {(parent: HTMLElement, caption: string, x: string, y: string, series: object) => void} */
+  const againstDiagonal = (parent, caption, x, y, series) => chart(parent, caption, {
+    xAxis: axis(x, { min: 0, max: 1 }),
+    yAxis: axis(y, { min: 0, max: 1 }),
+    series: [series, guide([[0, 0], [1, 1]])],
+  });
+
+  /** @type {(parent: HTMLElement, name: string, view: {cells: number[][], alignment: number}) => void} */
+  const gram = (parent, name, view) => {
+    const rows = { type: "category", data: view.cells.map(() => ""), axisTick: { show: false }, nameGap: 4 };
+    chart(parent, `${name}: alignment ${view.alignment.toFixed(2)}`, {
+      grid: { left: 20, right: 0, top: 2, bottom: 20 },
+      xAxis: axis("rows, by target", rows),
+      yAxis: axis("rows, by target", { ...rows, inverse: true }),
+      visualMap: { show: false, min: -100, max: 100, inRange: { color: ["#b35806", "#f7f7f7", "#2166ac"] } },
+      series: [{ type: "heatmap", data: cells(view.cells), progressive: 0, silent: true }],
+    });
+  };
+
+  /** @type {(target: {name: string, points: number[][], coverage: number[][]}) => void} */
+  const regression = ({ name, points, coverage }) => {
+    const grid = section(`Predictions of ${name}`, `The first two plots show ${points.length} rows across the target's range.`);
+    const ends = (/** @type {number} */ k) => [Math.min, Math.max].map((end) => end(...points.map((p) => p[k])));
+    const dots = { type: "scatter", symbolSize: 5, color: BLUE };
+    const bars = points.flatMap(([actual, , lower, upper]) => [[actual, lower], [actual, upper], [actual, null]]);
+    chart(grid, "Predicted against actual, with 90% intervals", {
+      xAxis: axis("actual"),
+      yAxis: axis("predicted", { nameGap: 36 }),
+      series: [
+        line(bars, { color: BLUE, lineStyle: { width: 1, opacity: 0.25 } }),
+        { ...dots, data: points.map((p) => [p[0], p[1]]) },
+        guide(ends(0).map((x) => [x, x])),
+      ],
+    });
+    chart(grid, "Residuals", {
+      xAxis: axis("predicted"),
+      yAxis: axis("actual minus predicted", { nameGap: 36 }),
+      series: [{ ...dots, data: points.map((p) => [p[1], p[0] - p[1]]) }, guide(ends(1).map((x) => [x, 0]))],
+    });
+    againstDiagonal(grid, "Interval coverage", "stated probability", "share of rows inside", line(coverage));
+  };
+
+  /** @type {(scores: {classes: string[], confusion: number[][], reliability: number[][]}) => void} */
+  const classification = ({ classes, confusion, reliability }) => {
+    const grid = section("Classes");
+    const axisLabel = { interval: 0, width: 64, overflow: "truncate" };
+    const long = classes.length > 4 && classes.some((name) => name.length > 2);
+    const nameGap = classes.some((name) => name.length > 2) ? 76 : 26;
+    chart(grid, "Confusion matrix, in rows", {
+      xAxis: axis("predicted", {
+        type: "category", data: classes, nameGap: long ? 76 : 26, axisLabel: { ...axisLabel, rotate: long ? 90 : 0 },
+      }),
+      yAxis: axis("actual", { type: "category", data: classes, inverse: true, nameGap, axisLabel }),
+      visualMap: { show: false, min: 0, max: Math.max(...confusion.flat()), inRange: { color: ["#f7f7f7", "#56b4e9"] } },
+      series: [{
+        type: "heatmap", data: cells(confusion), label: { show: classes.length <= 12, fontSize: 10, color: "#000" },
+      }],
+    });
+    againstDiagonal(grid, "Reliability; larger dots hold more rows", "stated confidence", "share correct", {
+      type: "scatter", data: reliability, symbolSize: (/** @type {number[]} */ bin) => 4 + 4 * Math.log10(bin[2]),
+    });
+  };
+
+  document.title = data.title;
+  add(document.body, "h1", data.title);
+  data.summary.forEach((/** @type {string} */ sentence) => add(document.body, "p", sentence));
+  table(document.body, data.scores);
+
+  if (data.grams.length) {
+    const layers = section("What each layer learned",
+      "Each square shows how alike the first member finds each pair of rows, beside the same layer with nothing " +
+      "learned. Rows are sorted by target, so a good layer is blue along the diagonal. Alignment is 1 if the " +
+      "matrix mirrors the targets.", "grid layers");
+    data.grams.forEach((layer, i) => {
+      const pair = add(layers, "div", "", "pair");
+      gram(pair, `Layer ${i + 1}, learned`, layer.learned);
+      gram(pair, "Deep kernel", layer.fixed);
+    });
+    const legend = add(document.body, "p", "Correlation after centring: -1");
+    add(legend, "span", "", "scale");
+    legend.append("1");
+  }
+  (data.regression ?? []).forEach(regression);
+  if (data.classification) classification(data.classification);
+  for (const [title, pictures] of Object.entries(data.pictures ?? {})) {
+    if (!pictures.length) continue;
+    const gallery = section(title, "", "gallery");
+    for (const [src, caption] of pictures) {
+      const figure = add(gallery, "figure");
+      Object.assign(add(figure, "img"), { src, alt: caption || title });
+      add(figure, "figcaption", caption);
+    }
+  }
+
+  const training = section("Training");
+  chart(training, data.losses.length > 1 ? "Loss of each member" : "Loss", {
+    xAxis: axis("share of the steps", { min: 0, max: 1 }),
+    yAxis: axis("loss per row"),
+    series: data.losses.map((losses) => line(losses.map((loss, i) => [i / losses.length, loss]))),
+  });
+  if (data.relevance.length) {
+    chart(training, "Relevance of each column", {
+      xAxis: axis("share of the sensitivity", { min: 0 }),
+      yAxis: {
+        type: "category", inverse: true, data: data.relevance.map((entry) => entry[0]),
+        axisLabel: { interval: 0, width: 110, overflow: "truncate" },
+      },
+      series: [{ type: "bar", data: data.relevance.map((entry) => entry[1]) }],
+    });
+  }
+  table(section("Where the model came from", "", ""), data.facts);
+
+  for (const [element, options] of pending) {
+    const drawn = echarts.init(element);
+    drawn.setOption(options);
+    addEventListener("resize", () => drawn.resize());
+  }
+})();
