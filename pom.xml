@@ -23,6 +23,7 @@
     <module>dkm-examples</module>
     <module>dkm-tests</module>
     <module>dkm-benchmarks</module>
+    <module>dkm-spark</module>
     <module>dkm-bom</module>
   </modules>
   <properties>
@@ -144,7 +145,7 @@
       <dependency>
         <groupId>commons-io</groupId>
         <artifactId>commons-io</artifactId>
-        <version>2.20.0</version>
+        <version>2.21.0</version>
       </dependency>
       <dependency>
         <groupId>commons-codec</groupId>
@@ -159,7 +160,7 @@
       <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-lang3</artifactId>
-        <version>3.18.0</version>
+        <version>3.19.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>

@@ -15,13 +15,16 @@ final class Compact extends ImageRecipe {
 
   @Override
   Spec input(DataSummary data, Options options) {
-    return Spec.of("patch-input").with("inducing", 32);
+    return Spec.of("patch-input")
+        .with("inducing", (int) p("pm", 32))
+        .with("size", (int) p("pk", 3))
+        .with("stride", (int) p("ps", 1));
   }
 
   @Override
   List<Spec> body(DataSummary data, Options options, Parts parts) {
     List<Spec> layers = new ArrayList<>();
-    for (String s : System.getProperty("arch", "u32s2,u32s1,u64s2,u64s1,u128s2").split(",")) {
+    for (String s : System.getProperty("t.arch", "u32s2,u32s1,u64s2,u64s1,u128s2").split(",")) {
       int m = Integer.parseInt(s.substring(1, s.indexOf('s')));
       int stride = s.charAt(s.length() - 1) - '0';
       layers.addAll(

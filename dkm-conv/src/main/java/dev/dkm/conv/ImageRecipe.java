@@ -27,6 +27,7 @@ abstract class ImageRecipe implements Recipe {
     private final List<Double> nu;
     private int grams;
     private int widest;
+    Spec gram;
 
     private Parts(Options options, List<Double> nu) {
       this.options = options;
@@ -36,7 +37,9 @@ abstract class ImageRecipe implements Recipe {
     Spec kernel() {
       return Spec.of("kernel")
           .with("kernel", options.get(Option.KERNEL).orElse(Spec.of("arccos")))
-          .with("nugget", 1e-4);
+          .with("nugget", 1e-4)
+          .with("bias", p("bias", 0))
+          .with("linear", p("lin", 0) > 0);
     }
 
     /** Kernel, 3x3 convolution, Gram layer, normalise. */
@@ -45,14 +48,15 @@ abstract class ImageRecipe implements Recipe {
       Spec gram =
           Spec.of("gram")
               .with("nu", nu.get(grams++ % nu.size()))
-              .with("dataGain", 10)
+              .with("dataGain", p("gain", p("std", 2) > 0 ? 0 : 10))
+              .with("standardise", (int) p("std", 2))
               .with("stochastic", options.get(Option.STOCHASTIC).orElse(false))
               .with("taylor", options.get(Option.TAYLOR).orElse(false));
-      return List.of(
-          kernel(),
-          Spec.of("conv").with("inducing", inducing).with("stride", stride),
-          gram,
-          NORMALISE);
+      this.gram = gram;
+      Spec conv = Spec.of("conv").with("inducing", inducing).with("stride", stride);
+      return p("norm", 0) > 0
+          ? List.of(kernel(), conv, gram, NORMALISE)
+          : List.of(kernel(), conv, gram);
     }
 
     /** Two units, averaged with a shortcut that only convolves if the size changes. */
@@ -91,7 +95,10 @@ abstract class ImageRecipe implements Recipe {
     Parts parts = new Parts(options, options.get(Option.NU).orElse(List.of(NU)));
     List<Spec> layers = new ArrayList<>(body(data, options, parts));
     Stacks.nu(options, parts.grams, NU);
-    layers.addAll(List.of(Spec.of("mean-pool"), parts.kernel(), NORMALISE));
+    layers.addAll(
+        p("top", 1) == 0
+            ? List.of(Spec.of("mean-pool"), parts.kernel(), NORMALISE)
+            : List.of(parts.kernel(), parts.gram, Spec.of("nystrom-pool"), NORMALISE));
 
     Shape shape = data.features();
     boolean colour = shape.columns() == 3;
@@ -115,9 +122,11 @@ abstract class ImageRecipe implements Recipe {
                 defaultSteps(data),
                 BATCH,
                 0.01)
-            .scale(RateGroup.MIXING, 10)
-            .scale(RateGroup.OUTPUT_MEAN, 30)
-            .scale(RateGroup.GRAM, 3);
+            .scale(RateGroup.MIXING, p("mix", 10))
+            .scale(RateGroup.OUTPUT_MEAN, p("out", 30))
+            .scale(RateGroup.GRAM, p("gram", 3))
+            .scale(RateGroup.INDUCING, p("ind", 1))
+            .scale(RateGroup.HYPER, p("hyp", 1));
     return new Plan(
         input(data, options).with("zca", options.get(Option.ZCA).orElse(false)),
         layers,
@@ -127,6 +136,10 @@ abstract class ImageRecipe implements Recipe {
         List.of(Spec.of("crop-flip").with("crop", crop).with("flip", flip)),
         List.of(stage),
         List.of(note));
+  }
+
+  static double p(String n, double d) {
+    return Double.parseDouble(System.getProperty("t." + n, "" + d));
   }
 
   static int steps(DataSummary data, int epochs) {

@@ -3,6 +3,7 @@ package dev.dkm.inducing;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
+import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.math.Sums;
 import dev.dkm.api.math.Whitened;
@@ -23,11 +24,13 @@ final class GramLayer implements Layer {
   private final boolean stochastic;
   private final boolean taylor;
   private final double dataGain;
+  private final int standardise;
 
   GramLayer(Settings settings) {
     nu = settings.number("nu", 1, 0, Double.POSITIVE_INFINITY);
     stochastic = settings.flag("stochastic", false);
     taylor = settings.flag("taylor", false);
+    standardise = settings.integer("standardise", 0, 0, 9);
     dataGain = settings.number("dataGain", 0, 0, 1e6);
   }
 
@@ -39,7 +42,7 @@ final class GramLayer implements Layer {
   }
 
   private Blocks learn(Blocks input, LayerContext context) {
-    Whitened whitened = input.whiten();
+    Whitened whitened = standardise > 0 ? standardised(input.whiten(), context) : input.whiten();
     Expr w = context.root("root", RateGroup.GRAM, input.inducingCount());
     if (dataGain > 0) {
       w =
@@ -53,6 +56,16 @@ final class GramLayer implements Layer {
           (taylor ? taylorDivergence(whitened.chol(), w) : Whitened.divergence(w)).times(nu));
     }
     return whitened.withGram(stochastic ? regularised(whitened.chol(), w, context) : w);
+  }
+
+  private Whitened standardised(Whitened in, LayerContext context) {
+    Expr z = in.z();
+    Expr centred = z.minus(context.frozen("mean", Sums.groupMeans(z), Sums.columnMeans(z)));
+    Expr square = centred.square();
+    Expr variance = context.frozen("variance", Sums.groupMeans(square), Sums.columnMeans(square));
+    Expr out = centred.div(variance.plus(1e-12).sqrt());
+    if (standardise > 1) { out = out.plus(context.matrix("shift", RateGroup.HYPER, r -> Matrix.filled(1, z.columns(), 0))); }
+    return new Whitened(in.chol(), out, in.residual());
   }
 
   /**

@@ -1,7 +1,13 @@
 package dev.dkm.api.spi;
 
+import dev.dkm.api.math.Shape;
+import java.util.List;
+
 /** A minimiser. All that it remembers is in one array, which checkpoints save. */
 public interface Optimiser {
+  /** One matrix among the parameters. */
+  record Parameter(int offset, Shape shape, RateGroup group) {}
+
   /** A function to minimise. Its batch and noise stay fixed during one step. */
   interface Objective {
     /** The value at a point; NaN where it is undefined. */
@@ -9,6 +15,9 @@ public interface Optimiser {
 
     /** The gradient at the last point evaluated. The next evaluation overwrites the array. */
     double[] gradient();
+
+    /** The parameters that make up the vector, in order; each lies row by row. */
+    List<Parameter> parameters();
   }
 
   /** The length of the state for so many parameters. The state starts as zeros. */

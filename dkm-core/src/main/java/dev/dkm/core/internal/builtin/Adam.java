@@ -1,10 +1,16 @@
 package dev.dkm.core.internal.builtin;
 
 import dev.dkm.api.spi.Optimiser;
+import dev.dkm.api.spi.Settings;
 
 /** Adam. The state is the first moments, the second moments and the step count. */
 record Adam(double beta1, double beta2) implements Optimiser {
   private static final double EPSILON = 1e-8;
+
+  static Adam of(Settings settings) {
+    return new Adam(
+        settings.number("beta1", 0.9, 0, 0.9999), settings.number("beta2", 0.99, 0, 0.99999));
+  }
 
   @Override
   public int stateSize(int parameterCount) {
@@ -13,19 +19,23 @@ record Adam(double beta1, double beta2) implements Optimiser {
 
   @Override
   public double step(Objective objective, double[] point, double[] state, double[] rates) {
-    int n = point.length;
     double value = objective.evaluate(point);
-    double[] gradient = objective.gradient();
-    double steps = ++state[2 * n];
-    double first = 1 / (1 - StrictMath.pow(beta1, steps));
-    double second = 1 / (1 - StrictMath.pow(beta2, steps));
-    for (int i = 0; i < n; i++) {
+    state[2 * point.length]++;
+    move(0, point.length, objective.gradient(), point, state, rates);
+    return value;
+  }
+
+  /** Updates a range of the parameters, once the step has been counted. */
+  void move(int from, int to, double[] gradient, double[] point, double[] state, double[] rates) {
+    int n = point.length;
+    double first = 1 / (1 - StrictMath.pow(beta1, state[2 * n]));
+    double second = 1 / (1 - StrictMath.pow(beta2, state[2 * n]));
+    for (int i = from; i < to; i++) {
       double mean = beta1 * state[i] + (1 - beta1) * gradient[i];
       double square = beta2 * state[n + i] + (1 - beta2) * gradient[i] * gradient[i];
       state[i] = mean;
       state[n + i] = square;
       point[i] -= rates[i] * first * mean / (Math.sqrt(second * square) + EPSILON);
     }
-    return value;
   }
 }

@@ -51,14 +51,12 @@ public final class CorePlugin implements Plugin {
         "kernel",
         "A kernel with learned variance and bias (kernel, linear, bias, nugget)",
         KernelLayer::new);
+    extensions.add(Optimiser.class, "adam", "Adam (beta1, beta2)", Adam::of);
     extensions.add(
         Optimiser.class,
-        "adam",
-        "Adam (beta1, beta2)",
-        settings ->
-            new Adam(
-                settings.number("beta1", 0.9, 0, 0.9999),
-                settings.number("beta2", 0.99, 0, 0.99999)));
+        "muon",
+        "Muon for convolutions' weights, and Adam for the rest (beta1, beta2, decay)",
+        settings -> new Muon(Adam.of(settings), settings.number("decay", 0, 0, 1)));
     extensions.add(
         Optimiser.class,
         "lbfgs",

@@ -27,11 +27,11 @@ final class Kernels {
     add(extensions, "rational-quadratic", "A mixture of length scales", Kernels::rationalQuadratic);
     add(extensions, "arccos", "An infinitely wide ReLU layer", Kernels::arccos);
     add(extensions, "erf", "An infinitely wide erf layer", Kernels::erf);
-    add(
-        extensions,
+    extensions.add(
+        Kernel.class,
         "normalised-gaussian",
-        "Squared exponential of directions, times the norms",
-        Kernels::normalisedGaussian);
+        "Squared exponential of directions, times the norms (sharpness)",
+        settings -> normalisedGaussian(settings.number("sharpness", 1, 0.01, 64)));
     extensions.add(
         Kernel.class,
         "polynomial",
@@ -109,16 +109,16 @@ final class Kernels {
     return sine.clamp(-1, 1).acos().times(-2 / Math.PI).plus(1);
   }
 
-  private static Expr normalisedGaussian(Gram gram, Parameters parameters) {
-    Expr c = gram.cosine();
-    Expr norm = gram.norm();
-    Expr growth = c.exp();
-    Expr slope = growth.div(Math.E);
-    return growth
-        .times(norm)
-        .div(Math.E)
-        .withDerivative(gram.xy(), slope)
-        .withDerivative(norm, growth.times(c.times(-1 / Math.E).plus(1 / Math.E)));
+  private static Kernel normalisedGaussian(double sharpness) {
+    return (gram, parameters) -> {
+      Expr c = gram.cosine();
+      Expr norm = gram.norm();
+      Expr decay = c.times(sharpness).minus(sharpness).exp();
+      return decay
+          .times(norm)
+          .withDerivative(gram.xy(), decay.times(sharpness))
+          .withDerivative(norm, decay.times(c.times(-sharpness).plus(1)));
+    };
   }
 
   private static Kernel combine(Settings settings, boolean sum) {

@@ -2,8 +2,8 @@ package dev.dkm.core.internal.data;
 
 import dev.dkm.api.math.Matrix;
 
-/** Preprocessed examples. Threads read them at once. */
-public interface Examples {
+/** Preprocessed examples, numbered from 0. */
+public interface Examples extends Streamable {
   /**
    * Examples that need no preprocessing, a row each. Classes are one-hot, and there is no known
    * noise.
@@ -41,13 +41,13 @@ public interface Examples {
 
   int size();
 
-  void features(int row, double[] into);
-
   /** A target in the model's units, or a class's index; NaN if the row has none. */
   double target(int row, int index);
 
-  /** Writes all targets, or a one-hot class. */
-  void targets(int row, double[] into);
+  @Override
+  default double knownNoise(int row) {
+    return knownNoise(row, target(row, 0));
+  }
 
   /** The known variance of a measurement at this level, both in the model's units. */
   double knownNoise(int row, double level);

@@ -168,7 +168,7 @@ public record Survey(Dataset data, Encoder encoder, Map<String, String> columns)
       Examples examples = encoder.encode(table, Listener.SILENT);
       typical =
           IntStream.range(0, table.rows())
-              .mapToDouble(row -> examples.knownNoise(row, examples.target(row, 0)))
+              .mapToDouble(row -> examples.knownNoise(row))
               .filter(Double::isFinite)
               .average()
               .orElse(0);

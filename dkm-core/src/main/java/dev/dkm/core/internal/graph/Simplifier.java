@@ -85,7 +85,7 @@ public final class Simplifier {
     if (!a.shape().equals(shape) && b.shape().equals(shape)) {
       return multiply(b, a);
     }
-    if (isOuter(b) && a.shape().equals(shape) && !isOuter(a)) {
+    if (isOuter(b) && a.shape().equals(b.shape()) && !isOuter(a)) {
       return multiply(multiply(a, b.node().input(0)), b.node().input(1));
     }
     if (isScaled(a) && a.shape().equals(shape) && !b.shape().equals(shape)) {

@@ -62,22 +62,31 @@ public final class Json {
     try (InputStream in = Files.newInputStream(path)) {
       byte[] bytes = in.readNBytes(MOST_CONFIG_BYTES + 1);
       if (bytes.length > MOST_CONFIG_BYTES) {
-        throw new InputException("It is over the limit of 1 MB; check that it is a config file.");
+        throw new InputException(
+            "%s is over the limit of 1 MB; check that it is a config file.", path);
       }
+      return options(bytes, path);
+    } catch (IOException e) {
+      throw new InputException("Cannot read the config file %s; check the path.", path);
+    }
+  }
+
+  /** Reads the contents of a config file. */
+  public static Options options(byte[] bytes, Object place) {
+    try {
       Map<String, Object> values = MAPPER.readValue(bytes, new TypeReference<>() {});
       return Options.of(Objects.requireNonNullElse(values, Map.of()));
     } catch (JsonProcessingException e) {
       throw new InputException(
           "%s%s is not a JSON object of options, nested at most %d deep (%s); correct it.",
-          path,
+          place,
           e.getLocation() == null ? "" : ", line " + e.getLocation().getLineNr() + ",",
           MOST_NESTING,
           e.getOriginalMessage().lines().findFirst().orElse(""));
     } catch (IOException e) {
-      throw new InputException(
-          "Cannot read the config file %s; check the path, and that it is UTF-8 text.", path);
+      throw new InputException("%s is not text; save it as UTF-8.", place);
     } catch (InputException e) {
-      throw e.at(path);
+      throw e.at(place);
     }
   }
 

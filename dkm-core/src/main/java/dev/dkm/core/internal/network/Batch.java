@@ -3,6 +3,7 @@ package dev.dkm.core.internal.network;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.core.internal.data.Examples;
+import dev.dkm.core.internal.data.Streamable;
 import dev.dkm.core.internal.engine.Feed;
 import dev.dkm.core.internal.engine.KeyedRandom;
 import java.util.List;
@@ -14,7 +15,11 @@ import java.util.function.IntUnaryOperator;
  * @param key identifies the seed and step; with a row's number it fixes that row's noise
  */
 public record Batch(
-    Examples examples, int size, IntUnaryOperator rows, long key, List<Augmentation> augmentations)
+    Streamable examples,
+    int size,
+    IntUnaryOperator rows,
+    long key,
+    List<Augmentation> augmentations)
     implements Feed {
   /** These rows as they are. */
   public static Batch of(Examples examples, int[] rows) {
@@ -35,7 +40,7 @@ public record Batch(
     } else if (kind == Leaf.Data.TARGETS) {
       examples.targets(row, values);
     } else if (kind == Leaf.Data.KNOWN_NOISE) {
-      values[0] = examples.knownNoise(row, examples.target(row, 0));
+      values[0] = examples.knownNoise(row);
     } else {
       examples.features(row, values);
       scratch.random.reset(KeyedRandom.key(key, row));

@@ -106,10 +106,15 @@ public final class Network {
     return ready(List.of(penalties.stream().reduce(fit.negate(), Expr::plus).div(rows))).get(0);
   }
 
-  /** Computes and stores the state that layers asked for at the end of training. */
+  /** The state that layers asked for at the end of training. */
+  public List<Expr> toFreeze() {
+    return ready(List.copyOf(frozen.values()));
+  }
+
+  /** Computes and stores that state. */
   public void freeze(Function<List<Expr>, List<Matrix>> evaluate) {
     if (!frozen.isEmpty()) {
-      Iterator<Matrix> values = evaluate.apply(ready(List.copyOf(frozen.values()))).iterator();
+      Iterator<Matrix> values = evaluate.apply(toFreeze()).iterator();
       frozen.keySet().forEach(name -> weights.values().put(name, values.next()));
     }
   }

@@ -42,6 +42,11 @@ public final class Weights {
         shape.height(), shape.columns(), (i, j) -> values[at + i * shape.columns() + j]);
   }
 
+  /** The program that {@link #evaluate} runs. */
+  public static Program program(List<Expr> exprs, Backend backend) {
+    return new Program(Simplifier.fold(exprs), backend);
+  }
+
   /** The live map. */
   public Map<String, Matrix> values() {
     return values;
@@ -65,7 +70,7 @@ public final class Weights {
     if (exprs.stream().anyMatch(expr -> !expr.shape().isShared())) {
       throw new InputException("Saved state must be shared; sum it over the data first.");
     }
-    List<double[]> results = new Program(Simplifier.fold(exprs), backend).run(this::write, feed);
+    List<double[]> results = program(exprs, backend).run(this::write, feed);
     return IntStream.range(0, exprs.size())
         .mapToObj(i -> matrix(exprs.get(i).shape(), results.get(i), 0))
         .toList();

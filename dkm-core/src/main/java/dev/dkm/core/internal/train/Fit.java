@@ -7,7 +7,6 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
-import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.core.Cost;
@@ -20,11 +19,6 @@ import dev.dkm.core.internal.engine.KeyedRandom;
 import dev.dkm.core.internal.engine.Workers;
 import dev.dkm.core.internal.graph.Graphs;
 import dev.dkm.core.internal.io.Container;
-import dev.dkm.core.internal.io.Prefixes;
-import dev.dkm.core.internal.model.Header;
-import dev.dkm.core.internal.model.Member;
-import dev.dkm.core.internal.model.Relevance;
-import dev.dkm.core.internal.model.TrainedModel;
 import dev.dkm.core.internal.model.Validation;
 import dev.dkm.core.internal.plugin.Registry;
 import java.time.Duration;
@@ -59,8 +53,6 @@ public final class Fit {
   private final String dataHash;
   private final Map<String, Trained> trained = new ConcurrentHashMap<>();
 
-  private record Trained(Map<String, Matrix> weights, List<Double> losses, Member member) {}
-
   public Fit(Registry registry, Workers workers, Dataset data, Options options, Listener target) {
     this.registry = registry;
     this.workers = workers;
@@ -88,6 +80,11 @@ public final class Fit {
             .map(spec -> registry.create(Likelihood.class, spec))
             .orElse(null),
         listener);
+  }
+
+  /** The seed of one member. */
+  public static long seed(Options options, int fold) {
+    return KeyedRandom.key(options.get(Option.SEED).orElse(0), fold);
   }
 
   /** Trains from the start. */
@@ -236,16 +233,12 @@ public final class Fit {
                   }
                 });
     checkpoints.save(name, () -> end, false);
-    Map<String, Matrix> weights = Prefixes.strip(Snapshot.WEIGHTS, end.matrices());
-    return new Trained(
-        weights,
-        end.header().losses(),
-        new Member(registry, blueprint.architecture(), weights, workers));
+    return Trained.of(end, blueprint, registry, workers);
   }
 
   private Training training(
       Blueprint blueprint, int fold, Workers threads, Container<Snapshot> start) {
-    long seed = KeyedRandom.key(options.get(Option.SEED).orElse(0), fold);
+    long seed = seed(options, fold);
     List<Augmentation> augmentation =
         blueprint.plan().augmentations().stream()
             .map(spec -> registry.create(Augmentation.class, spec))
@@ -279,21 +272,14 @@ public final class Fit {
   }
 
   private Model assemble(Blueprint blueprint, int candidate) {
-    List<Trained> all = members(candidate, count);
-    List<Member> members = all.stream().map(Trained::member).toList();
-    Validation validation = validate(candidate, count);
-    Header header =
-        new Header(
-            blueprint.model(),
-            blueprint.architecture(),
-            survey.encoder(),
-            validation.calibrations(),
-            validation.scores(),
-            Relevance.of(survey.encoder(), examples, members, workers),
-            all.stream().map(Trained::losses).toList(),
-            blueprint.plugins(),
-            Provenance.of(dataHash, examples.size(), options));
-    return new TrainedModel(
-        header, all.stream().map(Trained::weights).toList(), members, registry, workers);
+    return Trained.assemble(
+        members(candidate, count),
+        blueprint,
+        survey.encoder(),
+        examples,
+        validate(candidate, count),
+        Provenance.of("data", dataHash, examples.size(), options),
+        registry,
+        workers);
   }
 }

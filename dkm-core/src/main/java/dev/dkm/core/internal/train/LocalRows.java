@@ -12,16 +12,13 @@ import java.util.stream.IntStream;
 
 /** Rows in this process's memory, visited in a new random order in each epoch. */
 public final class LocalRows implements Rows {
-  /** Enough images for their mean diagonals to be within about 1%. */
-  private static final int FREEZING_IMAGES = 4096;
 
   private final Examples examples;
   private final int[] rows;
   private final long seed;
   private final List<Augmentation> augmentations;
   private final Workers workers;
-  private long epoch = -1;
-  private int[] order = {};
+  private final Epochs epochs;
 
   public LocalRows(
       Examples examples, int[] rows, long seed, List<Augmentation> augmentations, Workers workers) {
@@ -30,6 +27,7 @@ public final class LocalRows implements Rows {
     this.seed = seed;
     this.augmentations = augmentations;
     this.workers = workers;
+    this.epochs = new Epochs(seed, rows.length);
   }
 
   @Override
@@ -47,7 +45,7 @@ public final class LocalRows implements Rows {
     int[] batch =
         job.batch() == rows.length && augmentations.isEmpty()
             ? rows
-            : IntStream.range(0, job.batch()).map(i -> visit(step * job.batch() + i)).toArray();
+            : epochs.batch(step, job.batch()).map(i -> rows[i]).toArray();
     return Program.local(
         new Batch(examples, batch.length, i -> batch[i], noiseKey, augmentations), workers);
   }
@@ -55,15 +53,8 @@ public final class LocalRows implements Rows {
   @Override
   public Program.Streamer all(Job job) {
     // Shuffled, because a group of images that are all of one class has an unusual mean.
-    boolean sampled =
-        job.architecture().float32() && !job.architecture().likelihood().id().equals("gaussian");
     return Program.local(
-        Batch.of(
-            examples,
-            job.architecture().float32()
-                ? shuffled(sampled ? FREEZING_IMAGES : rows.length)
-                : rows),
-        workers);
+        Batch.of(examples, job.architecture().float32() ? shuffled(job.rows()) : rows), workers);
   }
 
   private int[] shuffled(int most) {
@@ -71,13 +62,5 @@ public final class LocalRows implements Rows {
         .limit(most)
         .map(i -> rows[i])
         .toArray();
-  }
-
-  private int visit(long position) {
-    if (position / rows.length != epoch) {
-      epoch = position / rows.length;
-      order = KeyedRandom.of(KeyedRandom.key(seed, epoch), "order").permutation(rows.length);
-    }
-    return rows[order[(int) (position % rows.length)]];
   }
 }

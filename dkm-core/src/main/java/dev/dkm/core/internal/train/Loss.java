@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 /** A network's loss and gradient as a function of one flat vector: what an optimiser sees. */
 public final class Loss implements Optimiser.Objective {
   private final Weights weights;
-  private final Map<String, Slice> slices = new LinkedHashMap<>();
+  private final Map<String, Optimiser.Parameter> slices = new LinkedHashMap<>();
   private final Program program;
   private final double[] gradient;
   private final Set<Expr> written = new HashSet<>();
@@ -35,8 +35,6 @@ public final class Loss implements Optimiser.Objective {
   private Program.Streamer streamer = Program.local(Feed.EMPTY, Workers.SERIAL);
   private long key;
   private String failure = "";
-
-  private record Slice(int at, Shape shape, RateGroup group) {}
 
   /** The loss by the parameters in some rate groups; the others stay as they are. */
   public Loss(
@@ -54,7 +52,8 @@ public final class Loss implements Optimiser.Objective {
       if (learning.contains(parameter.getValue())) {
         Expr leaf = network.leaf(parameter.getKey());
         variables.add(leaf);
-        slices.put(parameter.getKey(), new Slice(size, leaf.shape(), parameter.getValue()));
+        slices.put(
+            parameter.getKey(), new Optimiser.Parameter(size, leaf.shape(), parameter.getValue()));
         size = Math.addExact(size, leaf.shape().size());
       }
     }
@@ -71,7 +70,7 @@ public final class Loss implements Optimiser.Objective {
 
   /** The parameters, in the order in which they lie in the vector. */
   public Map<String, Shape> shapes() {
-    return com.google.common.collect.Maps.transformValues(slices, Slice::shape);
+    return com.google.common.collect.Maps.transformValues(slices, Optimiser.Parameter::shape);
   }
 
   /** Sets the batch and the key of the noise, until the next call. */
@@ -89,7 +88,7 @@ public final class Loss implements Optimiser.Objective {
                 Graphs.at(weights.values(), name).toArray(),
                 0,
                 point,
-                slice.at(),
+                slice.offset(),
                 slice.shape().size()));
     return point;
   }
@@ -98,7 +97,7 @@ public final class Loss implements Optimiser.Objective {
   public void store(double[] point) {
     slices.forEach(
         (name, slice) ->
-            weights.values().put(name, Weights.matrix(slice.shape(), point, slice.at())));
+            weights.values().put(name, Weights.matrix(slice.shape(), point, slice.offset())));
   }
 
   /** Writes each parameter's rate. */
@@ -109,8 +108,8 @@ public final class Loss implements Optimiser.Objective {
             slice ->
                 Arrays.fill(
                     into,
-                    slice.at(),
-                    slice.at() + slice.shape().size(),
+                    slice.offset(),
+                    slice.offset() + slice.shape().size(),
                     Graphs.at(peak, slice.group()) * factor));
   }
 
@@ -131,10 +130,10 @@ public final class Loss implements Optimiser.Objective {
       return fail("the loss is " + results.get(0)[0]);
     }
     int result = 1;
-    for (Map.Entry<String, Slice> entry : slices.entrySet()) {
-      Slice slice = entry.getValue();
+    for (Map.Entry<String, Optimiser.Parameter> entry : slices.entrySet()) {
+      Optimiser.Parameter slice = entry.getValue();
       double[] part = results.get(result++);
-      System.arraycopy(part, 0, gradient, slice.at(), slice.shape().size());
+      System.arraycopy(part, 0, gradient, slice.offset(), slice.shape().size());
       for (int i = slice.shape().size() - 1; i >= 0; i--) {
         if (!Double.isFinite(part[i])) {
           return fail("the gradient of " + entry.getKey() + " is " + part[i]);
@@ -149,15 +148,21 @@ public final class Loss implements Optimiser.Objective {
     return gradient;
   }
 
+  @Override
+  public List<Optimiser.Parameter> parameters() {
+    return List.copyOf(slices.values());
+  }
+
   private double fail(String reason) {
     failure = reason;
     return Double.NaN;
   }
 
   private void write(Expr leaf, double[] point, double[] into) {
-    Slice slice = Leaf.of(leaf) instanceof Leaf.Stored stored ? slices.get(stored.name()) : null;
+    Optimiser.Parameter slice =
+        Leaf.of(leaf) instanceof Leaf.Stored stored ? slices.get(stored.name()) : null;
     if (slice != null) {
-      System.arraycopy(point, slice.at(), into, 0, slice.shape().size());
+      System.arraycopy(point, slice.offset(), into, 0, slice.shape().size());
     } else if (Leaf.of(leaf) instanceof Leaf.Noise noise) {
       noise.fill(random, key, -1, into, leaf.shape().size());
     } else if (written.add(leaf)) {

@@ -42,10 +42,10 @@ final class Provenance {
   }
 
   /** It has no time and no path, so that the same run gives the same file. */
-  static Map<String, String> of(String dataHash, long rows, Options options) {
+  static Map<String, String> of(String hashed, String hash, long rows, Options options) {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("rows", Long.toString(rows));
-    facts.put("dataSha256", dataHash);
+    facts.put(hashed + "Sha256", hash);
     facts.put(
         "options",
         Json.text(

@@ -1,12 +1,7 @@
 package dev.dkm.core.internal.train;
 
-import dev.dkm.api.math.Matrix;
-import dev.dkm.api.spi.RateGroup;
 import dev.dkm.core.internal.engine.Feed;
 import dev.dkm.core.internal.engine.Program;
-import dev.dkm.core.internal.network.Architecture;
-import java.util.Map;
-import java.util.Set;
 
 /** The rows that one model trains on, wherever they lie. */
 public interface Rows {
@@ -18,19 +13,6 @@ public interface Rows {
   /** Streams a step's batch, which must follow from the step's number alone. */
   Program.Streamer batch(Job job, long step, long noiseKey);
 
-  /** Streams the rows over which frozen state is summed. */
+  /** Streams as many rows as the job names, for summing frozen state. */
   Program.Streamer all(Job job);
-
-  /**
-   * What is being computed, in enough detail to build the same program elsewhere.
-   *
-   * @param batch rows in a step, or 0 when freezing
-   */
-  record Job(
-      Architecture architecture,
-      Map<String, Matrix> weights,
-      int rows,
-      int batch,
-      Set<RateGroup> learning,
-      boolean learnsGrams) {}
 }

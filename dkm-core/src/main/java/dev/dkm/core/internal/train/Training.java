@@ -12,6 +12,7 @@ import dev.dkm.core.internal.engine.Workers;
 import dev.dkm.core.internal.io.Container;
 import dev.dkm.core.internal.io.Prefixes;
 import dev.dkm.core.internal.linalg.Factoriser;
+import dev.dkm.core.internal.network.Architecture;
 import dev.dkm.core.internal.network.Network;
 import dev.dkm.core.internal.network.Weights;
 import dev.dkm.core.internal.plugin.Registry;
@@ -29,6 +30,9 @@ final class Training {
   private static final double BACK_OFF = 0.3;
   private static final double WARM_UP = 0.05;
   private static final int HISTORY_POINTS = 200;
+
+  /** Enough images for their means to be within about 1%. A Gaussian posterior needs all. */
+  private static final int FREEZING_IMAGES = 4096;
 
   /** Where a training reports to. */
   interface Monitor {
@@ -99,8 +103,16 @@ final class Training {
   }
 
   private void freeze() {
-    Rows.Job job =
-        new Rows.Job(blueprint.architecture(), weights.values(), rows.count(), 0, Set.of(), true);
+    Architecture architecture = blueprint.architecture();
+    boolean sampled = architecture.float32() && !architecture.likelihood().id().equals("gaussian");
+    Job job =
+        new Job(
+            architecture,
+            Job.shapes(weights),
+            Math.min(rows.count(), sampled ? FREEZING_IMAGES : Integer.MAX_VALUE),
+            0,
+            List.of(),
+            true);
     try {
       network(Network.Mode.SETTLE, true)
           .freeze(exprs -> weights.evaluate(exprs, rows.all(job), backend(1)));
@@ -144,7 +156,7 @@ final class Training {
   private final class StageRun {
     private final Stage stage;
     private final long first;
-    private final Rows.Job job;
+    private final Job job;
     private final Loss loss;
     private final Optimiser optimiser;
     private final double[] point;
@@ -159,22 +171,23 @@ final class Training {
       // Members' sizes differ by a few rows, and a full batch must stay one.
       int batch =
           stage.batch() >= blueprint.rows() ? rows.count() : Math.min(stage.batch(), rows.count());
-      job =
-          new Rows.Job(
-              blueprint.architecture(),
-              weights.values(),
-              rows.count(),
-              batch,
-              stage.rates().keySet(),
-              learnsGrams);
+      Set<RateGroup> learning = stage.rates().keySet();
       loss =
           new Loss(
               network(Network.Mode.TRAIN, learnsGrams),
               weights,
               rows.count(),
               batch,
-              job.learning(),
+              learning,
               backend(batch));
+      job =
+          new Job(
+              blueprint.architecture(),
+              Job.shapes(weights),
+              rows.count(),
+              batch,
+              List.copyOf(learning),
+              learnsGrams);
       optimiser = registry.create(Optimiser.class, stage.optimiser());
       point = loss.point();
       state = restored(Snapshot.OPTIMISER, new double[optimiser.stateSize(point.length)]);

@@ -1,0 +1,100 @@
+package dev.dkm.core.internal.builtin;
+
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Matrices;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.math.Sums;
+import dev.dkm.api.spi.Optimiser;
+import dev.dkm.api.spi.RateGroup;
+import dev.dkm.core.internal.compute.Computes;
+import dev.dkm.core.internal.engine.Backend;
+import dev.dkm.core.internal.engine.Feed;
+import dev.dkm.core.internal.engine.Program;
+import dev.dkm.core.internal.engine.Workers;
+import dev.dkm.core.internal.linalg.Factoriser;
+import dev.dkm.core.internal.network.Leaf;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Muon (Jordan et al. 2024) for convolutions' mixing weights, and Adam for the rest. A matrix moves
+ * along its momentum with the singular values evened out, so that weak directions learn as fast as
+ * strong ones.
+ */
+final class Muon implements Optimiser {
+  /** An odd quintic that, repeated, carries singular values in (0, 1] to near 1. */
+  private static final double[] QUINTIC = {3.4445, -4.775, 2.0315};
+
+  private static final int ROUNDS = 5;
+
+  /** The typical entry of one of Adam's moves, which lets both take the same rates. */
+  private static final double MOVE = 0.3;
+
+  private final Adam adam;
+  private final double decay;
+  private final Map<Shape, Program> programs = new HashMap<>();
+
+  Muon(Adam adam, double decay) {
+    this.adam = adam;
+    this.decay = decay;
+  }
+
+  @Override
+  public int stateSize(int parameterCount) {
+    return adam.stateSize(parameterCount);
+  }
+
+  @Override
+  public double step(Objective objective, double[] point, double[] state, double[] rates) {
+    double value = objective.evaluate(point);
+    double[] gradient = objective.gradient();
+    state[2 * point.length]++;
+    for (Parameter parameter : objective.parameters()) {
+      int at = parameter.offset();
+      int size = parameter.shape().size();
+      if (parameter.group() != RateGroup.MIXING
+          && !(parameter.group() == RateGroup.INDUCING && System.getProperty("t.mi") != null)) {
+        adam.move(at, at + size, gradient, point, state, rates);
+        continue;
+      }
+      double[] move =
+          programs
+              .computeIfAbsent(parameter.shape(), Muon::evened)
+              .run(
+                  (leaf, into) -> {
+                    for (int i = 0; i < size; i++) {
+                      state[at + i] = adam.beta1() * state[at + i] + gradient[at + i];
+                      into[i] = adam.beta1() * state[at + i] + gradient[at + i];
+                    }
+                  },
+                  Feed.EMPTY)
+              .get(0);
+      for (int i = 0; i < size; i++) {
+        point[at + i] -= rates[at + i] * (move[i] + decay * point[at + i]);
+      }
+    }
+    return value;
+  }
+
+  /** {@code (X X')^(-1/2) X} roughly, by Newton-Schulz rounds on the small square matrix alone. */
+  private static Program evened(Shape shape) {
+    Expr x = new Leaf.Stored("momentum").expr(shape);
+    Expr gram = Matrices.outer(x);
+    Expr norm = Sums.total(gram.square()).sqrt().max(1e-300);
+    Expr a = gram.div(norm);
+    Expr all =
+        Expr.of(MOVE * Math.sqrt(Math.max(shape.height(), shape.columns()))).div(norm.sqrt());
+    for (int round = 0; round < ROUNDS; round++) {
+      Expr factor =
+          Matrices.addDiagonal(
+              Matrices.product(a, a).times(QUINTIC[2]).plus(a.times(QUINTIC[1])),
+              Expr.of(QUINTIC[0]));
+      all = round == 0 ? factor.times(all) : Matrices.product(factor, all);
+      a = Matrices.product(Matrices.product(factor, a), factor);
+    }
+    return new Program(
+        List.of(Matrices.product(all, x)),
+        new Backend(Computes.float64(), 1, Workers.SERIAL, Factoriser.plain()));
+  }
+}

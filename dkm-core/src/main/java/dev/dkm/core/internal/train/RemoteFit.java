@@ -1,0 +1,44 @@
+package dev.dkm.core.internal.train;
+
+import dev.dkm.api.Listener;
+import dev.dkm.api.Model;
+import dev.dkm.api.Options;
+import dev.dkm.core.internal.data.Encoder;
+import dev.dkm.core.internal.data.Survey;
+import dev.dkm.core.internal.engine.Workers;
+import dev.dkm.core.internal.io.Container;
+import dev.dkm.core.internal.model.Validation;
+import dev.dkm.core.internal.plugin.Registry;
+import java.util.List;
+
+/** Fits one model to rows that lie elsewhere, of which only a sample is at hand. */
+public final class RemoteFit {
+  private RemoteFit() {}
+
+  public static Model run(
+      Registry registry,
+      Workers workers,
+      Survey sample,
+      Blueprint blueprint,
+      Rows rows,
+      Options options,
+      Listener listener) {
+    Training training =
+        new Training(
+            registry, blueprint, rows, Fit.seed(options, 0), workers, listener, Snapshot.START);
+    Container<Snapshot> end =
+        training.run(
+            (step, loss, snapshot) ->
+                listener.progress(new Listener.Progress(step, blueprint.steps(), loss)));
+    Encoder encoder = sample.encoder();
+    return Trained.assemble(
+        List.of(Trained.of(end, blueprint, registry, workers)),
+        blueprint,
+        encoder,
+        encoder.encode(sample.data(), Listener.SILENT),
+        Validation.none(encoder.targets()),
+        Provenance.of("sample", Provenance.hash(sample.data()), rows.count(), options),
+        registry,
+        workers);
+  }
+}
