@@ -16,6 +16,7 @@ import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.Statistics;
 
 /**
  * One benchmark in a JVM of its own.
@@ -58,7 +59,7 @@ record Jmh(double seconds, double megabytes, double allocated) {
         secondary(result, "gc.alloc.rate.norm").getMin());
   }
 
-  private static org.openjdk.jmh.util.Statistics secondary(RunResult result, String label) {
+  private static Statistics secondary(RunResult result, String label) {
     return Objects.requireNonNull(result.getSecondaryResults().get(label)).getStatistics();
   }
 }

@@ -11,6 +11,7 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -60,7 +61,7 @@ final class Kills implements Callable<Integer> {
       }
       return different == 0 ? 0 : 1;
     } finally {
-      org.apache.commons.io.file.PathUtils.deleteDirectory(scratch);
+      PathUtils.deleteDirectory(scratch);
     }
   }
 

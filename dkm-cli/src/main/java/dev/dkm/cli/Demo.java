@@ -38,9 +38,10 @@ final class Demo extends Action {
         DemoData.digits(),
         List.of("accuracy", "logLikelihood"),
         Options.DEFAULTS.with(Option.MODEL, "gp").with(Option.BATCH, 128),
-        Options.DEFAULTS.with(Option.STEPS, 300));
+        Options.DEFAULTS);
     out().println();
     out().println("For your own data: dkm train data.csv --target COLUMN -o model.dkm");
+    out().flush();
   }
 
   private void show(

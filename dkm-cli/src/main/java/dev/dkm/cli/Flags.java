@@ -58,7 +58,7 @@ final class Flags {
       --zca - Whiten images.
       --stochastic - Stochastic kernel regularisation.
       --taylor - The Taylor approximation of the KL term.
-      --optimiser ID adam or lbfgs.
+      --optimiser ID adam, muon or lbfgs.
       --rate R The base learning rate.
       --epochs E Passes over the data.
       --steps N Steps for each model; overrides --epochs.

@@ -9,9 +9,11 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -36,7 +38,7 @@ import picocli.CommandLine.Model.CommandSpec;
       Resume.class,
       Plugins.class,
       PluginCommands.class,
-      picocli.AutoComplete.GenerateCompletion.class
+      AutoComplete.GenerateCompletion.class
     })
 public final class Main {
   private static final int WRONG_INPUT = 2;
@@ -115,12 +117,12 @@ public final class Main {
     } else if (error instanceof InputException
         || error instanceof NumericalException
         || error instanceof UncheckedIOException
-        || error instanceof java.nio.file.InvalidPathException) {
+        || error instanceof InvalidPathException) {
       err.println("Error: " + error.getMessage());
     } else if (!(error instanceof CancellationException)) {
       err.println("Error: " + error + "; --debug shows where it happened.");
     }
-    return error instanceof InputException || error instanceof java.nio.file.InvalidPathException
+    return error instanceof InputException || error instanceof InvalidPathException
         ? WRONG_INPUT
         : 1;
   }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -45,8 +46,7 @@ final class PluginCommands {
             "There is already a kernel '%s'; give the folder another name.", id);
       }
       if (Files.exists(folder)
-          && !(Files.isDirectory(folder)
-              && org.apache.commons.io.file.PathUtils.isEmptyDirectory(folder))) {
+          && !(Files.isDirectory(folder) && PathUtils.isEmptyDirectory(folder))) {
         throw new InputException("%s already holds something; give a new or empty folder.", folder);
       }
       String type =

@@ -1,9 +1,8 @@
 package dev.dkm.cli;
 
-import dev.dkm.api.data.Dataset;
 import dev.dkm.api.Listener;
-
 import dev.dkm.api.Model;
+import dev.dkm.api.data.Dataset;
 import dev.dkm.core.Dkm;
 import dev.dkm.core.internal.io.AtomicFile;
 import dev.dkm.core.internal.io.Json;
@@ -30,16 +29,27 @@ final class Report extends ModelAction {
   void run(Dkm dkm, Console console) throws IOException {
     checkOutput(output, file, data);
     Model model = dkm.load(file);
-String page = page(file.getFileName() + " on " + data.toAbsolutePath().normalize().getFileName(), model, dkm.read(data, optionsFor(model), console), console);
-AtomicFile.write(output, out -> out.write(page.getBytes(StandardCharsets.UTF_8)));
-console.note("Wrote " + output + ".");
-}
+    String page =
+        page(
+            file.getFileName() + " on " + data.toAbsolutePath().normalize().getFileName(),
+            model,
+            dkm.read(data, optionsFor(model), console),
+            console);
+    AtomicFile.write(output, out -> out.write(page.getBytes(StandardCharsets.UTF_8)));
+    console.note("Wrote " + output + ".");
+  }
 
-static String page(String title, Model model, Dataset rows, Listener listener) {
-  Map<String, Object> contents = new ReportData(model, rows, listener).all();
-  contents.put("title", title);
-  // The script reads every name and label from this JSON, and sets it as text.
-  return Main.resource("report/head.html") + "<script id=\"data\" type=\"application/json\">" + Json.text(contents).replace("<", "\\u003c")
-      + "</script>\n<script>" + Main.resource(CHARTS) + "</script>\n<script>" + Main.resource("report/report.js") + "</script>\n";
-}
+  static String page(String title, Model model, Dataset rows, Listener listener) {
+    Map<String, Object> contents = new ReportData(model, rows, listener).all();
+    contents.put("title", title);
+    // The script reads every name and label from this JSON, and sets it as text.
+    return Main.resource("report/head.html")
+        + "<script id=\"data\" type=\"application/json\">"
+        + Json.text(contents).replace("<", "\\u003c")
+        + "</script>\n<script>"
+        + Main.resource(CHARTS)
+        + "</script>\n<script>"
+        + Main.resource("report/report.js")
+        + "</script>\n";
+  }
 }

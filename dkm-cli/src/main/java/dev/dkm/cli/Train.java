@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -71,7 +72,7 @@ final class Train extends TrainingAction {
                 .with(given);
     train(console, folder, output, () -> dkm.fit(data, options, console));
     if (chosen.isEmpty() && Files.isDirectory(folder)) {
-      org.apache.commons.io.file.PathUtils.deleteDirectory(folder);
+      PathUtils.deleteDirectory(folder);
     }
   }
 

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
+import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -225,7 +226,7 @@ class CommandLineTest {
   }
 
   private static int tool(String name, Object... arguments) {
-    return java.util.spi.ToolProvider.findFirst(name)
+    return ToolProvider.findFirst(name)
         .orElseThrow()
         .run(
             System.out,

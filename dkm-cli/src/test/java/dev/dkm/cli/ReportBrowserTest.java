@@ -1,27 +1,30 @@
 package dev.dkm.cli;
 
-import dev.dkm.api.data.Column;
-import dev.dkm.api.data.Dataset;
-import dev.dkm.data.DemoData;
-import dev.dkm.core.Dkm;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.charset.StandardCharsets;
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
-import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import org.junit.jupiter.params.provider.ValueSource;
+import dev.dkm.core.Dkm;
+import dev.dkm.data.DemoData;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Opens reports in headless Chromium, which .ci/run installs. Elsewhere the test is skipped without it. */
+/**
+ * Opens reports in headless Chromium, which .ci/run installs. Elsewhere the test is skipped without
+ * it.
+ */
 class ReportBrowserTest {
   private static final Path CHROMIUM = Path.of("/usr/bin/chromium");
   private static final String LABEL = "<img src=x onerror=alert(1)>";
@@ -32,22 +35,56 @@ class ReportBrowserTest {
   @ValueSource(strings = {"regression", "classification", "images"})
   void drawsEveryChartWithNoConsoleMessage(String kind) throws IOException, InterruptedException {
     assumeTrue(Files.isExecutable(CHROMIUM) || Boolean.getBoolean("requireBrowser"));
-    Dataset data = kind.equals("images") ? DemoData.digits().select(IntStream.range(0, 80).toArray())
-        : Table.of(Column.of(LABEL, IntStream.range(0, 40).asDoubleStream().toArray()),
-            Column.of("y", IntStream.range(0, 40).mapToObj(i -> kind.equals("regression") ? "" + Math.sqrt(i) : i < 20 ? LABEL : "b").toArray(String[]::new)));
-    Model model = Dkm.create().fit(data, Options.target("y").with(Option.STEPS, 5).with(Option.FOLDS, 1));
-    Path page = Files.writeString(folder.resolve("r.html"), Report.page("Title", model, data, Listener.SILENT));
+    Dataset data =
+        kind.equals("images")
+            ? DemoData.digits().select(IntStream.range(0, 80).toArray())
+            : Table.of(
+                Column.of(LABEL, IntStream.range(0, 40).asDoubleStream().toArray()),
+                Column.of(
+                    "y",
+                    IntStream.range(0, 40)
+                        .mapToObj(
+                            i ->
+                                kind.equals("regression")
+                                    ? "" + Math.sqrt(i)
+                                    : i < 20 ? LABEL : "b")
+                        .toArray(String[]::new)));
+    Model model =
+        Dkm.create().fit(data, Options.target("y").with(Option.STEPS, 5).with(Option.FOLDS, 1));
+    Path page =
+        Files.writeString(
+            folder.resolve("r.html"), Report.page("Title", model, data, Listener.SILENT));
 
     Path log = folder.resolve("log");
     // The sandbox cannot start as root, and the page is our own.
-    Process browser = new ProcessBuilder(CHROMIUM.toString(), "--headless", "--no-sandbox", "--disable-gpu", "--disable-quic", "--no-first-run",
-        "--disable-background-networking", "--disable-component-update", "--disable-sync", "--user-data-dir=" + folder.resolve("profile"),
-        "--enable-logging=stderr", "--dump-dom", page.toUri().toString()).redirectError(log.toFile()).start();
-    String dom = new String(browser.getInputStream().readAllBytes(), StandardCharsets.UTF_8).replaceAll("(?s)<script.*?</script>", "");
+    Process browser =
+        new ProcessBuilder(
+                CHROMIUM.toString(),
+                "--headless",
+                "--no-sandbox",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--user-data-dir=" + folder.resolve("profile"),
+                "--enable-logging=stderr",
+                "--dump-dom",
+                page.toUri().toString())
+            .redirectError(log.toFile())
+            .start();
+    String dom =
+        new String(browser.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
+            .replaceAll("(?s)<script.*?</script>", "");
     assertThat(browser.waitFor()).isZero();
     // The page's security policy turns any request into a console message.
     assertThat(Files.readString(log)).doesNotContain(":CONSOLE");
-    assertThat(dom).contains("What each layer learned", "Where the model came from").doesNotContain("<img src=\"x\"");
-    assertThat(dom.split("<canvas").length).isGreaterThan(5).isEqualTo(dom.split("class=\"chart\"").length);
+    assertThat(dom)
+        .contains("What each layer learned", "Where the model came from")
+        .doesNotContain("<img src=\"x\"");
+    assertThat(dom.split("<canvas").length)
+        .isGreaterThan(5)
+        .isEqualTo(dom.split("class=\"chart\"").length);
   }
 }

@@ -1,40 +1,86 @@
 package dev.dkm.conv;
 
+import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Spec;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Few, wide layers, with as many stages as it takes to bring the image down to about 8 by 8. */
+/**
+ * Few, wide layers, with as many halvings as it takes to bring the image down to 8 by 8 or less.
+ */
 final class Compact extends ImageRecipe {
+  private static final int LAST_SIDE = 8;
+
+  /** Colour sets of at least this many images repay more width and more epochs. */
+  private static final int MANY = 20_000;
+
   @Override
   public int suitability(DataSummary data, Options options) {
     return data.images() ? 50 : 0;
   }
 
+  /** Cosines between many inducing points are small, and only a sharp kernel bends them enough. */
   @Override
-  Spec input(DataSummary data, Options options) {
-    return Spec.of("patch-input")
-        .with("inducing", (int) p("pm", 32))
-        .with("size", (int) p("pk", 3))
-        .with("stride", (int) p("ps", 1));
+  Parts parts(Options options) {
+    return new Parts(
+        options,
+        Spec.of("normalised-gaussian").with("sharpness", 5),
+        Spec.of("conv"),
+        Spec.of("gram").with("standardise", true),
+        List.of());
   }
 
   @Override
-  List<Spec> body(DataSummary data, Options options, Parts parts) {
-    List<Spec> layers = new ArrayList<>();
-    for (String s : System.getProperty("t.arch", "u32s2,u32s1,u64s2,u64s1,u128s2").split(",")) {
-      int m = Integer.parseInt(s.substring(1, s.indexOf('s')));
-      int stride = s.charAt(s.length() - 1) - '0';
-      layers.addAll(
-          s.charAt(0) == 'u' ? parts.unit(m, stride) : List.of(parts.residual(m, stride)));
-    }
+  Spec input(DataSummary data, Options options) {
+    boolean large = side(data) > 2 * LAST_SIDE;
+    return Spec.of("patch-input")
+        .with("inducing", width(data, options))
+        .with("size", large ? 5 : 3)
+        .with("stride", large ? 2 : 1);
+  }
+
+  @Override
+  List<Spec> layers(DataSummary data, Options options, Parts parts) {
+    int side = side(data) > 2 * LAST_SIDE ? (side(data) + 1) / 2 : side(data);
+    int first = width(data, options);
+    int width = first;
+    List<Spec> layers = new ArrayList<>(side <= 2 * LAST_SIDE ? parts.unit(width, 1) : List.of());
+    do {
+      width = Math.min(2 * width, 4 * first);
+      side = (side + 1) / 2;
+      layers.addAll(parts.unit(width, 2));
+    } while (side > LAST_SIDE);
+    layers.addAll(
+        List.of(
+            parts.residual(width, 1),
+            parts.kernel(),
+            parts.gram(),
+            Spec.of("nystrom-pool"),
+            Parts.NORMALISE));
     return layers;
   }
 
   @Override
-  int defaultSteps(DataSummary data) {
-    return steps(data, 10);
+  int epochs(DataSummary data) {
+    return isRich(data) ? 15 : 10;
+  }
+
+  @Override
+  double gramRate() {
+    return 0.1;
+  }
+
+  private static int side(DataSummary data) {
+    return Math.max(data.features().height(), data.features().width());
+  }
+
+  private static boolean isRich(DataSummary data) {
+    return data.features().columns() > 1 && data.rows() >= MANY;
+  }
+
+  private static int width(DataSummary data, Options options) {
+    return (isRich(data) ? 48 : 32) * options.get(Option.SCALE).orElse(1);
   }
 }

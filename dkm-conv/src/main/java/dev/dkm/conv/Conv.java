@@ -5,6 +5,7 @@ import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.math.Sums;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.RateGroup;
@@ -16,9 +17,20 @@ import dev.dkm.api.spi.Settings;
  */
 final class Conv implements Layer {
   private final Footprint footprint;
+  private final double centring;
 
   Conv(Settings settings) {
     footprint = Footprint.of(settings);
+    centring = settings.number("centring", 0, 0, 1);
+  }
+
+  /**
+   * Takes a share of each tap's mean weight away. Below 1 that only reparametrises C: a kernel's
+   * values have a large common part, and the weights that pass it on start small and move slowly.
+   */
+  private Expr centred(Expr weights, int in) {
+    Expr taps = Matrices.reshape(weights, Shape.shared(weights.shape().size() / in, in));
+    return Matrices.reshape(taps.minus(Sums.perRow(taps).times(centring / in)), weights.shape());
   }
 
   @Override
@@ -26,11 +38,12 @@ final class Conv implements Layer {
     int in = input.inducingCount();
     int out = footprint.inducing();
     int taps = footprint.taps();
-    Expr raw =
+    Expr learned =
         context.matrix(
             "mixing",
             RateGroup.MIXING,
             random -> Matrix.of(out, taps * in, (i, j) -> random.nextGaussian()));
+    Expr raw = centring == 0 ? learned : centred(learned, in);
     // C is raw / sqrt(in). The small matrices take the scale, which spares passes over raw.
     Expr spread = Matrices.product(Matrices.reshape(raw, Shape.shared(out * taps, in)), input.ii());
     Expr ii =

@@ -24,7 +24,7 @@ public final class ConvPlugin implements Plugin {
     extensions.add(
         Layer.class,
         "conv",
-        "Mixes inducing points across a window (inducing, size, stride)",
+        "Mixes inducing points across a window (inducing, size, stride, centring)",
         Conv::new);
     extensions.add(
         Layer.class,

@@ -34,7 +34,7 @@ final class PatchInput implements InputLayer {
     Expr patches =
         context.matrix(
             "patches",
-            RateGroup.INDUCING,
+            RateGroup.MIXING,
             random -> Matrix.of(footprint.inducing(), d, (i, j) -> random.nextGaussian()));
     return footprint.slide(
         Matrices.outer(patches).div(d),

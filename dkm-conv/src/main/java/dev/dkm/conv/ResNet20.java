@@ -18,22 +18,38 @@ final class ResNet20 extends ImageRecipe {
   }
 
   @Override
+  Parts parts(Options options) {
+    return new Parts(
+        options,
+        Spec.of("arccos"),
+        Spec.of("conv").with("centring", 0.9),
+        Spec.of("gram").with("dataGain", 10),
+        List.of(Parts.NORMALISE));
+  }
+
+  @Override
   Spec input(DataSummary data, Options options) {
     return Spec.of("patch-input").with("inducing", width(options));
   }
 
   @Override
-  List<Spec> body(DataSummary data, Options options, Parts parts) {
+  List<Spec> layers(DataSummary data, Options options, Parts parts) {
     List<Spec> layers = new ArrayList<>(parts.unit(width(options), 1));
     for (int block = 0; block < 9; block++) {
       layers.add(parts.residual(width(options) << (block / 3), block % 3 == 0 ? 2 : 1));
     }
+    layers.addAll(List.of(Spec.of("mean-pool"), parts.kernel(), Parts.NORMALISE));
     return layers;
   }
 
   @Override
-  int defaultSteps(DataSummary data) {
-    return steps(data, 20);
+  int epochs(DataSummary data) {
+    return 20;
+  }
+
+  @Override
+  double gramRate() {
+    return 1;
   }
 
   private static int width(Options options) {

@@ -9,6 +9,7 @@ import dev.dkm.api.math.Shape;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
+import java.awt.image.IndexColorModel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -128,7 +129,7 @@ record ImageFile(Path path, Shape shape, int orientation, boolean unusual) {
   }
 
   private static boolean isGrey(ColorModel model) {
-    if (model instanceof java.awt.image.IndexColorModel palette) {
+    if (model instanceof IndexColorModel palette) {
       return IntStream.range(0, palette.getMapSize())
           .allMatch(
               i ->

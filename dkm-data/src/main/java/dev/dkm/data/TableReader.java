@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 
@@ -97,7 +98,7 @@ final class TableReader implements DataReader {
     try {
       return records.hasNext();
     } catch (UncheckedIOException e) {
-      if (e.getCause() instanceof org.apache.commons.csv.CSVException) {
+      if (e.getCause() instanceof CSVException) {
         throw new InputException(
             "%s, line %d: a quote is never closed; close it, and double any quote inside a cell.",
             source.name(), line);

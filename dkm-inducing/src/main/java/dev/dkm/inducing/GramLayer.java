@@ -19,36 +19,44 @@ import dev.dkm.api.spi.Settings;
 final class GramLayer implements Layer {
   private static final int FIRST_BATCH = 64;
   private static final double RIDGE = 0.1;
+  private static final double LEAST_VARIANCE = 1e-8;
 
   private final double nu;
   private final boolean stochastic;
   private final boolean taylor;
   private final double dataGain;
-  private final int standardise;
+  private final boolean standardise;
 
   GramLayer(Settings settings) {
     nu = settings.number("nu", 1, 0, Double.POSITIVE_INFINITY);
     stochastic = settings.flag("stochastic", false);
     taylor = settings.flag("taylor", false);
-    standardise = settings.integer("standardise", 0, 0, 9);
+    standardise = settings.flag("standardise", false);
     dataGain = settings.number("dataGain", 0, 0, 1e6);
   }
 
   @Override
   public Blocks apply(Blocks input, LayerContext context) {
-    Blocks output = Double.isFinite(nu) && context.learnsGrams() ? learn(input, context) : input;
+    Whitened whitened = standardise ? standardised(input.whiten(), context) : input.whiten();
+    Blocks output = input;
+    if (Double.isFinite(nu) && context.learnsGrams()) {
+      output = learn(whitened, input.t(), context);
+    } else if (standardise) {
+      int m = input.inducingCount();
+      output =
+          whitened.withGram(Matrices.lower(Expr.of(Matrix.of(m, m, (i, j) -> i == j ? 1 : 0))));
+    }
     context.expose(output);
     return output;
   }
 
-  private Blocks learn(Blocks input, LayerContext context) {
-    Whitened whitened = standardise > 0 ? standardised(input.whiten(), context) : input.whiten();
-    Expr w = context.root("root", RateGroup.GRAM, input.inducingCount());
+  private Blocks learn(Whitened whitened, Expr kt, LayerContext context) {
+    Expr w = context.root("root", RateGroup.GRAM, whitened.chol().columns());
     if (dataGain > 0) {
       w =
           Matrices.product(
               Matrices.lower(
-                  context.initial("start", FIRST_BATCH, () -> whitening(whitened.z(), input.t()))),
+                  context.initial("start", FIRST_BATCH, () -> whitening(whitened.z(), kt))),
               w);
     }
     if (nu > 0) {
@@ -58,14 +66,21 @@ final class GramLayer implements Layer {
     return whitened.withGram(stochastic ? regularised(whitened.chol(), w, context) : w);
   }
 
-  private Whitened standardised(Whitened in, LayerContext context) {
-    Expr z = in.z();
+  /**
+   * Gives each column of z unit variance and a learned mean. A kernel's values share a large
+   * constant part, which would otherwise drown the part that tells examples apart.
+   */
+  private static Whitened standardised(Whitened input, LayerContext context) {
+    Expr z = input.z();
     Expr centred = z.minus(context.frozen("mean", Sums.groupMeans(z), Sums.columnMeans(z)));
     Expr square = centred.square();
     Expr variance = context.frozen("variance", Sums.groupMeans(square), Sums.columnMeans(square));
-    Expr out = centred.div(variance.plus(1e-12).sqrt());
-    if (standardise > 1) { out = out.plus(context.matrix("shift", RateGroup.HYPER, r -> Matrix.filled(1, z.columns(), 0))); }
-    return new Whitened(in.chol(), out, in.residual());
+    Expr shift =
+        context.matrix("shift", RateGroup.HYPER, random -> Matrix.filled(1, z.columns(), 0));
+    return new Whitened(
+        input.chol(),
+        centred.div(variance.plus(LEAST_VARIANCE).sqrt()).plus(shift),
+        input.residual());
   }
 
   /**

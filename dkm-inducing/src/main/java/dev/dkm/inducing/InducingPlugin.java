@@ -24,7 +24,8 @@ public final class InducingPlugin implements Plugin {
     extensions.add(
         Layer.class,
         "gram",
-        "A learned Gram matrix on the inducing points (nu, stochastic, taylor, dataGain)",
+        "A learned Gram matrix on the inducing points (nu, stochastic, taylor, dataGain,"
+            + " standardise)",
         GramLayer::new);
     extensions.add(
         InducingSelector.class, "random", "Distinct rows at random", settings -> Selectors::random);

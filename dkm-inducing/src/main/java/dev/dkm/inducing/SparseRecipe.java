@@ -45,8 +45,7 @@ record SparseRecipe(String model) implements Recipe {
             .with(Option.NU, List.of(small ? 10.0 : 1.0));
     int steps = small ? (gp ? 500 : 300) : rows <= LARGE ? 2500 : Math.max(3500, rows / BATCH * 5);
     Stage stage =
-        Stage.of(
-            options, rows, Spec.of("adam"), steps, small ? rows : BATCH, small && gp ? 0.06 : 0.03);
+        Stage.of(options, rows, Spec.of("adam"), steps, small ? rows : BATCH, small ? 0.07 : 0.03);
     return new Plan(
         input,
         Stacks.table(model, options, defaults, gram),

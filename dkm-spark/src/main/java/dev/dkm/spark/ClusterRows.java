@@ -1,5 +1,6 @@
 package dev.dkm.spark;
 
+import com.google.common.collect.Streams;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.internal.compute.Computes;
@@ -170,7 +171,7 @@ final class ClusterRows implements Rows {
   }
 
   private static double[][] inOrder(Iterable<Tuple2<Integer, double[][]>> parts) {
-    return com.google.common.collect.Streams.stream(parts)
+    return Streams.stream(parts)
         .sorted(Comparator.comparing(Tuple2::_1))
         .map(Tuple2::_2)
         .filter(sums -> sums.length > 0)

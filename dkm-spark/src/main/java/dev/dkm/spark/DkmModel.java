@@ -36,6 +36,7 @@ import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * A model that scores DataFrames, wherever it was trained. A saved stage holds the usual file, as
@@ -172,8 +173,7 @@ public final class DkmModel extends org.apache.spark.ml.Model<DkmModel>
         .mapToObj(
             row -> {
               List<Object> cells =
-                  new ArrayList<>(
-                      scala.jdk.javaapi.CollectionConverters.asJava(rows.get(row).toSeq()));
+                  new ArrayList<>(CollectionConverters.asJava(rows.get(row).toSeq()));
               if (model.info().task() == Task.CLASSIFICATION) {
                 cells.add(
                     text

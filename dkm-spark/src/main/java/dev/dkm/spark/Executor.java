@@ -20,6 +20,7 @@ import dev.dkm.core.internal.train.Job;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -31,7 +32,7 @@ final class Executor {
           .maximumSize(4)
           .build(
               CacheLoader.from(
-                  () -> new Registry(new java.util.LinkedHashSet<>(PluginLoader.onClassPath()))));
+                  () -> new Registry(new LinkedHashSet<>(PluginLoader.onClassPath()))));
 
   /** A program serves one task at a time, so each job has a pool of them. */
   private static final LoadingCache<String, Queue<Program>> PROGRAMS =

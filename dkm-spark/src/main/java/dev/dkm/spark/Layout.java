@@ -8,6 +8,7 @@ import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Shape;
 import java.io.Serializable;
+import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -158,7 +159,7 @@ record Layout(
                 .map(
                     cell ->
                         Objects.toString(
-                            cell instanceof java.sql.Timestamp time ? time.toInstant() : cell, ""))
+                            cell instanceof Timestamp time ? time.toInstant() : cell, ""))
                 .toArray(String[]::new));
   }
 

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructField;
@@ -42,10 +43,10 @@ final class Ordered implements AutoCloseable {
   Ordered(org.apache.spark.sql.Dataset<?> frame, Layout layout, StructField label, int seed) {
     this.layout = layout;
     this.label = label;
-    org.apache.spark.sql.Column[] columns =
+    Column[] columns =
         Stream.concat(layout.fields().stream(), Stream.of(label))
             .map(field -> functions.col("`" + field.name().replace("`", "``") + "`"))
-            .toArray(org.apache.spark.sql.Column[]::new);
+            .toArray(Column[]::new);
     rows =
         frame
             .select(columns)

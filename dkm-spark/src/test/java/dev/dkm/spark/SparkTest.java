@@ -1,5 +1,4 @@
 package dev.dkm.spark;
-import org.junit.jupiter.api.AfterAll;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -60,6 +59,7 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,7 +69,8 @@ class SparkTest {
   private static final SparkSession SPARK =
       SparkSession.builder()
           .master("local[2,2]")
-          .config("spark.ui.enabled", false).config("spark.driver.host", "127.0.0.1")
+          .config("spark.ui.enabled", false)
+          .config("spark.driver.host", "127.0.0.1")
           .config("spark.sql.shuffle.partitions", 3)
           .getOrCreate();
   private static final Dkm DKM = Dkm.create();

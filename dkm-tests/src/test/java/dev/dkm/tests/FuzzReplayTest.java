@@ -1,5 +1,7 @@
 package dev.dkm.tests;
 
+import static org.assertj.core.api.Assertions.assertThatCode;
+
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +23,7 @@ class FuzzReplayTest {
                             DynamicTest.dynamicTest(
                                 parser + "/" + input.getName(),
                                 () ->
-                                    org.assertj.core.api.Assertions.assertThatCode(
+                                    assertThatCode(
                                             () ->
                                                 Fuzz.parse(
                                                     parser,

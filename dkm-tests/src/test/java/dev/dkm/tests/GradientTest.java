@@ -24,7 +24,8 @@ class GradientTest {
   static Stream<String> kernels() {
     return Stream.concat(
         Samples.REGISTRY.ids(Kernel.class).stream().filter(id -> !id.matches("sum|product")),
-        Stream.of("rbf*linear+matern32", "polynomial(degree=3)"));
+        Stream.of(
+            "rbf*linear+matern32", "polynomial(degree=3)", "normalised-gaussian(sharpness=3)"));
   }
 
   @ParameterizedTest
@@ -95,6 +96,35 @@ class GradientTest {
     Spec input = Spec.of("patch-input").with("inducing", inducing).with("zca", inducing == 3);
     assertThat(
             rig(Rig.architecture(input, layers, "softmax", Shape.image(height, width, 2), 2))
+                .gradientFault(3 * ROWS, 25))
+        .isEmpty();
+  }
+
+  /** Without a bias, the kernel's scale meets normalise's, which the simplifier must keep apart. */
+  @ParameterizedTest
+  @CsvSource({"1", "inf"})
+  void standardisedGramsAndCentredWeights(String nu) {
+    String kernel = "kernel(kernel=normalised-gaussian,nugget=0.05,bias=0)";
+    List<Spec> layers =
+        Samples.specs(
+            kernel,
+            "conv(inducing=4,centring=0.9)",
+            "gram(standardise=true,nu=" + nu + ")",
+            "normalise",
+            kernel,
+            "conv(inducing=3)",
+            "gram",
+            "normalise",
+            "mean-pool",
+            kernel,
+            "normalise");
+    assertThat(
+            rig(Rig.architecture(
+                    Spec.of("patch-input").with("inducing", 3),
+                    layers,
+                    "softmax",
+                    Shape.image(3, 4, 2),
+                    2))
                 .gradientFault(3 * ROWS, 25))
         .isEmpty();
   }

@@ -26,6 +26,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -203,7 +204,7 @@ class NumericsTest {
   }
 
   @Test
-  @org.junit.jupiter.api.Timeout(20)
+  @Timeout(20)
   void modelsTooLargeForMemoryAreRefusedAtOnce() {
     Table data = Samples.wave(50_000, 1);
     Samples.assertRefused(

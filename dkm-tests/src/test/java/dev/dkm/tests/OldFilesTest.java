@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,7 +50,16 @@ class OldFilesTest {
             "classes",
             table.with(Option.TARGET, List.of("sort")).with(Option.FOLDS, 2),
             "conv",
-            Samples.TINY_CONV);
+            Samples.TINY_CONV,
+            "compact",
+            Samples.TINY_CONV.with(
+                Option.STACK,
+                Samples.specs(
+                    "kernel(kernel=normalised-gaussian)",
+                    "conv(centring=0.5)",
+                    "gram(standardise=true)",
+                    "nystrom-pool",
+                    "normalise")));
     Map<String, List<List<Double>>> expected = new TreeMap<>();
     kinds.forEach(
         (kind, options) -> {
@@ -79,7 +89,7 @@ class OldFilesTest {
                           () -> {
                             String kind = fixture.getKey();
                             if (kind.equals("checkpoint")) {
-                              org.apache.commons.io.FileUtils.copyDirectory(
+                              FileUtils.copyDirectory(
                                   folder.resolve(kind).toFile(), scratch.toFile());
                             }
                             Model model =
@@ -99,7 +109,7 @@ class OldFilesTest {
                                     .mapToDouble(value -> value)
                                     .toArray(),
                                 expected,
-                                kind.equals("conv") ? 1e-4 : 1e-6,
+                                takesImages(kind) ? 1e-4 : 1e-6,
                                 kind);
                           })));
     }
@@ -110,9 +120,11 @@ class OldFilesTest {
     return Samples.answers(model, data(kind)).subList(0, ROWS);
   }
 
+  private static boolean takesImages(String kind) {
+    return kind.equals("conv") || kind.equals("compact");
+  }
+
   private static Dataset data(String kind) {
-    return kind.equals("conv")
-        ? Samples.digits(60)
-        : Samples.DKM.read(FIXTURES.resolve("table.csv"));
+    return takesImages(kind) ? Samples.digits(60) : Samples.DKM.read(FIXTURES.resolve("table.csv"));
   }
 }

@@ -9,6 +9,7 @@ import dev.dkm.core.Extension;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.spi.ToolProvider;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -119,7 +120,7 @@ class PluginsTest {
 
   private static void tool(String name, Object... arguments) {
     assertThat(
-            java.util.spi.ToolProvider.findFirst(name)
+            ToolProvider.findFirst(name)
                 .orElseThrow()
                 .run(
                     System.out,

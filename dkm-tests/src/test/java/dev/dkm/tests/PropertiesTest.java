@@ -55,6 +55,7 @@ class PropertiesTest {
               conv,
               Spec.of("gram"),
               Values.spec("gram(stochastic=true)"),
+              Values.spec("gram(standardise=true)"),
               Spec.of("skip").with("branch", List.of(kernel, Spec.of("gram"))),
               Spec.of("nystrom-pool"),
               Rig.POOL);

@@ -3,6 +3,7 @@ package dev.dkm.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.google.common.hash.Hashing;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
@@ -11,6 +12,7 @@ import dev.dkm.api.internal.Values;
 import dev.dkm.core.Dkm;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -46,9 +48,7 @@ class RunningTest {
             .with(Option.KERNEL, Values.spec("rational-quadratic+arccos"));
     return Stream.of(
             dkm.fit(Samples.wave(600, 1), table), dkm.fit(Samples.digits(200), Samples.TINY_CONV))
-        .map(
-            model ->
-                com.google.common.hash.Hashing.sha256().hashBytes(Samples.bytes(model)).toString())
+        .map(model -> Hashing.sha256().hashBytes(Samples.bytes(model)).toString())
         .collect(Collectors.joining());
   }
 
@@ -120,7 +120,7 @@ class RunningTest {
       }
       System.gc();
       used[round] = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-      java.lang.ref.Reference.reachabilityFence(model);
+      Reference.reachabilityFence(model);
     }
     assertThat(used[1] - used[0]).isLessThan(2_000_000);
   }

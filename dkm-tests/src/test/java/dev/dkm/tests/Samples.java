@@ -44,6 +44,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert;
 
 /** Small data sets and helpers that the tests share. */
 final class Samples {
@@ -213,8 +214,7 @@ final class Samples {
     }
   }
 
-  static void assertRefused(
-      org.assertj.core.api.ThrowableAssert.ThrowingCallable call, String... words) {
+  static void assertRefused(ThrowableAssert.ThrowingCallable call, String... words) {
     assertThatThrownBy(call).isInstanceOf(InputException.class).hasMessageContainingAll(words);
   }
 }

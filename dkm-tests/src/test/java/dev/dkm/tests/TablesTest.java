@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,7 +51,7 @@ class TablesTest {
   @TempDir Path folder;
   private final Samples.Notes notes = new Samples.Notes();
 
-  static Stream<org.junit.jupiter.api.Named<byte[]>> variants() throws IOException {
+  static Stream<Named<byte[]>> variants() throws IOException {
     ByteArrayOutputStream zipped = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(zipped)) {
       out.write(CLEAN.getBytes(StandardCharsets.UTF_8));
@@ -88,8 +89,7 @@ class TablesTest {
             "day first",
             CLEAN.replaceAll("2024-03-(\\d\\d)", "$1/03/2024"))
         .forEach((name, text) -> all.put(name, text.getBytes(StandardCharsets.UTF_8)));
-    return all.entrySet().stream()
-        .map(entry -> org.junit.jupiter.api.Named.of(entry.getKey(), entry.getValue()));
+    return all.entrySet().stream().map(entry -> Named.of(entry.getKey(), entry.getValue()));
   }
 
   @ParameterizedTest

@@ -4,9 +4,9 @@ package dev.dkm.api.spi;
 public enum RateGroup {
   /** Scalars and scales of kernels, likelihoods and layers. */
   HYPER,
-  /** Inducing inputs and patches. */
+  /** Inducing inputs. */
   INDUCING,
-  /** The mixing weights of convolutions. */
+  /** The patches and mixing weights of convolutions. */
   MIXING,
   /** The roots of the learned Gram matrices. */
   GRAM,

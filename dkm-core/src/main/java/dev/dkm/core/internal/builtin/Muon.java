@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Muon (Jordan et al. 2024) for convolutions' mixing weights, and Adam for the rest. A matrix moves
- * along its momentum with the singular values evened out, so that weak directions learn as fast as
- * strong ones.
+ * Muon (Jordan et al. 2024) for convolutions' patches and mixing weights, and Adam for the rest. A
+ * matrix moves along its momentum with the singular values evened out, so that weak directions
+ * learn as fast as strong ones.
  */
 final class Muon implements Optimiser {
   /** An odd quintic that, repeated, carries singular values in (0, 1] to near 1. */
@@ -53,8 +53,7 @@ final class Muon implements Optimiser {
     for (Parameter parameter : objective.parameters()) {
       int at = parameter.offset();
       int size = parameter.shape().size();
-      if (parameter.group() != RateGroup.MIXING
-          && !(parameter.group() == RateGroup.INDUCING && System.getProperty("t.mi") != null)) {
+      if (parameter.group() != RateGroup.MIXING) {
         adam.move(at, at + size, gradient, point, state, rates);
         continue;
       }

@@ -5,6 +5,7 @@ import dev.dkm.api.Option;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.internal.Cells;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
@@ -39,7 +40,7 @@ final class ColumnText {
     }
     return label.endsWith("0") && WHOLE.matcher(label).matches()
         ? label.replaceFirst("[.,]0+$", "")
-        : java.text.Normalizer.normalize(label, java.text.Normalizer.Form.NFC);
+        : Normalizer.normalize(label, Normalizer.Form.NFC);
   }
 
   String name() {

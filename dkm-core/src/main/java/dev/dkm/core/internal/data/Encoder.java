@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.data;
 
+import com.google.common.base.Suppliers;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Options;
@@ -61,7 +62,7 @@ public record Encoder(
     Rows rows =
         data instanceof Images images ? pixels(images, listener) : cells((Table) data, listener);
     Supplier<List<double[]>> y =
-        com.google.common.base.Suppliers.memoize(
+        Suppliers.memoize(
             () -> {
               Table labels = labels(data);
               return IntStream.range(0, targets.names().size())

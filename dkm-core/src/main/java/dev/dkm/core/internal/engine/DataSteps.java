@@ -4,6 +4,7 @@ import dev.dkm.api.internal.Node;
 import dev.dkm.api.internal.Window;
 import dev.dkm.api.math.Shape;
 import dev.dkm.core.internal.compute.Compute;
+import java.math.BigInteger;
 
 /** The operations that a tile can run, apart from loops. */
 final class DataSteps {
@@ -58,7 +59,7 @@ final class DataSteps {
   private static <A> Step<A> reshape(Shape from, Shape to, int in, int out) {
     int a = from.columns();
     int b = to.columns();
-    int run = java.math.BigInteger.valueOf(a).gcd(java.math.BigInteger.valueOf(b)).intValue();
+    int run = BigInteger.valueOf(a).gcd(BigInteger.valueOf(b)).intValue();
     return frame -> {
       int n = from.kind() == Shape.Kind.DATA ? frame.examples : 1;
       for (int e = 0; e < from.size(); e += run) {

@@ -4,6 +4,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +16,7 @@ final class Helpers {
   private static final Queue<Runnable> OFFERS = new ConcurrentLinkedQueue<>();
 
   /** Helpers that are spinning and have not been promised to an offer. */
-  private static final java.util.concurrent.Semaphore SPINNING =
-      new java.util.concurrent.Semaphore(0);
+  private static final Semaphore SPINNING = new Semaphore(0);
 
   private static final ExecutorService POOL =
       Executors.newCachedThreadPool(

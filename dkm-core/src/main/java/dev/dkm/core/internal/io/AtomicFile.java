@@ -12,6 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.UUID;
 
 /**
  * Writes a file beside its destination and renames it, so that a failure leaves the old one whole.
@@ -94,6 +95,6 @@ public final class AtomicFile {
   }
 
   private static Path temporary(Path path) {
-    return path.resolveSibling(".dkm-" + java.util.UUID.randomUUID() + ".tmp");
+    return path.resolveSibling(".dkm-" + UUID.randomUUID() + ".tmp");
   }
 }

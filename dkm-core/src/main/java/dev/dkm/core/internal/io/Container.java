@@ -7,6 +7,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -137,7 +138,7 @@ public record Container<H>(H header, Map<String, Matrix> matrices) {
     }
     try {
       return parse(body.limit(end), type);
-    } catch (IOException | java.nio.BufferUnderflowException | InputException e) {
+    } catch (IOException | BufferUnderflowException | InputException e) {
       throw damaged(name, "its contents do not follow the format");
     }
   }

@@ -2,6 +2,7 @@ package dev.dkm.core.internal.linalg;
 
 import dev.dkm.api.NumericalException;
 import java.util.Arrays;
+import org.bytedeco.javacpp.Loader;
 import org.bytedeco.openblas.global.openblas;
 
 /**
@@ -19,7 +20,7 @@ final class Lapack {
 
   /** OpenBLAS's threads would compete with ours, and their number changes its rounding. */
   private static void useOneThread() {
-    org.bytedeco.javacpp.Loader.load(openblas.class);
+    Loader.load(openblas.class);
     openblas.blas_set_num_threads(1);
   }
 

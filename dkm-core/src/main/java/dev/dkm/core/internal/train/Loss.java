@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.train;
 
+import com.google.common.collect.Maps;
 import dev.dkm.api.NumericalException;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Shape;
@@ -70,7 +71,7 @@ public final class Loss implements Optimiser.Objective {
 
   /** The parameters, in the order in which they lie in the vector. */
   public Map<String, Shape> shapes() {
-    return com.google.common.collect.Maps.transformValues(slices, Optimiser.Parameter::shape);
+    return Maps.transformValues(slices, Optimiser.Parameter::shape);
   }
 
   /** Sets the batch and the key of the noise, until the next call. */

@@ -1,5 +1,7 @@
 package dev.dkm.core.internal.train;
 
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
@@ -21,7 +23,7 @@ final class Provenance {
 
   /** SHA-256 of the columns' names and cells, or of the images' labels and pixels. */
   static String hash(Dataset data) {
-    com.google.common.hash.Hasher hasher = com.google.common.hash.Hashing.sha256().newHasher();
+    Hasher hasher = Hashing.sha256().newHasher();
     for (Column column : Encoder.labels(data).columns()) {
       hasher.putBytes((column.name() + '\0').getBytes(StandardCharsets.UTF_8));
       for (int row = 0; row < column.size(); row++) {

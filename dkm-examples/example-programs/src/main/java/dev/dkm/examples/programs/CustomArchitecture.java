@@ -11,16 +11,16 @@ public final class CustomArchitecture {
 
   /** Prints the test accuracy. */
   public static void main(String[] args) {
-    Spec kernel = Spec.of("kernel").with("kernel", "arccos").with("nugget", 1e-4);
+    Spec kernel =
+        Spec.of("kernel").with("kernel", "normalised-gaussian(sharpness=4)").with("bias", 0);
     Spec conv = Spec.of("conv").with("inducing", 32).with("stride", 2);
-    Spec gram = Spec.of("gram").with("nu", 0.001).with("dataGain", 10);
-    Spec normalise = Spec.of("normalise");
+    Spec gram = Spec.of("gram").with("nu", 0.001).with("standardise", true);
+    List<Spec> stack =
+        List.of(kernel, conv, gram, kernel, gram, Spec.of("nystrom-pool"), Spec.of("normalise"));
     Options options =
         Options.DEFAULTS
             .with(Option.INPUT, Spec.of("patch-input").with("size", 5))
-            .with(
-                Option.STACK,
-                List.of(kernel, conv, gram, normalise, kernel, Spec.of("nystrom-pool"), normalise));
+            .with(Option.STACK, stack);
     ImageRun.trainAndTest(args, options);
   }
 }

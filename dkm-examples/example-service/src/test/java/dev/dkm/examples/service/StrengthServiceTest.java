@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -44,7 +45,6 @@ class StrengthServiceTest {
             .map(File::new)
             .toList();
     assertThat(jars).anyMatch(jar -> jar.getName().startsWith("guice"));
-    assertThat(jars.stream().mapToLong(org.apache.commons.io.FileUtils::sizeOf).sum())
-        .isLessThan(15_000_000);
+    assertThat(jars.stream().mapToLong(FileUtils::sizeOf).sum()).isLessThan(15_000_000);
   }
 }
