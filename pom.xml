@@ -353,6 +353,8 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
+              <!-- Some of ND4J's jars have no valid module name. -->
+              <legacyMode>true</legacyMode>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
             </configuration>
             <executions>
