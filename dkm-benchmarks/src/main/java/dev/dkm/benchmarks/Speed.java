@@ -36,7 +36,7 @@ final class Speed implements Callable<Integer> {
   @CommandLine.Option(
       names = "--only",
       split = ",",
-      defaultValue = "conv-1,conv-2,conv-4,dense-256,details")
+      defaultValue = "conv-1,conv-2,conv-4,dense-256,details,primitives")
   List<String> parts;
 
   @Override
@@ -48,13 +48,12 @@ final class Speed implements Callable<Integer> {
                 : " PyTorch: train, predict, MB | Train ratio | Predict ratio |"));
     System.out.println("|---".repeat(baseline == null ? 5 : 8) + "|");
     for (String workload : parts) {
-      if (!workload.equals("details")) {
-        workload(workload);
-      }
-    }
-    if (parts.contains("details")) {
-      details();
-    }
+      switch (workload) {
+case "details" -> details();
+case "primitives" -> primitives();
+default -> workload(workload);
+}
+}
     return 0;
   }
 
@@ -83,7 +82,7 @@ final class Speed implements Callable<Integer> {
                   size)
               .redirectError(ProcessBuilder.Redirect.INHERIT)
               .start();
-      JsonNode peer = new ObjectMapper().readTree(process.getInputStream());
+      JsonNode peer = new ObjectMapper().readTree(process.getInputStream().readAllBytes());
       double peerTrained = peer.required("trainPerSecond").asDouble();
       double peerPredicted = peer.required("predictPerSecond").asDouble();
       System.out.printf(
@@ -109,8 +108,11 @@ final class Speed implements Callable<Integer> {
         "%.2f",
         step("dense-256-outside", "train", 2).seconds() / step("dense-256", "train", 2).seconds());
     row("One row's prediction", "%.0f microseconds", 1e6 * brief("OneRow.predict", flags -> flags));
-    row(
-        "Peak of one core",
+    }
+
+private static void primitives() throws RunnerException {
+System.out.println("\n| Primitive | Result |\n|---|---|");
+row( "Peak of one core",
         "%.0f GFLOP/s",
         Peak.work() / brief("Peak.multiplyAdd", flags -> flags) / 1e9);
     Map<String, UnaryOperator<List<String>>> arithmetics = new LinkedHashMap<>();

@@ -38,7 +38,9 @@ final class ResNet20 extends ImageRecipe {
     for (int block = 0; block < 9; block++) {
       layers.add(parts.residual(width(options) << (block / 3), block % 3 == 0 ? 2 : 1));
     }
-    layers.addAll(List.of(Spec.of("mean-pool"), parts.kernel(), Parts.NORMALISE));
+    // Without an intercept, a class whose features shrink to zero is stuck at even odds.
+Spec output = parts.kernel().with("bias", 0.1);
+layers.addAll(List.of(Spec.of("mean-pool"), output, Parts.NORMALISE));
     return layers;
   }
 

@@ -37,10 +37,10 @@ record SparseRecipe(String model) implements Recipe {
         Spec.of("gram")
             .with("stochastic", options.get(Option.STOCHASTIC).orElse(false))
             .with("taylor", options.get(Option.TAYLOR).orElse(false));
-    // The rougher kernel overfits less in a DKM, and the GP beside it covers very smooth targets.
+    // Rough kernels overfit less in a DKM, and the GP beside it covers very smooth targets.
     Options defaults =
         Options.DEFAULTS
-            .with(Option.KERNEL, Spec.of(gp ? "rbf" : "matern32"))
+            .with(Option.KERNEL, Spec.of(gp ? "rbf" : small ? "arccos" : "matern32"))
             .with(Option.LAYERS, small ? 2 : 4)
             .with(Option.NU, List.of(small ? 10.0 : 1.0));
     int steps = small ? (gp ? 500 : 300) : rows <= LARGE ? 2500 : Math.max(3500, rows / BATCH * 5);

@@ -19,7 +19,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
 /** An example job: trains on a CSV file or a folder of images, and saves the model. */
-final class TrainJob {
+public final class TrainJob {
   private TrainJob() {}
 
   /** Takes DATA, MODEL and a config file, which for a table names the target. */
