@@ -89,8 +89,7 @@
               <goal>build-classpath</goal>
             </goals>
             <configuration>
-              <includeScope>compile</includeScope>
-              <excludeGroupIds>dev.dkm</excludeGroupIds>
+              <excludeGroupIds>dev.dkm,org.junit,org.assertj</excludeGroupIds>
               <outputFile>${project.build.directory}/spark-classpath.txt</outputFile>
             </configuration>
           </execution>

@@ -49,11 +49,11 @@ final class Speed implements Callable<Integer> {
     System.out.println("|---".repeat(baseline == null ? 5 : 8) + "|");
     for (String workload : parts) {
       switch (workload) {
-case "details" -> details();
-case "primitives" -> primitives();
-default -> workload(workload);
-}
-}
+        case "details" -> details();
+        case "primitives" -> primitives();
+        default -> workload(workload);
+      }
+    }
     return 0;
   }
 
@@ -108,11 +108,12 @@ default -> workload(workload);
         "%.2f",
         step("dense-256-outside", "train", 2).seconds() / step("dense-256", "train", 2).seconds());
     row("One row's prediction", "%.0f microseconds", 1e6 * brief("OneRow.predict", flags -> flags));
-    }
+  }
 
-private static void primitives() throws RunnerException {
-System.out.println("\n| Primitive | Result |\n|---|---|");
-row( "Peak of one core",
+  private static void primitives() throws RunnerException {
+    System.out.println("\n| Primitive | Result |\n|---|---|");
+    row(
+        "Peak of one core",
         "%.0f GFLOP/s",
         Peak.work() / brief("Peak.multiplyAdd", flags -> flags) / 1e9);
     Map<String, UnaryOperator<List<String>>> arithmetics = new LinkedHashMap<>();

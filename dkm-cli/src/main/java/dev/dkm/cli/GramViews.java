@@ -45,12 +45,10 @@ final class GramViews {
         .toList();
   }
 
-  /**
-   * Correlations in hundredths after centring, and the cosine between the centred matrix and the
-   * targets'.
-   */
+  /** Hundredths of twice the typical entry, and the cosine between the matrix and the targets'. */
   private static Map<String, Object> view(Matrix gram, Matrix ideal, int step) {
     Matrix g = centred(gram);
+    double full = 2 * Math.sqrt(dot(g, g)) / g.rows();
     int[] kept = IntStream.range(0, g.rows()).filter(i -> i % step == 0).toArray();
     List<long[]> cells =
         IntStream.of(kept)
@@ -58,9 +56,7 @@ final class GramViews {
                 i ->
                     IntStream.of(kept)
                         .mapToLong(
-                            j ->
-                                Math.round(
-                                    100 * g.get(i, j) / Math.sqrt(g.get(i, i) * g.get(j, j))))
+                            j -> Math.round(100 * Math.max(-1, Math.min(1, g.get(i, j) / full))))
                         .toArray())
             .toList();
     return Map.of(
@@ -70,13 +66,18 @@ final class GramViews {
         dot(g, ideal) / Math.max(Double.MIN_NORMAL, Math.sqrt(dot(g, g) * dot(ideal, ideal))));
   }
 
+  /**
+   * The diagonal is left out: it holds each row's own variance, which can dwarf everything else.
+   */
   private static Matrix centred(Matrix g) {
     double[] means =
         IntStream.range(0, g.rows())
-            .mapToDouble(i -> Arrays.stream(g.row(i)).average().orElse(0))
+            .mapToDouble(
+                i -> (Arrays.stream(g.row(i)).sum() - g.get(i, i)) / Math.max(1, g.rows() - 1))
             .toArray();
     double mean = Arrays.stream(means).average().orElse(0);
-    return Matrix.of(g.rows(), g.rows(), (i, j) -> g.get(i, j) - means[i] - means[j] + mean);
+    return Matrix.of(
+        g.rows(), g.rows(), (i, j) -> i == j ? 0 : g.get(i, j) - means[i] - means[j] + mean);
   }
 
   private static double dot(Matrix a, Matrix b) {

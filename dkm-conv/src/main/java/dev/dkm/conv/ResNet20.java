@@ -39,8 +39,8 @@ final class ResNet20 extends ImageRecipe {
       layers.add(parts.residual(width(options) << (block / 3), block % 3 == 0 ? 2 : 1));
     }
     // Without an intercept, a class whose features shrink to zero is stuck at even odds.
-Spec output = parts.kernel().with("bias", 0.1);
-layers.addAll(List.of(Spec.of("mean-pool"), output, Parts.NORMALISE));
+    Spec output = parts.kernel().with("bias", 0.1);
+    layers.addAll(List.of(Spec.of("mean-pool"), output, Parts.NORMALISE));
     return layers;
   }
 

@@ -63,7 +63,7 @@
   /** @type {(parent: HTMLElement, name: string, view: {cells: number[][], alignment: number}) => void} */
   const gram = (parent, name, view) => {
     const rows = { type: "category", data: view.cells.map(() => ""), axisTick: { show: false }, nameGap: 4 };
-    chart(parent, `${name}: alignment ${view.alignment.toFixed(2)}`, {
+    chart(parent, `${name}\nalignment ${view.alignment.toFixed(2)}`, {
       grid: { left: 20, right: 0, top: 2, bottom: 20 },
       xAxis: axis("rows, by target", rows),
       yAxis: axis("rows, by target", { ...rows, inverse: true }),
@@ -123,17 +123,19 @@
 
   if (data.grams.length) {
     const layers = section("What each layer learned",
-      "Each square shows how alike the first member finds each pair of rows, beside the same layer with nothing " +
-      "learned. Rows are sorted by target, so a good layer is blue along the diagonal. Alignment is 1 if the " +
-      "matrix mirrors the targets.", "grid layers");
+      "Each square shows how alike the first member finds each pair of rows, beside the deep kernel: the same " +
+      "model with its Gram matrices left unlearned. Rows are sorted by target, so a good layer is blue around the " +
+      "diagonal. Alignment is 1 if the matrix mirrors the targets.", "grid layers");
     data.grams.forEach((layer, i) => {
       const pair = add(layers, "div", "", "pair");
       gram(pair, `Layer ${i + 1}, learned`, layer.learned);
       gram(pair, "Deep kernel", layer.fixed);
     });
-    const legend = add(document.body, "p", "Correlation after centring: -1");
+    const legend = add(document.body, "p", "Less alike");
     add(legend, "span", "", "scale");
-    legend.append("1");
+    legend.append("more alike");
+  } else {
+    section("What each layer learned", "This model has no Gram layer to show. Train with --model sparse to get some.");
   }
   (data.regression ?? []).forEach(regression);
   if (data.classification) classification(data.classification);
