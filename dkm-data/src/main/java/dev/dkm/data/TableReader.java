@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVException;
@@ -28,6 +29,7 @@ import org.apache.commons.csv.CSVRecord;
 final class TableReader implements DataReader {
   private static final int MOST_COLUMNS = 50_000;
   private static final int CELLS_IN_PART = 1 << 20;
+  private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?totals?:?|sum:?");
 
   @Override
   public int suitability(Path path) {
@@ -65,6 +67,7 @@ final class TableReader implements DataReader {
       CSVParser parser = CSVParser.parse(lines, Dialect.format(dialect.delimiter()));
       Iterator<CSVRecord> records = parser.iterator();
       Part part = null;
+      String lastLabel = "";
       for (int line = dialect.skipped() + 1;
           hasNext(records, source, line);
           line = dialect.skipped() + (int) parser.getCurrentLineNumber() + 1) {
@@ -84,10 +87,19 @@ final class TableReader implements DataReader {
           part = new Part(source.name(), part.names);
         }
         part.add(cells, line);
+        lastLabel = cells[0];
       }
       if (part == null) {
         throw new InputException(
             "%s is empty; give a table with at least a header.", source.name());
+      }
+      if (SUMMARY.matcher(Cells.trim(lastLabel)).matches()) {
+        listener.warning(
+            "The last row of "
+                + source.name()
+                + " starts with '"
+                + lastLabel
+                + "' and is read as data; delete it if it sums up the others.");
       }
       parts.accept(part.build(spelling));
     }

@@ -1,8 +1,8 @@
 package dev.dkm.inducing;
-import dev.dkm.api.Task;
 
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.Task;
 import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.Recipe;
@@ -18,7 +18,7 @@ record SparseRecipe(String model) implements Recipe {
 
   private static final int LARGE = 20_000;
   private static final int BATCH = 512;
-private static final int ARCCOS_FEATURES = 6;
+  private static final int ARCCOS_FEATURES = 6;
 
   @Override
   public int suitability(DataSummary data, Options options) {
@@ -42,7 +42,9 @@ private static final int ARCCOS_FEATURES = 6;
     // Rough kernels overfit less in a DKM, and the GP beside it covers very smooth targets.
     Options defaults =
         Options.DEFAULTS
-            .with(Option.KERNEL, Spec.of(gp ? "rbf" : small && suitsArccos(data, options) ? "arccos" : "matern32"))
+            .with(
+                Option.KERNEL,
+                Spec.of(gp ? "rbf" : small && suitsArccos(data, options) ? "arccos" : "matern32"))
             .with(Option.LAYERS, small ? 2 : 4)
             .with(Option.NU, List.of(small ? 10.0 : 1.0));
     int steps = small ? (gp ? 500 : 300) : rows <= LARGE ? 2500 : Math.max(3500, rows / BATCH * 5);
@@ -55,11 +57,16 @@ private static final int ARCCOS_FEATURES = 6;
         count,
         1,
         List.of(),
-        List.of(stage), List.of()); }
+        List.of(stage),
+        List.of());
+  }
 
-/** On few features arccos has a very low rank, and without the collapsed bound it trains slowly. */
-private static boolean suitsArccos(DataSummary data, Options options) {
-return data.task() == Task.REGRESSION && data.features().size() >= ARCCOS_FEATURES
-&& options.get(Option.LIKELIHOOD).map(spec -> spec.id().equals("gaussian")).orElse(true);
-}
+  /**
+   * On few features arccos has a very low rank, and without the collapsed bound it trains slowly.
+   */
+  private static boolean suitsArccos(DataSummary data, Options options) {
+    return data.task() == Task.REGRESSION
+        && data.features().size() >= ARCCOS_FEATURES
+        && options.get(Option.LIKELIHOOD).map(spec -> spec.id().equals("gaussian")).orElse(true);
+  }
 }
