@@ -3,7 +3,9 @@ package dev.dkm.conv;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.spi.DataSummary;
+import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.Stage;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -29,7 +31,7 @@ final class Compact extends ImageRecipe {
         Spec.of("normalised-gaussian").with("sharpness", 5),
         Spec.of("conv"),
         Spec.of("gram").with("standardise", true),
-        List.of());
+        0.001);
   }
 
   @Override
@@ -54,7 +56,7 @@ final class Compact extends ImageRecipe {
     } while (side > LAST_SIDE);
     layers.addAll(
         List.of(
-            parts.residual(width, 1),
+            Parts.residual(parts.unit(width, 1), parts.unit(width, 1), List.of()),
             parts.kernel(),
             parts.gram(),
             Spec.of("nystrom-pool"),
@@ -68,8 +70,16 @@ final class Compact extends ImageRecipe {
   }
 
   @Override
-  double gramRate() {
-    return 0.1;
+  double outputPenalty() {
+    return 1;
+  }
+
+  @Override
+  Stage rates(Stage base) {
+    return base.scale(RateGroup.MIXING, 10)
+        .scale(RateGroup.OUTPUT_MEAN, 100)
+        .scale(RateGroup.HYPER, 4)
+        .scale(RateGroup.GRAM, 0.1);
   }
 
   private static int side(DataSummary data) {

@@ -18,13 +18,18 @@ final class ConvLayers {
   private ConvLayers() {}
 
   /** Training divides by each group's own mean diagonal; prediction by one frozen at the end. */
-  static Blocks normalise(Blocks input, LayerContext context) {
+  static Layer normalise(Settings settings) {
+    double scale = settings.number("scale", 1, 1e-6, 1e6);
+    return (input, context) -> normalised(input, context, scale);
+  }
+
+  private static Blocks normalised(Blocks input, LayerContext context, double scale) {
     Expr dataMean = context.frozen("mean", Sums.groupMeans(input.t()), Sums.columnMeans(input.t()));
     Expr a =
         context
-            .positive("inducingScale", 1)
+            .positive("inducingScale", scale)
             .div(Sums.columnMeans(Matrices.diagonal(input.ii())).max(FLOOR).sqrt());
-    Expr b = context.positive("dataScale", 1).div(dataMean.max(FLOOR).sqrt());
+    Expr b = context.positive("dataScale", scale).div(dataMean.max(FLOOR).sqrt());
     return new Blocks(
         input.ii().times(a.square()), input.ti().times(a.times(b)), input.t().times(b.square()));
   }

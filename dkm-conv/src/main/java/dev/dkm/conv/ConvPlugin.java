@@ -29,8 +29,8 @@ public final class ConvPlugin implements Plugin {
     extensions.add(
         Layer.class,
         "normalise",
-        "Rescales the blocks by their mean diagonals",
-        settings -> ConvLayers::normalise);
+        "Rescales the blocks by their mean diagonals, and by a learned factor (scale)",
+        ConvLayers::normalise);
     extensions.add(
         Layer.class,
         "skip",

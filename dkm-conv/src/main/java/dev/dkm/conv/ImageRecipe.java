@@ -6,13 +6,12 @@ import dev.dkm.api.Options;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Plan;
-import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.Stage;
 import java.util.List;
 
-/** What the image presets share: augmentation, the optimiser and its rates. */
+/** What the image presets share: augmentation, the optimiser and its schedule. */
 abstract class ImageRecipe implements Recipe {
   private static final int BATCH = 64;
   private static final int FEWEST_STEPS = 200;
@@ -27,8 +26,11 @@ abstract class ImageRecipe implements Recipe {
 
   abstract int epochs(DataSummary data);
 
-  /** The Gram matrices' share of the base rate. */
-  abstract double gramRate();
+  /** The weight of the output layer's KL term, summed over the outputs. */
+  abstract double outputPenalty();
+
+  /** Gives each group its multiple of the base rate. */
+  abstract Stage rates(Stage base);
 
   @Override
   public String model() {
@@ -66,7 +68,7 @@ abstract class ImageRecipe implements Recipe {
         layers,
         false,
         parts.widest(),
-        1.0 / data.outputs(),
+        outputPenalty() / data.outputs(),
         List.of(Spec.of("crop-flip").with("crop", crop).with("flip", flip)),
         List.of(stage(data, options)),
         List.of(note));
@@ -78,10 +80,6 @@ abstract class ImageRecipe implements Recipe {
     // The scale of a convolution's weights cancels, so decay only keeps their effective rate from
     // dwindling.
     Spec muon = Spec.of("muon").with("decay", Math.min(0.04, 1.5 / Math.sqrt(steps)));
-    return Stage.of(options, data.rows(), muon, usual, BATCH, 0.01)
-        .scale(RateGroup.MIXING, 10)
-        .scale(RateGroup.OUTPUT_MEAN, 100)
-        .scale(RateGroup.HYPER, 4)
-        .scale(RateGroup.GRAM, gramRate());
+    return rates(Stage.of(options, data.rows(), muon, usual, BATCH, 0.01));
   }
 }

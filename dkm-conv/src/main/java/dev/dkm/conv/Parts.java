@@ -10,55 +10,55 @@ import java.util.stream.Stream;
 /** Makes a preset's layers with the user's options in them, and keeps count of what it has made. */
 final class Parts {
   static final Spec NORMALISE = Spec.of("normalise");
-  private static final double NU = 0.001;
 
   private final Options options;
   private final Spec kernel;
   private final Spec conv;
   private final Spec gram;
-  private final List<Spec> afterGram;
+  private final double nu;
   private int grams;
   private int widest;
 
-  /** A unit is a kernel, a 3x3 convolution, a Gram layer and whatever follows that. */
-  Parts(Options options, Spec kernel, Spec conv, Spec gram, List<Spec> afterGram) {
+  /** The kernel and nu are defaults, which the options override. */
+  Parts(Options options, Spec kernel, Spec conv, Spec gram, double nu) {
     this.conv = conv;
     this.options = options;
-    this.kernel =
-        Spec.of("kernel")
-            .with("kernel", options.get(Option.KERNEL).orElse(kernel))
-            .with("nugget", 1e-4)
-            .with("bias", 0);
+    this.kernel = kernel(kernel);
     this.gram =
         gram.with("stochastic", options.get(Option.STOCHASTIC).orElse(false))
             .with("taylor", options.get(Option.TAYLOR).orElse(false));
-    this.afterGram = afterGram;
+    this.nu = nu;
   }
 
   Spec kernel() {
     return kernel;
   }
 
-  Spec gram() {
-    List<Double> nu = options.get(Option.NU).orElse(List.of(NU));
-    return gram.with("nu", nu.get(grams++ % nu.size()));
+  /** A kernel layer with a default of its own. */
+  Spec kernel(Spec usual) {
+    return Spec.of("kernel")
+        .with("kernel", options.get(Option.KERNEL).orElse(usual))
+        .with("nugget", 1e-4)
+        .with("bias", 0);
   }
 
-  List<Spec> unit(int inducing, int stride) {
+  Spec gram() {
+    List<Double> values = options.get(Option.NU).orElse(List.of(nu));
+    return gram.with("nu", values.get(grams++ % values.size()));
+  }
+
+  /** A kernel, a 3x3 convolution, a Gram layer, and then any other layers given. */
+  List<Spec> unit(int inducing, int stride, Spec... after) {
     widest = Math.max(widest, inducing);
     Spec sized = conv.with("inducing", inducing).with("stride", stride);
-    return Stream.concat(Stream.of(kernel, sized, gram()), afterGram.stream()).toList();
+    return Stream.concat(Stream.of(kernel, sized, gram()), Stream.of(after)).toList();
   }
 
-  /** Two units, averaged with a shortcut that only convolves if the size changes. */
-  Spec residual(int inducing, int stride) {
-    List<Spec> branch =
-        Stream.concat(unit(inducing, stride).stream(), unit(inducing, 1).stream()).toList();
-    Spec projection =
-        Spec.of("conv").with("inducing", inducing).with("size", 1).with("stride", stride);
+  /** Two units, averaged with a shortcut. */
+  static Spec residual(List<Spec> first, List<Spec> second, List<Spec> shortcut) {
     return Spec.of("skip")
-        .with("branch", branch)
-        .with("shortcut", stride > 1 ? List.of(projection, NORMALISE) : List.of());
+        .with("branch", Stream.concat(first.stream(), second.stream()).toList())
+        .with("shortcut", shortcut);
   }
 
   /** The largest inducing count. */
@@ -68,6 +68,6 @@ final class Parts {
 
   /** Refuses a list of nu that does not match the Gram layers made. */
   void checkNu() {
-    Stacks.nu(options, grams, NU);
+    Stacks.nu(options, grams, nu);
   }
 }

@@ -245,6 +245,28 @@ class MathematicsTest {
   }
 
   @Test
+  void normaliseStartsBothMeanDiagonalsAtItsScaleSquared() {
+    Rig.Probe probe =
+        new Rig(
+                Samples.REGISTRY,
+                Rig.architecture(
+                    Values.spec("patch-input(inducing=4)"),
+                    List.of(Values.spec("normalise(scale=0.5)"), Rig.POOL, Rig.PROBE),
+                    "gaussian",
+                    Shape.image(4, 5, 2),
+                    1),
+                Rig.random(5, 40, 1),
+                Rig.random(5, 1, 1),
+                Map.of())
+            .probes()
+            .get(0);
+    assertThat(IntStream.range(0, 4).mapToDouble(i -> probe.ii().get(i, i)).sum() / 4)
+        .isCloseTo(0.25, within(1e-12));
+    assertThat(IntStream.range(0, 5).mapToDouble(i -> probe.t().get(i, 0)).sum() / 5)
+        .isCloseTo(0.25, within(1e-12));
+  }
+
+  @Test
   void theExactDkmBeatsTheGpAtAJump() {
     Random noise = new Random(3);
     ToDoubleFunction<double[]> jump = x -> (x[0] + x[1] > 0 ? 1 : -1) + 0.05 * noise.nextGaussian();
