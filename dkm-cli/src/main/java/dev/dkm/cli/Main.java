@@ -86,7 +86,7 @@ public final class Main {
     } catch (OutOfMemoryError | LinkageError | StackOverflowError e) {
       status = explain(e, err, arguments);
     }
-    if (out.checkError() && status == 0) {
+    if (out.checkError() && status != WRONG_INPUT) {
       err.println("Error: Could not write to standard output.");
       status = 1;
     }

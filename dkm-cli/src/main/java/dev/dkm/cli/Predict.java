@@ -21,6 +21,7 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
@@ -81,6 +82,10 @@ final class Predict extends ModelAction {
             print(part, model.info(), model.predict(part, console), printer);
           } catch (IOException e) {
             throw new UncheckedIOException("Could not write the predictions: " + e.getMessage(), e);
+          }
+          // A PrintWriter hides its errors, and the reader of a pipe may have left.
+          if (out().checkError()) {
+            throw new CancellationException();
           }
         });
     printer.flush();

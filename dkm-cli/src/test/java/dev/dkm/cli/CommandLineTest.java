@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -76,6 +77,23 @@ class CommandLineTest {
     assertThat(out).containsPattern("note +2 categories").containsPattern("y +target: regression");
     run("plugins");
     assertThat(out).contains("matern52", "resnet20");
+  }
+
+  @Test
+  void predictStopsOnceItsOutputIsClosed() throws IOException {
+    write("t.csv", NUMBERS);
+    run("train @t.csv --target y --ignore note,z -o @m " + QUICK);
+    // Longer than one streamed part, and the last row would be refused if it were reached.
+    String header =
+        IntStream.range(0, 99).mapToObj(i -> ",c" + i).collect(Collectors.joining("", "x", "\n"));
+    String rest = ",0".repeat(99) + "\n";
+    write("long.csv", header + ("1" + rest).repeat(12_000) + "4..5" + rest);
+    assertThat(run("predict @m @long.csv")).isEqualTo(2);
+
+    Writer closed = Writer.nullWriter();
+    closed.close();
+    assertThat(run("predict @m @long.csv", closed)).isEqualTo(1);
+    assertThat(err).contains("Could not write to standard output");
   }
 
   @Test
@@ -242,9 +260,12 @@ class CommandLineTest {
     Files.writeString(folder.resolve(name), text);
   }
 
-  /** Runs a command in which {@code @name} is a file in the test's folder. */
   private int run(String command) {
-    StringWriter results = new StringWriter();
+    return run(command, new StringWriter());
+  }
+
+  /** Runs a command in which {@code @name} is a file in the test's folder. */
+  private int run(String command, Writer results) {
     StringWriter messages = new StringWriter();
     int status =
         Main.run(
