@@ -30,6 +30,26 @@ class OldFilesTest {
   private static final Path FIXTURES = Path.of("src/test/resources/fixtures");
   private static final int ROWS = 5;
 
+  /** What the other image fixtures lack: ZCA, a skip connection and a projection. */
+  private static final Options RESIDUAL =
+      Samples.TINY_CONV
+          .with(Option.INPUT, Spec.of("patch-input").with("inducing", 4).with("zca", true))
+          .with(
+              Option.STACK,
+              List.of(
+                  Spec.of("skip")
+                      .with(
+                          "branch",
+                          Samples.specs(
+                              "kernel(kernel=arccos,nugget=0.001)",
+                              "conv(inducing=4,stride=2)",
+                              "gram(nu=0.01)"))
+                      .with(
+                          "shortcut",
+                          Samples.specs("conv(inducing=4,size=1,stride=2)", "normalise")),
+                  Spec.of("mean-pool"),
+                  Spec.of("kernel").with("nugget", 0.001)));
+
   /** Writes the fixtures of a new format version. */
   public static void main(String[] args) throws IOException {
     Path folder = Files.createDirectory(FIXTURES.resolve("v" + Container.VERSION));
@@ -59,7 +79,9 @@ class OldFilesTest {
                     "conv(centring=0.5)",
                     "gram(standardise=true)",
                     "nystrom-pool",
-                    "normalise")));
+                    "normalise")),
+            "residual",
+            RESIDUAL);
     Map<String, List<List<Double>>> expected = new TreeMap<>();
     kinds.forEach(
         (kind, options) -> {
@@ -67,9 +89,13 @@ class OldFilesTest {
           model.save(folder.resolve(kind + ".dkm"));
           expected.put(kind, answers(model, kind));
         });
-    FilesTest.interrupt(
-        data(""), table.with(Option.CHECKPOINT, folder.resolve("checkpoint").toString()), 30);
-    expected.put("checkpoint", answers(Samples.DKM.fit(data(""), table), ""));
+    Map.of("checkpoint", table, "image-checkpoint", RESIDUAL.with(Option.STEPS, 32))
+        .forEach(
+            (kind, options) -> {
+              FilesTest.interrupt(
+                  data(kind), options.with(Option.CHECKPOINT, folder.resolve(kind).toString()), 30);
+              expected.put(kind, answers(Samples.DKM.fit(data(kind), options), kind));
+            });
     new ObjectMapper().writeValue(folder.resolve("expected.json").toFile(), expected);
   }
 
@@ -88,14 +114,7 @@ class OldFilesTest {
                           folder + " " + fixture.getKey(),
                           () -> {
                             String kind = fixture.getKey();
-                            if (kind.equals("checkpoint")) {
-                              FileUtils.copyDirectory(
-                                  folder.resolve(kind).toFile(), scratch.toFile());
-                            }
-                            Model model =
-                                kind.equals("checkpoint")
-                                    ? Samples.DKM.resume(scratch, data(kind), Listener.SILENT)
-                                    : Samples.DKM.load(folder.resolve(kind + ".dkm"));
+                            Model model = open(folder, kind, scratch);
                             double[] expected =
                                 Stream.of(
                                         new ObjectMapper()
@@ -116,12 +135,22 @@ class OldFilesTest {
     return tests.stream();
   }
 
+  private static Model open(Path folder, String kind, Path scratch) throws IOException {
+    if (!kind.endsWith("checkpoint")) {
+      return Samples.DKM.load(folder.resolve(kind + ".dkm"));
+    }
+    // Resuming writes to the folder.
+    Path copy = Files.createTempDirectory(scratch, kind);
+    FileUtils.copyDirectory(folder.resolve(kind).toFile(), copy.toFile());
+    return Samples.DKM.resume(copy, data(kind), Listener.SILENT);
+  }
+
   private static List<List<Double>> answers(Model model, String kind) {
     return Samples.answers(model, data(kind)).subList(0, ROWS);
   }
 
   private static boolean takesImages(String kind) {
-    return kind.equals("conv") || kind.equals("compact");
+    return List.of("conv", "compact", "residual", "image-checkpoint").contains(kind);
   }
 
   private static Dataset data(String kind) {
