@@ -15,7 +15,7 @@ import java.util.List;
 final class Compact extends ImageRecipe {
   private static final int LAST_SIDE = 8;
 
-  /** Colour sets of at least this many images repay more width and more epochs. */
+  /** Sets of at least this many images repay more epochs, and in colour more width. */
   private static final int MANY = 20_000;
 
   @Override
@@ -66,7 +66,7 @@ final class Compact extends ImageRecipe {
 
   @Override
   int epochs(DataSummary data) {
-    return isRich(data) ? 15 : 10;
+    return data.rows() >= MANY ? 15 : 10;
   }
 
   @Override
@@ -86,11 +86,8 @@ final class Compact extends ImageRecipe {
     return Math.max(data.features().height(), data.features().width());
   }
 
-  private static boolean isRich(DataSummary data) {
-    return data.features().columns() > 1 && data.rows() >= MANY;
-  }
-
   private static int width(DataSummary data, Options options) {
-    return (isRich(data) ? 48 : 32) * options.get(Option.SCALE).orElse(1);
+    boolean rich = data.features().columns() > 1 && data.rows() >= MANY;
+    return (rich ? 48 : 32) * options.get(Option.SCALE).orElse(1);
   }
 }
