@@ -41,20 +41,32 @@ final class Speed implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, RunnerException {
+    List<String> workloads =
+        parts.stream()
+            .filter(part -> !part.equals("details") && !part.equals("primitives"))
+            .toList();
+    if (!workloads.isEmpty()) {
+      workloads(workloads);
+    }
+    if (parts.contains("details")) {
+      details();
+    }
+    if (parts.contains("primitives")) {
+      primitives();
+    }
+    return 0;
+  }
+
+  private void workloads(List<String> workloads) throws IOException, RunnerException {
     System.out.println(
         "| Workload | Train /s | Predict /s | Peak MB | Bytes allocated a step |"
             + (baseline == null
                 ? ""
                 : " PyTorch: train, predict, MB | Train ratio | Predict ratio |"));
     System.out.println("|---".repeat(baseline == null ? 5 : 8) + "|");
-    for (String workload : parts) {
-      switch (workload) {
-        case "details" -> details();
-        case "primitives" -> primitives();
-        default -> workload(workload);
-      }
+    for (String workload : workloads) {
+      workload(workload);
     }
-    return 0;
   }
 
   private void workload(String workload) throws IOException, RunnerException {

@@ -48,7 +48,8 @@ final class GramViews {
   /** Hundredths of twice the typical entry, and the cosine between the matrix and the targets'. */
   private static Map<String, Object> view(Matrix gram, Matrix ideal, int step) {
     Matrix g = centred(gram);
-    double full = 2 * Math.sqrt(dot(g, g)) / g.rows();
+    double norm = Math.sqrt(dot(g, g));
+    double full = 2 * norm / g.rows();
     int[] kept = IntStream.range(0, g.rows()).filter(i -> i % step == 0).toArray();
     List<long[]> cells =
         IntStream.of(kept)
@@ -63,7 +64,7 @@ final class GramViews {
         "cells",
         cells,
         "alignment",
-        dot(g, ideal) / Math.max(Double.MIN_NORMAL, Math.sqrt(dot(g, g) * dot(ideal, ideal))));
+        dot(g, ideal) / Math.max(Double.MIN_NORMAL, norm * Math.sqrt(dot(ideal, ideal))));
   }
 
   /**

@@ -39,12 +39,9 @@ record SparseRecipe(String model) implements Recipe {
         Spec.of("gram")
             .with("stochastic", options.get(Option.STOCHASTIC).orElse(false))
             .with("taylor", options.get(Option.TAYLOR).orElse(false));
-    // Rough kernels overfit less in a DKM, and the GP beside it covers very smooth targets.
     Options defaults =
         Options.DEFAULTS
-            .with(
-                Option.KERNEL,
-                Spec.of(gp ? "rbf" : small && suitsArccos(data, options) ? "arccos" : "matern32"))
+            .with(Option.KERNEL, Spec.of(gp ? "rbf" : roughKernel(data, options)))
             .with(Option.LAYERS, small ? 2 : 4)
             .with(Option.NU, List.of(small ? 10.0 : 1.0));
     int steps = small ? (gp ? 500 : 300) : rows <= LARGE ? 2500 : Math.max(3500, rows / BATCH * 5);
@@ -62,11 +59,18 @@ record SparseRecipe(String model) implements Recipe {
   }
 
   /**
-   * On few features arccos has a very low rank, and without the collapsed bound it trains slowly.
+   * Rough kernels overfit less in a DKM, and the GP beside it covers very smooth targets. On few
+   * features arccos has a very low rank, and without the collapsed bound it trains slowly.
    */
-  private static boolean suitsArccos(DataSummary data, Options options) {
-    return data.task() == Task.REGRESSION
-        && data.features().size() >= ARCCOS_FEATURES
-        && options.get(Option.LIKELIHOOD).map(spec -> spec.id().equals("gaussian")).orElse(true);
+  private static String roughKernel(DataSummary data, Options options) {
+    boolean suitsArccos =
+        data.rows() <= SMALL
+            && data.task() == Task.REGRESSION
+            && data.features().size() >= ARCCOS_FEATURES
+            && options
+                .get(Option.LIKELIHOOD)
+                .map(spec -> spec.id().equals("gaussian"))
+                .orElse(true);
+    return suitsArccos ? "arccos" : "matern32";
   }
 }

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -22,6 +23,18 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ManualTest {
   private static final Path ROOT = Path.of("..");
 
+  /** Every example's source, without white space. */
+  private static final StringBuilder EXAMPLES = new StringBuilder();
+
+  @BeforeAll
+  static void readExamples() throws IOException {
+    for (String module : List.of("dkm-examples", "dkm-spark/src")) {
+      for (Path source : files(module, ".java")) {
+        EXAMPLES.append(Files.readString(source).replaceAll("\\s", ""));
+      }
+    }
+  }
+
   static Stream<Path> pages() throws IOException {
     return Stream.concat(Stream.of(ROOT.resolve("README.md")), files("docs", ".md").stream());
   }
@@ -29,14 +42,8 @@ class ManualTest {
   @ParameterizedTest
   @MethodSource("pages")
   void linksResolveAndJavaComesFromTheExamples(Path page) throws IOException {
-    StringBuilder examples = new StringBuilder();
-    for (String module : List.of("dkm-examples", "dkm-spark/src")) {
-      for (Path source : files(module, ".java")) {
-        examples.append(Files.readString(source).replaceAll("\\s", ""));
-      }
-    }
     assertThat(matches(page, "(?s)```java(.*?)```"))
-        .allMatch(code -> examples.indexOf(code.replaceAll("\\s", "")) >= 0);
+        .allMatch(code -> EXAMPLES.indexOf(code.replaceAll("\\s", "")) >= 0);
     assertThat(matches(page, "]\\(([^#):]+)[#)]"))
         .allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
   }
