@@ -14,6 +14,8 @@
   </licenses>
   <modules>
     <module>dkm-api</module>
+    <module>dkm-samples</module>
+    <module>dkm-engine</module>
     <module>dkm-core</module>
     <module>dkm-inducing</module>
     <module>dkm-conv</module>
@@ -42,6 +44,16 @@
       <dependency>
         <groupId>dev.dkm</groupId>
         <artifactId>dkm-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-samples</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-engine</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -131,6 +143,11 @@
         <artifactId>jspecify</artifactId>
         <version>1.0.0</version>
       </dependency>
+      <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
+      </dependency>
       <!-- Newer than the versions that ND4J asks for. -->
       <dependency>
         <groupId>org.bytedeco</groupId>
@@ -188,7 +205,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -355,7 +371,7 @@
               <quiet>true</quiet>
               <!-- Some of ND4J's jars have no valid module name. -->
               <legacyMode>true</legacyMode>
-              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*:dev.dkm.core.distributed:dev.dkm.core.files:dev.dkm.core.probe</excludePackageNames>
             </configuration>
             <executions>
               <execution>

@@ -5,6 +5,11 @@
   <module name="BeforeExecutionExclusionFileFilter">
     <property name="fileNamePattern" value="generated-sources"/>
   </module>
+  <module name="JavadocPackage"/>
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="JavadocPackage"/>
+    <property name="files" value="[\\/]test[\\/]"/>
+  </module>
   <module name="FileLength">
     <property name="max" value="500"/>
   </module>

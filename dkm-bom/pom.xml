@@ -15,6 +15,11 @@
       </dependency>
       <dependency>
         <groupId>dev.dkm</groupId>
+        <artifactId>dkm-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
         <artifactId>dkm-core</artifactId>
         <version>${project.version}</version>
       </dependency>

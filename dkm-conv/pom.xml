@@ -20,5 +20,25 @@
       <groupId>dev.dkm</groupId>
       <artifactId>dkm-inducing</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-samples</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-data</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

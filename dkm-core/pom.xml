@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-core</artifactId>
-  <description>The engine, the trainer, model files and the Dkm entry point.</description>
+  <description>Preprocessing, training, model files and the Dkm entry point.</description>
   <properties>
     <module.name>dev.dkm.core</module.name>
   </properties>
@@ -15,6 +15,10 @@
     <dependency>
       <groupId>dev.dkm</groupId>
       <artifactId>dkm-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.inject</groupId>
@@ -33,67 +37,9 @@
       <artifactId>commons-numbers-gamma</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <!-- The platform artifact brings every system's binaries, and MKL. The entries after it bring one system's. -->
-    <dependency>
-      <groupId>org.nd4j</groupId>
-      <artifactId>nd4j-native-platform</artifactId>
-      <version>${nd4j.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>org.bytedeco</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.nd4j</groupId>
-          <artifactId>nd4j-native</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.nd4j</groupId>
-      <artifactId>nd4j-native</artifactId>
-      <version>${nd4j.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>org.bytedeco</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.nd4j</groupId>
-      <artifactId>nd4j-native</artifactId>
-      <version>${nd4j.version}</version>
-      <classifier>${javacpp.platform}</classifier>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>openblas</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>openblas</artifactId>
-      <version>${openblas.version}</version>
-      <classifier>${javacpp.platform}</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>javacpp</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>javacpp</artifactId>
-      <version>${javacpp.version}</version>
-      <classifier>${javacpp.platform}</classifier>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-samples</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -101,62 +47,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-antrun-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>float32</id>
-            <phase>generate-sources</phase>
-            <goals>
-              <goal>run</goal>
-            </goals>
-            <configuration>
-              <target>
-                <!-- The float32 compute classes are the float64 ones with the types renamed. -->
-                <copy todir="${project.build.directory}/generated-sources/float32" encoding="UTF-8">
-                  <fileset dir="${project.build.sourceDirectory}" includes="**/compute/Double*.java"/>
-                  <regexpmapper from="^(.*)Double(.*)$" to="\1Float\2"/>
-                  <filterchain>
-                    <tokenfilter>
-                      <replacestring from="double" to="float"/>
-                      <replacestring from="@Wide float" to="double"/>
-                      <replacestring from="Double" to="Float"/>
-                      <replacestring from="Long" to="Int"/>
-                    </tokenfilter>
-                  </filterchain>
-                </copy>
-              </target>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>build-helper-maven-plugin</artifactId>
-        <version>3.6.0</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>add-source</goal>
-            </goals>
-            <configuration>
-              <sources>
-                <source>${project.build.directory}/generated-sources/float32</source>
-              </sources>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <compilerArgs>
-            <arg>--add-modules=jdk.incubator.vector</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

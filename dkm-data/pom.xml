@@ -24,5 +24,25 @@
       <groupId>com.drewnoakes</groupId>
       <artifactId>metadata-extractor</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-samples</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-inducing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -16,5 +16,20 @@
       <groupId>dev.dkm</groupId>
       <artifactId>dkm-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-samples</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -40,5 +40,10 @@
       <artifactId>dkm-conv</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-samples</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

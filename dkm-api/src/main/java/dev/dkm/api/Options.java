@@ -1,5 +1,6 @@
 package dev.dkm.api;
 
+import dev.dkm.api.internal.Spelling;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -29,16 +30,21 @@ public final class Options {
     return DEFAULTS.with(Option.TARGET, List.of(columns));
   }
 
-  /** Checks and converts values that are keyed by option name, as in a config file. */
+  /** Checks and converts values that are keyed by the names of {@link Option#builtIn} options. */
   public static Options of(Map<String, ?> values) {
+    return of(values, Option.builtIn());
+  }
+
+  /** Checks and converts values that are keyed by the names of some known options. */
+  public static Options of(Map<String, ?> values, List<Option<?>> known) {
     Map<String, Object> checked = new HashMap<>();
-    values.forEach((name, value) -> checked.put(name, Option.named(name).read(value)));
+    values.forEach((name, value) -> checked.put(name, named(name, known).read(value)));
     return new Options(checked);
   }
 
   /** These options with one added or replaced. */
   public <T> Options with(Option<T> option, T value) {
-    return with(of(Map.of(option.name(), value)));
+    return with(new Options(Map.of(option.name(), option.read(value))));
   }
 
   /** These options overridden by others. */
@@ -68,5 +74,19 @@ public final class Options {
   @Override
   public String toString() {
     return values.toString();
+  }
+
+  private static Option<?> named(String name, List<Option<?>> known) {
+    List<String> names = known.stream().map(Option::name).toList();
+    if (!names.contains(name)) {
+      throw new InputException(
+          "There is no option '%s'; %s.",
+          name,
+          Spelling.nearest(name, names)
+              .map(near -> "try '" + near + "'")
+              .orElse(
+                  "add the plugin that declares it, or use one of " + String.join(", ", names)));
+    }
+    return known.get(names.indexOf(name));
   }
 }

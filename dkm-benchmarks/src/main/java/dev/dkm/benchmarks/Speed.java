@@ -2,7 +2,6 @@ package dev.dkm.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.dkm.core.internal.graph.Graphs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -140,21 +139,18 @@ final class Speed implements Callable<Integer> {
       row(
           "Direct 5x5 convolution" + arithmetic.getKey(),
           "%.1f GFLOP/s",
-          Graphs.at(Primitives.WORK, "convolution5")
-              / brief("Primitives.convolution5", arithmetic.getValue())
-              / 1e9);
+          Primitives.CONVOLUTION_5 / brief("Primitives.convolution5", arithmetic.getValue()) / 1e9);
     }
     row(
         "Winograd 3x3 convolution, counted as direct",
         "%.0f GFLOP/s",
-        Graphs.at(Primitives.WORK, "convolution3")
-            / brief("Primitives.convolution3", flags -> flags)
-            / 1e9);
+        Primitives.CONVOLUTION_3 / brief("Primitives.convolution3", flags -> flags) / 1e9);
+    double around = brief("Primitives.identity", flags -> flags);
     for (String function : List.of("exp", "log", "arccos")) {
       row(
           function + " of one element",
           "%.2f ns",
-          1e9 * brief("Primitives." + function, flags -> flags) / Primitives.STRIP);
+          1e9 * (brief("Primitives." + function, flags -> flags) - around) / Primitives.ELEMENTS);
     }
   }
 

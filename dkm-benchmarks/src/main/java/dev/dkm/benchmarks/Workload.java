@@ -1,6 +1,5 @@
 package dev.dkm.benchmarks;
 
-import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
@@ -12,53 +11,34 @@ import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Optimiser;
 import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.Plugin;
-import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.data.Examples;
-import dev.dkm.core.internal.engine.Backend;
-import dev.dkm.core.internal.engine.Feed;
-import dev.dkm.core.internal.engine.Program;
-import dev.dkm.core.internal.engine.Workers;
-import dev.dkm.core.internal.linalg.Factoriser;
-import dev.dkm.core.internal.model.Member;
-import dev.dkm.core.internal.network.Architecture;
-import dev.dkm.core.internal.network.Batch;
-import dev.dkm.core.internal.network.Network;
-import dev.dkm.core.internal.network.Weights;
-import dev.dkm.core.internal.plugin.PluginLoader;
-import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.core.internal.train.Loss;
-import java.util.EnumSet;
+import dev.dkm.core.probe.Design;
+import dev.dkm.core.probe.Rig;
+import dev.dkm.core.probe.RigLoss;
+import dev.dkm.core.probe.Workbench;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.DoubleSupplier;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * A model on random data, ready to step or to predict. The names are those of docs/benchmarks.md.
  */
 final class Workload {
   private static final int ROWS = 50_000;
-  private static final Registry REGISTRY =
-      new Registry(
-          Stream.concat(PluginLoader.onClassPath().stream(), Stream.of(new Outsider()))
-              .collect(Collectors.toSet()));
 
-  private final Architecture architecture;
-  private final Feed batch;
-  private final Backend backend;
-  private final Weights weights;
+  private final Workbench bench;
+  private final Rig rig;
 
   /**
    * {@code conv-SCALE}, or {@code dense-INDUCING} with an optional {@code -outside} for a plugin's
    * kernel.
    */
   Workload(String name, int threads) {
+    bench = new Workbench(threads, new Outsider());
     int size = Integer.parseInt(name.replaceAll("\\D", ""));
     boolean images = name.startsWith("conv");
     Shape features = images ? Shape.image(32, 32, 3) : Shape.row(9);
@@ -73,7 +53,7 @@ final class Workload {
                 .with(Option.LAYERS, 2)
                 .with(Option.KERNEL, Spec.of(name.endsWith("outside") ? "outside" : "rbf"));
     Plan plan =
-        REGISTRY
+        bench
             .create(Recipe.class, Spec.of(images ? "resnet20" : "sparse"))
             .plan(new DataSummary(ROWS, features, images, Task.REGRESSION, outputs), options);
     // The baseline has no linear term in its kernels.
@@ -81,8 +61,8 @@ final class Workload {
         plan.layers().stream()
             .map(layer -> layer.id().equals("kernel") ? layer.with("linear", false) : layer)
             .toList();
-    architecture =
-        new Architecture(
+    Design design =
+        new Design(
             plan.input(),
             layers,
             Spec.of(images ? "softmax" : "gaussian"),
@@ -90,27 +70,19 @@ final class Workload {
             outputs,
             false,
             1,
-            false,
+            List.of(),
             images);
     Random random = new Random(0);
-    Examples examples =
-        Examples.of(
+    rig =
+        new Rig(
+            bench,
+            design,
             Matrix.of(batchSize(name), features.size(), (i, j) -> random.nextGaussian()),
             Matrix.of(
                 batchSize(name),
                 outputs,
-                (i, j) -> !images ? random.nextGaussian() : i % outputs == j ? 1 : 0));
-    batch = Batch.of(examples);
-    backend = architecture.backend(batch.size(), new Workers(threads), Factoriser.fastest());
-    weights =
-        new Weights(
-            Map.of(),
-            new Weights.Source(
-                0,
-                count ->
-                    Batch.of(examples, IntStream.range(0, Math.min(count, batch.size())).toArray()),
-                backend,
-                Listener.SILENT));
+                (i, j) -> !images ? random.nextGaussian() : i % outputs == j ? 1 : 0),
+            Map.of());
   }
 
   static int batchSize(String name) {
@@ -119,16 +91,8 @@ final class Workload {
 
   /** Forward, backward and Adam's update. */
   DoubleSupplier step() {
-    Loss loss =
-        new Loss(
-            network(Network.Mode.TRAIN),
-            weights,
-            ROWS,
-            batch.size(),
-            EnumSet.allOf(RateGroup.class),
-            backend);
-    loss.use(Program.local(batch, backend.workers()), 0);
-    Optimiser adam = REGISTRY.create(Optimiser.class, Spec.of("adam"));
+    RigLoss loss = rig.loss(ROWS);
+    Optimiser adam = bench.create(Optimiser.class, Spec.of("adam"));
     double[] point = loss.point();
     double[] state = new double[adam.stateSize(point.length)];
     double[] rates = DoubleStream.generate(() -> 0.01).limit(point.length).toArray();
@@ -143,13 +107,8 @@ final class Workload {
 
   /** The latent mean and variance of a batch. */
   DoubleSupplier prediction() {
-    network(Network.Mode.SETTLE).freeze(exprs -> weights.evaluate(exprs, batch, backend));
-    Member member = new Member(REGISTRY, architecture, weights.values(), backend.workers());
-    return () -> member.latents(batch, backend.workers()).mean(0, 0);
-  }
-
-  private Network network(Network.Mode mode) {
-    return new Network(REGISTRY, architecture, weights, mode, true);
+    Supplier<double[]> means = rig.predictor();
+    return () -> means.get()[0];
   }
 
   /** The RBF kernel as a plugin author would write it. */

@@ -1,17 +1,17 @@
 package dev.dkm.cli;
 
 import dev.dkm.api.InputException;
+import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.internal.io.AtomicFile;
+import dev.dkm.core.files.AtomicFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -19,47 +19,36 @@ import picocli.CommandLine.Model.CommandSpec;
 abstract class Action implements Callable<Integer> {
   @CommandLine.Spec CommandSpec spec;
 
-  @CommandLine.Option(
-      names = "--threads",
-      paramLabel = "N",
-      description = "Threads; they change no result. Default: all.")
-  int threads = Runtime.getRuntime().availableProcessors();
+  @CommandLine.Mixin Setup setup;
 
-  @CommandLine.Option(
-      names = "--plugin",
-      paramLabel = "JAR",
-      description = "A plugin's jar, or a folder of them. Repeatable.")
-  List<Path> plugins = new ArrayList<>();
-
-  @CommandLine.Option(names = "--debug", description = "Show stack traces.")
-  boolean debug;
+  private @Nullable Dkm loaded;
 
   abstract void run(Dkm dkm, Console console) throws IOException;
 
-  /** The tables of {@link Flags} that the command takes. */
-  List<String> flags() {
+  /** The topics of the options that the command takes, in the order of its help. */
+  List<Option.Topic> topics() {
     return List.of();
+  }
+
+  /** Loads the plugins ahead of parsing, and gives the command its options' flags. */
+  final void prepare(String... arguments) {
+    if (!topics().isEmpty()) {
+      loaded = Setup.of(arguments).build();
+      Flags.addTo(spec, flags());
+    }
   }
 
   @Override
   public final Integer call() throws IOException {
-    Dkm.Builder builder = Dkm.builder().threads(threads);
-    Path folder =
-        Path.of(
-            Objects.requireNonNullElse(
-                System.getenv("DKM_PLUGINS"), System.getProperty("user.home") + "/.dkm/plugins"));
-    if (Files.isDirectory(folder)) {
-      builder.plugin(folder);
-    }
-    plugins.forEach(builder::plugin);
+
     try (Console console = new Console(spec.commandLine().getErr())) {
-      run(builder.build(), console);
+      run(dkm(), console);
     }
     return 0;
   }
 
   final Options options() {
-    return Flags.read(spec);
+    return Flags.read(spec, flags(), dkm());
   }
 
   final PrintWriter out() {
@@ -74,5 +63,18 @@ abstract class Action implements Callable<Integer> {
         throw new InputException("%s is also an input; give -o another path.", output);
       }
     }
+  }
+
+  private Dkm dkm() {
+    if (loaded == null) {
+      loaded = setup.build();
+    }
+    return loaded;
+  }
+
+  private List<Option<?>> flags() {
+    return topics().stream()
+        .flatMap(topic -> dkm().options().stream().filter(option -> option.topic() == topic))
+        .toList();
   }
 }

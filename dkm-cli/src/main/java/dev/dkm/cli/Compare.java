@@ -1,11 +1,12 @@
 package dev.dkm.cli;
 
+import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
 import dev.dkm.core.Comparison;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.internal.io.Json;
+import dev.dkm.core.files.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -39,8 +40,8 @@ final class Compare extends Action {
   boolean json;
 
   @Override
-  List<String> flags() {
-    return List.of(Flags.COLUMNS, Flags.TRAINING, Flags.READING);
+  List<Option.Topic> topics() {
+    return List.of(Option.Topic.COLUMNS, Option.Topic.TRAINING, Option.Topic.READING);
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.dkm.cli;
 import dev.dkm.api.Model;
 import dev.dkm.api.Scores;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.internal.io.Json;
+import dev.dkm.core.files.Json;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -2,7 +2,7 @@ package dev.dkm.cli;
 
 import dev.dkm.api.ModelInfo;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.internal.io.Json;
+import dev.dkm.core.files.Json;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.dkm.cli;
 
+import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
@@ -15,8 +16,8 @@ final class Inspect extends Action {
   Path data;
 
   @Override
-  List<String> flags() {
-    return List.of(Flags.COLUMNS, Flags.READING);
+  List<Option.Topic> topics() {
+    return List.of(Option.Topic.COLUMNS, Option.Topic.READING);
   }
 
   @Override

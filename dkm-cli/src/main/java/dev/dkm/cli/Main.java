@@ -57,7 +57,7 @@ public final class Main {
   static int run(PrintWriter out, PrintWriter err, String... arguments) {
     CommandLine line = new CommandLine(new Main()).setOut(out).setErr(err).setExpandAtFiles(false);
     line.getCommandSpec().version("dkm " + version());
-    line.getSubcommands().values().stream().map(CommandLine::getCommandSpec).forEach(Flags::addTo);
+
     line.setParameterExceptionHandler(
         (error, given) -> {
           CommandSpec command = error.getCommandLine().getCommandSpec();
@@ -82,8 +82,13 @@ public final class Main {
     line.setExecutionExceptionHandler((error, command, parsed) -> explain(error, err, arguments));
     int status;
     try {
+      prepare(line, arguments);
       status = line.execute(arguments);
-    } catch (OutOfMemoryError | LinkageError | StackOverflowError e) {
+    } catch (InputException
+        | InvalidPathException
+        | OutOfMemoryError
+        | LinkageError
+        | StackOverflowError e) {
       status = explain(e, err, arguments);
     }
     if (out.checkError() && status != WRONG_INPUT) {
@@ -92,6 +97,19 @@ public final class Main {
     }
     err.flush();
     return status;
+  }
+
+  /** Only the command that is run needs its flags; shell completion needs them all. */
+  private static void prepare(CommandLine line, String[] arguments) {
+    String name = arguments.length == 0 ? "" : arguments[0];
+    line.getSubcommands()
+        .forEach(
+            (command, sub) -> {
+              if ((command.equals(name) || name.equals("generate-completion"))
+                  && sub.getCommand() instanceof Action action) {
+                action.prepare(arguments);
+              }
+            });
   }
 
   static String version() {

@@ -22,8 +22,8 @@ abstract class ModelAction extends Action {
   Path data;
 
   @Override
-  final List<String> flags() {
-    return List.of(Flags.READING);
+  final List<Option.Topic> topics() {
+    return List.of(Option.Topic.READING);
   }
 
   /** Reads the test split by default, and image files at the model's size. */

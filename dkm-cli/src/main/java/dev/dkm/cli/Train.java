@@ -37,8 +37,9 @@ final class Train extends TrainingAction {
   boolean dryRun;
 
   @Override
-  List<String> flags() {
-    return List.of(Flags.COLUMNS, Flags.ONE_MODEL, Flags.TRAINING, Flags.READING);
+  List<Option.Topic> topics() {
+    return List.of(
+        Option.Topic.COLUMNS, Option.Topic.RUN, Option.Topic.TRAINING, Option.Topic.READING);
   }
 
   @Override

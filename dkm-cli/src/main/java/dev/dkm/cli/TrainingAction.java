@@ -45,7 +45,7 @@ abstract class TrainingAction extends Action {
                 + quoted(checkpoint)
                 + " -o "
                 + quoted(output)
-                + plugins.stream()
+                + setup.plugins.stream()
                     .map(jar -> " --plugin " + quoted(jar))
                     .collect(Collectors.joining()));
       }

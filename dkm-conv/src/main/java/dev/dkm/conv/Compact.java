@@ -25,8 +25,8 @@ final class Compact extends ImageRecipe {
 
   /** Cosines between many inducing points are small, and only a sharp kernel bends them enough. */
   @Override
-  Parts parts(Options options) {
-    return new Parts(
+  LayerSpecs parts(Options options) {
+    return new LayerSpecs(
         options,
         Spec.of("normalised-gaussian").with("sharpness", 5),
         Spec.of("conv"),
@@ -44,7 +44,7 @@ final class Compact extends ImageRecipe {
   }
 
   @Override
-  List<Spec> layers(DataSummary data, Options options, Parts parts) {
+  List<Spec> layers(DataSummary data, Options options, LayerSpecs parts) {
     int side = side(data) > 2 * LAST_SIDE ? (side(data) + 1) / 2 : side(data);
     int first = width(data, options);
     int width = first;
@@ -56,11 +56,11 @@ final class Compact extends ImageRecipe {
     } while (side > LAST_SIDE);
     layers.addAll(
         List.of(
-            Parts.residual(parts.unit(width, 1), parts.unit(width, 1), List.of()),
+            LayerSpecs.residual(parts.unit(width, 1), parts.unit(width, 1), List.of()),
             parts.kernel(),
             parts.gram(),
             Spec.of("nystrom-pool"),
-            Parts.NORMALISE));
+            LayerSpecs.NORMALISE));
     return layers;
   }
 

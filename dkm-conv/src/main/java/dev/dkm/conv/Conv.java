@@ -16,11 +16,11 @@ import dev.dkm.api.spi.Settings;
  * / D}.
  */
 final class Conv implements Layer {
-  private final Footprint footprint;
+  private final ConvSettings window;
   private final double centring;
 
   Conv(Settings settings) {
-    footprint = Footprint.of(settings);
+    window = ConvSettings.of(settings);
     centring = settings.number("centring", 0, 0, 1);
   }
 
@@ -36,8 +36,8 @@ final class Conv implements Layer {
   @Override
   public Blocks apply(Blocks input, LayerContext context) {
     int in = input.inducingCount();
-    int out = footprint.inducing();
-    int taps = footprint.taps();
+    int out = window.inducing();
+    int taps = window.taps();
     Expr learned =
         context.matrix(
             "mixing",
@@ -49,6 +49,6 @@ final class Conv implements Layer {
     Expr ii =
         Matrices.product(Matrices.reshape(spread, raw.shape()), Matrices.transpose(raw))
             .div((double) taps * in);
-    return footprint.slide(ii, input.ti(), raw.div(taps * Math.sqrt(in)), input.t());
+    return window.slide(ii, input.ti(), raw.div(taps * Math.sqrt(in)), input.t());
   }
 }

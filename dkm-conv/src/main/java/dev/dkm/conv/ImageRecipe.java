@@ -16,13 +16,13 @@ abstract class ImageRecipe implements Recipe {
   private static final int BATCH = 64;
   private static final int FEWEST_STEPS = 200;
 
-  abstract Parts parts(Options options);
+  abstract LayerSpecs parts(Options options);
 
   /** The patch input. */
   abstract Spec input(DataSummary data, Options options);
 
   /** The layers after it. */
-  abstract List<Spec> layers(DataSummary data, Options options, Parts parts);
+  abstract List<Spec> layers(DataSummary data, Options options, LayerSpecs parts);
 
   abstract int epochs(DataSummary data);
 
@@ -45,7 +45,7 @@ abstract class ImageRecipe implements Recipe {
             "%s does not apply to an image preset; use --scale, or a stack in --config.", option);
       }
     }
-    Parts parts = parts(options);
+    LayerSpecs parts = parts(options);
     List<Spec> layers = layers(data, options, parts);
     parts.checkNu();
 

@@ -16,12 +16,12 @@ import dev.dkm.api.spi.Settings;
 final class PatchInput implements InputLayer {
   private static final int MOST_ZCA_VALUES = 3072;
 
-  private final Footprint footprint;
+  private final ConvSettings window;
   private final boolean standardise;
   private final boolean zca;
 
   PatchInput(Settings settings) {
-    footprint = Footprint.of(settings);
+    window = ConvSettings.of(settings);
     standardise = settings.flag("standardise", true);
     zca = settings.flag("zca", false);
   }
@@ -30,13 +30,13 @@ final class PatchInput implements InputLayer {
   public Blocks apply(Expr features, LayerContext context) {
     Expr scaled = standardise ? standardised(features, context) : features;
     Expr image = zca ? whitened(scaled, context) : scaled;
-    int d = footprint.taps() * image.columns();
+    int d = window.taps() * image.columns();
     Expr patches =
         context.matrix(
             "patches",
             RateGroup.MIXING,
-            random -> Matrix.of(footprint.inducing(), d, (i, j) -> random.nextGaussian()));
-    return footprint.slide(
+            random -> Matrix.of(window.inducing(), d, (i, j) -> random.nextGaussian()));
+    return window.slide(
         Matrices.outer(patches).div(d),
         image,
         patches.div(d),

@@ -26,8 +26,8 @@ final class ResNet20 extends ImageRecipe {
 
   /** Whitening starts each Gram matrix far from its kernel, which a larger nu would soon undo. */
   @Override
-  Parts parts(Options options) {
-    return new Parts(
+  LayerSpecs parts(Options options) {
+    return new LayerSpecs(
         options,
         Spec.of("normalised-gaussian").with("sharpness", 3),
         Spec.of("conv").with("centring", 1),
@@ -41,25 +41,25 @@ final class ResNet20 extends ImageRecipe {
   }
 
   @Override
-  List<Spec> layers(DataSummary data, Options options, Parts parts) {
-    List<Spec> layers = new ArrayList<>(parts.unit(width(options), 1, Parts.NORMALISE));
+  List<Spec> layers(DataSummary data, Options options, LayerSpecs parts) {
+    List<Spec> layers = new ArrayList<>(parts.unit(width(options), 1, LayerSpecs.NORMALISE));
     for (int block = 0; block < 9; block++) {
       layers.add(block(parts, width(options) << (block / 3), block % 3));
     }
     // Without an intercept, a class whose features shrink to zero is stuck at even odds.
     Spec output = parts.kernel(Spec.of("arccos")).with("bias", 0.1);
-    layers.addAll(List.of(Spec.of("mean-pool"), output, Parts.NORMALISE));
+    layers.addAll(List.of(Spec.of("mean-pool"), output, LayerSpecs.NORMALISE));
     return layers;
   }
 
   /** The block at a place in its stage. Each one before it has shrunk the shortcut's blocks. */
-  private static Spec block(Parts parts, int inducing, int place) {
+  private static Spec block(LayerSpecs parts, int inducing, int place) {
     Spec projection = Spec.of("conv").with("inducing", inducing).with("size", 1).with("stride", 2);
     double scale = Math.sqrt(BRANCH * Math.pow((1 + BRANCH) / 2, place));
-    return Parts.residual(
-        parts.unit(inducing, place == 0 ? 2 : 1, Parts.NORMALISE),
-        parts.unit(inducing, 1, Parts.NORMALISE.with("scale", scale)),
-        place == 0 ? List.of(projection, Parts.NORMALISE) : List.of());
+    return LayerSpecs.residual(
+        parts.unit(inducing, place == 0 ? 2 : 1, LayerSpecs.NORMALISE),
+        parts.unit(inducing, 1, LayerSpecs.NORMALISE.with("scale", scale)),
+        place == 0 ? List.of(projection, LayerSpecs.NORMALISE) : List.of());
   }
 
   @Override

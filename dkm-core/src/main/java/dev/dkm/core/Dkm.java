@@ -17,17 +17,16 @@ import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.DataReader;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.data.Survey;
-import dev.dkm.core.internal.engine.Workers;
-import dev.dkm.core.internal.io.Container;
-import dev.dkm.core.internal.io.Json;
-import dev.dkm.core.internal.model.Header;
-import dev.dkm.core.internal.model.TrainedModel;
+import dev.dkm.core.files.Json;
+import dev.dkm.core.internal.model.ModelFiles;
 import dev.dkm.core.internal.plugin.PluginLoader;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.preprocess.Rules;
+import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.core.internal.train.Checkpoints;
-import dev.dkm.core.internal.train.CrossValidation;
+import dev.dkm.core.internal.train.CostEstimate;
 import dev.dkm.core.internal.train.Fit;
+import dev.dkm.engine.Workers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -130,12 +129,27 @@ public final class Dkm {
 
   /** Everything that the plugins offer. */
   public List<Extension> extensions() {
-    return registry.extensions();
+    return registry.offers().stream()
+        .map(offer -> new Extension(offer.kind(), offer.id(), offer.summary(), offer.source()))
+        .toList();
   }
 
-  /** Reads a JSON config file, whose keys are the names of {@link Option}s. */
+  /**
+   * The built-in options, then those that the plugins declare. {@link Options#of(Map, List)} takes
+   * them.
+   */
+  public List<Option<?>> options() {
+    return registry.options();
+  }
+
+  /** Reads a JSON config file, whose keys are the names of built-in {@link Option}s. */
   public static Options readConfig(Path path) {
-    return Json.options(path);
+    return Json.options(path, Option.builtIn());
+  }
+
+  /** Reads a JSON config file that may also set the plugins' options. */
+  public Options readOptions(Path path) {
+    return Json.options(path, options());
   }
 
   /** Reads a table or images. The readers are in dkm-data. */
@@ -146,7 +160,7 @@ public final class Dkm {
   /** Reads with options such as {@link Option#DELIMITER} and {@link Option#SPLIT}. */
   public Dataset read(Path path, Options options, Listener listener) {
     try {
-      return reader(path).read(path, options, listener);
+      return reader(path, options).read(path, options, listener);
     } catch (IOException e) {
       throw unreadable(path, e);
     }
@@ -155,7 +169,7 @@ public final class Dkm {
   /** Reads in consecutive parts, so that a table need not fit in memory. */
   public void stream(Path path, Options options, Listener listener, Consumer<Dataset> parts) {
     try {
-      reader(path).stream(path, options, listener, parts);
+      reader(path, options).stream(path, options, listener, parts);
     } catch (IOException e) {
       throw unreadable(path, e);
     }
@@ -164,8 +178,8 @@ public final class Dkm {
   /** How training would read each column, in words. */
   public Map<String, String> inspect(Dataset data, Options options) {
     return data instanceof Table table && options.get(Option.TARGET).isEmpty()
-        ? Survey.describe(table, options)
-        : Fit.survey(registry, data, options, Listener.SILENT).columns();
+        ? TrainingData.describe(table, options)
+        : Fit.prepare(registry, data, options, Rules.CURRENT, Listener.SILENT).columns();
   }
 
   /** Fits a model. The same data, options and seed give the same model on one machine. */
@@ -197,26 +211,22 @@ public final class Dkm {
   /** Finishes a run whose data has moved. */
   public Model resume(Path folder, Path data, Listener listener) {
     return resume(
-        folder, read(data, Options.of(Checkpoints.read(folder).options()), listener), listener);
+        folder,
+        read(data, Options.of(Checkpoints.read(folder).options(), options()), listener),
+        listener);
   }
 
   /**
    * Finishes a run on the same data, and gives exactly the model that it would have given unbroken.
    */
   public Model resume(Path folder, Dataset data, Listener listener) {
-    Checkpoints.Run run = Checkpoints.read(folder);
-    return new Fit(
-            registry,
-            workers,
-            data,
-            Options.of(run.options()).with(Option.CHECKPOINT, folder.toString()),
-            listener)
-        .resume(run);
+    return Fit.resume(registry, workers, folder, data, listener);
   }
 
   /** Estimates what {@link #fit} would take, from a few seconds of trial steps. */
   public Cost estimate(Dataset data, Options options, Listener listener) {
-    return new Fit(registry, workers, data, options, listener).estimate();
+    CostEstimate cost = new Fit(registry, workers, data, options, listener).estimate();
+    return new Cost(cost.time(), cost.bytes());
   }
 
   /** Cross-validates several values of {@link Option#MODEL} on the same splits. */
@@ -227,23 +237,15 @@ public final class Dkm {
 
   /** Loads a model. This and predicting need no native library. */
   public Model load(Path path) {
-    return TrainedModel.of(
-        Container.read(path, Container.Kind.MODEL, Header.class),
-        path.toString(),
-        registry,
-        workers);
+    return ModelFiles.read(path, registry, workers);
   }
 
   /** Loads a model from the rest of a stream, and leaves it open. */
   public Model load(InputStream in) throws IOException {
-    return TrainedModel.of(
-        Container.read(in, "The stream", Container.Kind.MODEL, Header.class),
-        "The stream",
-        registry,
-        workers);
+    return ModelFiles.read(in, "The stream", registry, workers);
   }
 
-  private DataReader reader(Path path) {
+  private DataReader reader(Path path, Options options) {
     if (!Files.exists(path)) {
       throw new InputException("%s does not exist; check the path.", path);
     }
@@ -251,7 +253,7 @@ public final class Dkm {
       throw new InputException("%s is a pipe or a device; save the data to a file first.", path);
     }
     return registry.ids(DataReader.class).stream()
-        .map(id -> registry.create(DataReader.class, Spec.of(id)))
+        .map(id -> registry.with(options.asMap()).create(DataReader.class, Spec.of(id)))
         .filter(reader -> reader.suitability(path) > 0)
         .max(Comparator.comparingInt(reader -> reader.suitability(path)))
         .orElseThrow(

@@ -4,7 +4,7 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.api.internal.Cells;
+import dev.dkm.api.data.Cells;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -4,10 +4,10 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.data.Cells;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
-import dev.dkm.api.internal.Cells;
 import dev.dkm.api.spi.DataReader;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -59,7 +59,7 @@ final class TableReader implements DataReader {
     Text text = Text.of(source, options, listener);
     Dialect dialect = Dialect.sniff(text, options, listener);
     Options spelling = options.with(Option.DECIMAL, dialect.decimalComma() ? "comma" : "point");
-    try (Text.Rows in = text.open();
+    try (Text.RowLimiter in = text.open();
         BufferedReader lines = new BufferedReader(in)) {
       for (int i = 0; i < dialect.skipped(); i++) {
         lines.readLine();

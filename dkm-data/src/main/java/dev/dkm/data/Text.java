@@ -49,8 +49,8 @@ record Text(Source source, Charset charset) {
     }
   }
 
-  Rows open() throws IOException {
-    return new Rows(new InputStreamReader(withoutMark(source), charset));
+  RowLimiter open() throws IOException {
+    return new RowLimiter(new InputStreamReader(withoutMark(source), charset));
   }
 
   private static BOMInputStream withoutMark(Source source) throws IOException {
@@ -61,10 +61,10 @@ record Text(Source source, Charset charset) {
   }
 
   /** Fails when a row runs on without end, as it does after a stray quote. */
-  static final class Rows extends ProxyReader {
+  static final class RowLimiter extends ProxyReader {
     private long sinceRow;
 
-    private Rows(Reader in) {
+    private RowLimiter(Reader in) {
       super(in);
     }
 

@@ -2,7 +2,6 @@ package dev.dkm.inducing;
 
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.api.Task;
 import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.Recipe;
@@ -41,7 +40,7 @@ record SparseRecipe(String model) implements Recipe {
             .with("taylor", options.get(Option.TAYLOR).orElse(false));
     Options defaults =
         Options.DEFAULTS
-            .with(Option.KERNEL, Spec.of(gp ? "rbf" : roughKernel(data, options)))
+            .with(Option.KERNEL, Spec.of(kernel(data)))
             .with(Option.LAYERS, small ? 2 : 4)
             .with(Option.NU, List.of(small ? 10.0 : 1.0));
     int steps = small ? (gp ? 500 : 300) : rows <= LARGE ? 2500 : Math.max(3500, rows / BATCH * 5);
@@ -62,15 +61,12 @@ record SparseRecipe(String model) implements Recipe {
    * Rough kernels overfit less in a DKM, and the GP beside it covers very smooth targets. On few
    * features arccos has a very low rank, and without the collapsed bound it trains slowly.
    */
-  private static String roughKernel(DataSummary data, Options options) {
-    boolean suitsArccos =
-        data.rows() <= SMALL
-            && data.task() == Task.REGRESSION
-            && data.features().size() >= ARCCOS_FEATURES
-            && options
-                .get(Option.LIKELIHOOD)
-                .map(spec -> spec.id().equals("gaussian"))
-                .orElse(true);
-    return suitsArccos ? "arccos" : "matern32";
+  private String kernel(DataSummary data) {
+    if (model.equals("gp")) {
+      return "rbf";
+    }
+    return data.rows() <= SMALL && data.conjugate() && data.features().size() >= ARCCOS_FEATURES
+        ? "arccos"
+        : "matern32";
   }
 }

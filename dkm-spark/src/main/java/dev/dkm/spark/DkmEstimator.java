@@ -5,9 +5,8 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
-import dev.dkm.core.internal.io.Json;
+import dev.dkm.core.distributed.Host;
 import java.io.Serial;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -125,7 +124,7 @@ public abstract sealed class DkmEstimator<T extends DkmEstimator<T>> extends Est
 
   /** Sets {@link #options}. */
   public T setOptions(Options options) {
-    return with(options(), Json.text(options.asMap()));
+    return with(options(), Host.text(options));
   }
 
   /** Sets {@link #numPartitions}. */
@@ -159,10 +158,11 @@ public abstract sealed class DkmEstimator<T extends DkmEstimator<T>> extends Est
         isSet(numPartitions())
             ? (Integer) getOrDefault(numPartitions())
             : frame.sparkSession().sparkContext().defaultParallelism();
-    try (Ordered rows =
-        new Ordered(
+    try (ShuffledRows rows =
+        new ShuffledRows(
             frame,
-            Layout.of(frame.schema(), this, List.of(), List.of()),
+            Layout.of(frame.schema(), this, List.of(), List.of())
+                .withSides(frame.schema(), Host.sideColumns(options)),
             label,
             options.get(Option.SEED).orElse(0))) {
       DkmModel model = DkmModel.of(Driver.fit(rows, options, partitions));
@@ -217,8 +217,7 @@ public abstract sealed class DkmEstimator<T extends DkmEstimator<T>> extends Est
             });
     Options base =
         isSet(options())
-            ? Json.options(
-                getOrDefault(options()).getBytes(StandardCharsets.UTF_8), "The param options")
+            ? Host.options(getOrDefault(options()), "The param options")
             : Options.DEFAULTS;
     return base.with(Options.of(values));
   }

@@ -1,13 +1,16 @@
 package dev.dkm.spark;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.google.common.collect.Iterators;
 import dev.dkm.api.Estimate;
 import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Task;
-import dev.dkm.api.internal.Cells;
-import dev.dkm.core.internal.engine.Workers;
+import dev.dkm.api.data.Cells;
+import dev.dkm.core.distributed.Host;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,6 +50,10 @@ public final class DkmModel extends org.apache.spark.ml.Model<DkmModel>
   @Serial private static final long serialVersionUID = 1;
   private static final String FILE = "model.dkm";
   private static final int ROWS_AT_ONCE = 256;
+
+  /** Keyed by the identity of a broadcast's bytes, which live as long as the broadcast. */
+  private static final LoadingCache<byte[], Model> MODELS =
+      CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(bytes -> Host.load(bytes, 1)));
 
   private final String uid;
   private byte[] file = {};
@@ -93,7 +100,7 @@ public final class DkmModel extends org.apache.spark.ml.Model<DkmModel>
 
   /** The model for one machine; its {@code save} writes the file that {@code dkm predict} reads. */
   public Model model() {
-    return Executor.load(file, new Workers(Runtime.getRuntime().availableProcessors()));
+    return Host.load(file, Runtime.getRuntime().availableProcessors());
   }
 
   /**
@@ -134,7 +141,7 @@ public final class DkmModel extends org.apache.spark.ml.Model<DkmModel>
 
   @Override
   public StructType transformSchema(StructType schema) {
-    ModelInfo info = Executor.model(file).info();
+    ModelInfo info = MODELS.getUnchecked(file).info();
     layout(schema);
     return Columns.withOutputs(
         schema, this, info.task(), (Boolean) getOrDefault(textLabels()), info.targets());
@@ -152,19 +159,25 @@ public final class DkmModel extends org.apache.spark.ml.Model<DkmModel>
             Iterators.concat(
                 Iterators.transform(
                     Iterators.partition(part, ROWS_AT_ONCE),
-                    rows -> score(Executor.model(shared.value()), layout, text, rows)));
+                    rows -> score(MODELS.getUnchecked(shared.value()), layout, text, rows)));
     return frame.toDF().mapPartitions(score, Encoders.row(schema));
   }
 
   private Layout layout(StructType schema) {
-    ModelInfo info = Executor.model(file).info();
+    Model model = MODELS.getUnchecked(file);
+    ModelInfo info = model.info();
     return Layout.of(
-        schema,
-        this,
-        info.inputs(),
-        info.imageShape()
-            .map(shape -> List.of(shape.width(), shape.height(), shape.columns()))
-            .orElse(List.of()));
+            schema,
+            this,
+            info.inputs(),
+            info.imageShape()
+                .map(shape -> List.of(shape.width(), shape.height(), shape.columns()))
+                .orElse(List.of()))
+        .withSides(
+            schema,
+            Host.sideColumns(model).stream()
+                .filter(List.of(schema.fieldNames())::contains)
+                .toList());
   }
 
   private static Iterator<Row> score(Model model, Layout layout, boolean text, List<Row> rows) {

@@ -39,9 +39,15 @@ import org.jspecify.annotations.Nullable;
  * @param fields the columns that hold the inputs
  * @param names what a vector's entries are called; if empty, x1, x2 and so on
  * @param size width, height and channels of binary images, or empty
+ * @param sides the side columns that are not also among the fields
  */
 record Layout(
-    Kind kind, List<StructField> fields, List<String> names, List<Integer> size, boolean keepGaps)
+    Kind kind,
+    List<StructField> fields,
+    List<String> names,
+    List<Integer> size,
+    boolean keepGaps,
+    List<StructField> sides)
     implements Serializable {
   enum Kind {
     COLUMNS,
@@ -73,7 +79,8 @@ record Layout(
           wanted.stream().map(name -> cellField(Columns.find(schema, name, "inputCols"))).toList(),
           List.of(),
           List.of(),
-          keep);
+          keep,
+          List.of());
     }
     StructField field = Columns.find(schema, features, "featuresCol or inputCols");
     DataType type = field.dataType();
@@ -90,10 +97,11 @@ record Layout(
                   ? List.of()
                   : trainedInputs,
           List.of(),
-          keep);
+          keep,
+          List.of());
     }
     if (DataType.equalsIgnoreNullability(type, ImageSchema.columnSchema())) {
-      return new Layout(Kind.SPARK_IMAGE, List.of(field), List.of(), List.of(), false);
+      return new Layout(Kind.SPARK_IMAGE, List.of(field), List.of(), List.of(), false, List.of());
     }
     List<Integer> size =
         stage.isSet(stage.imageSize())
@@ -103,7 +111,18 @@ record Layout(
       throw Columns.wrongType(
           field, "a vector, an array of numbers, Spark's image type, or binary with imageSize set");
     }
-    return new Layout(Kind.BYTES, List.of(field), List.of(), size, false);
+    return new Layout(Kind.BYTES, List.of(field), List.of(), size, false, List.of());
+  }
+
+  /** This layout, also reading these columns beside the inputs. */
+  Layout withSides(StructType schema, List<String> columns) {
+    List<StructField> more =
+        columns.stream()
+            .distinct()
+            .map(name -> cellField(Columns.find(schema, name, "options")))
+            .filter(field -> !fields.contains(field))
+            .toList();
+    return new Layout(kind, fields, names, size, keepGaps, more);
   }
 
   static StructField cellField(StructField field) {
@@ -128,7 +147,12 @@ record Layout(
             ? entries(rows)
             : fields.stream().map(field -> column(rows, field, keepGaps)).toList();
     return new Table(
-        Stream.concat(inputs.stream(), labels.stream()).toList(),
+        Stream.of(
+                inputs.stream(),
+                sides.stream().map(field -> column(rows, field, true)),
+                labels.stream())
+            .flatMap(columns -> columns)
+            .toList(),
         row -> "A row of the DataFrame",
         Options.DEFAULTS);
   }

@@ -17,25 +17,11 @@ import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
-import dev.dkm.api.spi.Augmentation;
-import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.internal.data.Examples;
-import dev.dkm.core.internal.data.Survey;
-import dev.dkm.core.internal.engine.Program;
-import dev.dkm.core.internal.engine.Workers;
-import dev.dkm.core.internal.linalg.Factoriser;
-import dev.dkm.core.internal.network.Architecture;
-import dev.dkm.core.internal.network.Batch;
-import dev.dkm.core.internal.network.Network;
-import dev.dkm.core.internal.network.Weights;
-import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.core.internal.train.Blueprint;
-import dev.dkm.core.internal.train.Epochs;
-import dev.dkm.core.internal.train.Fit;
-import dev.dkm.core.internal.train.Job;
-import dev.dkm.core.internal.train.Loss;
+import dev.dkm.core.distributed.Cluster;
+import dev.dkm.core.distributed.DistributedFit;
+import dev.dkm.core.distributed.Shard;
 import dev.dkm.data.DemoData;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -43,8 +29,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.ml.Pipeline;
 import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.ml.PipelineStage;
@@ -127,7 +114,7 @@ class SparkTest {
     "images,7,0",
     "images,3,32"
   })
-  void aStepEqualsTheSingleMachineStep(String kind, int partitions, int minibatch) {
+  void everyPassEqualsThatOfOneLocalShard(String kind, int partitions, int minibatch) {
     boolean images = kind.equals("images");
     Dataset<Row> frame = (images ? digits(70) : table(70)).repartition(partitions + 1);
     DkmEstimator<?> stage = images ? new DkmClassifier().setImageSize(8, 8, 1) : quick();
@@ -139,70 +126,33 @@ class SparkTest {
                 images
                     ? Options.DEFAULTS.with(Option.CROP, 1)
                     : Options.DEFAULTS.with(Option.INDUCING, 12));
-    Registry registry = Executor.registry();
-    try (Ordered rows =
-        new Ordered(
+
+    try (ShuffledRows rows =
+        new ShuffledRows(
             frame,
             Layout.of(frame.schema(), stage, List.of(), List.of()),
             frame.schema().apply("label"),
             0)) {
-      Survey survey = Fit.survey(registry, rows.sample(task), options, Listener.SILENT);
-      Examples examples = survey.encoder().encode(survey.data(), Listener.SILENT);
-      Blueprint blueprint = Blueprint.of(registry, survey.encoder(), 70, options);
-      Architecture architecture = blueprint.architecture();
-      // Trained weights, since at the start most gradients are zero.
-      Weights weights =
-          new Weights(
-              DKM.fit(survey.data(), options.with(Option.FOLDS, 1).with(Option.STEPS, 3))
-                  .parameters(0),
-              new Weights.Source(
-                  0,
-                  most -> Batch.of(examples),
-                  architecture.backend(1, Workers.SERIAL, Factoriser.plain()),
-                  Listener.SILENT));
-      int batch = minibatch == 0 ? 70 : minibatch;
-      Loss loss =
-          new Loss(
-              new Network(registry, architecture, weights, Network.Mode.TRAIN, true),
-              weights,
-              70,
-              batch,
-              Set.of(RateGroup.values()),
-              architecture.backend(batch, Workers.SERIAL, Factoriser.plain()));
-      List<Spec> changes = blueprint.plan().augmentations();
-      int[] ids =
-          minibatch == 0
-              ? IntStream.range(0, 70).toArray()
-              : new Epochs(0, 5)
-                  .batch(1, 2)
-                  .flatMap(
-                      group ->
-                          IntStream.range(0, 16).map(i -> 16 * group + i % (group == 4 ? 6 : 16)))
-                  .toArray();
-      loss.use(
-          Program.local(
-              new Batch(
-                  examples,
-                  batch,
-                  i -> ids[i],
-                  9,
-                  changes.stream().map(spec -> registry.create(Augmentation.class, spec)).toList()),
-              Workers.SERIAL),
-          9);
-      double value = loss.evaluate(loss.point());
-      double[] expected = loss.gradient().clone();
-      double largest = Arrays.stream(expected).map(Math::abs).max().orElseThrow();
-
-      Job job =
-          new Job(architecture, Job.shapes(weights), 70, batch, List.of(RateGroup.values()), true);
-      loss.use(
-          new ClusterRows(rows.shards(survey.encoder(), partitions), 70, examples, changes, 0)
-              .batch(job, 1, 9),
-          9);
-      // Images too: each group's float32 sums are the same, and are added in float64.
-      assertThat(loss.evaluate(loss.point())).isCloseTo(value, within(1e-9));
-      assertThat(largest).isGreaterThan(1e-4);
-      assertThat(loss.gradient()).containsExactly(expected, within(1e-9 * Math.max(1, largest)));
+      Options run =
+          options.with(Option.STEPS, 3).with(Option.BATCH, minibatch == 0 ? 70 : minibatch);
+      DistributedFit fit = new DistributedFit(rows.sample(task), 70, run, Listener.SILENT);
+      Shard whole = new Shard(0, 1);
+      whole.add(rows.sample(task), fit.preprocessing());
+      Cluster spark = new SparkCluster(rows.shards(fit.preprocessing(), partitions));
+      AtomicInteger passes = new AtomicInteger();
+      fit.run(
+          request -> {
+            double[][] sums = spark.sum(request);
+            double[] expected =
+                Stream.of(whole.answer(request)).flatMapToDouble(Arrays::stream).toArray();
+            double largest = Arrays.stream(expected).map(Math::abs).max().orElseThrow();
+            assertThat(largest).isGreaterThan(1e-4);
+            assertThat(Stream.of(sums).flatMapToDouble(Arrays::stream).toArray())
+                .containsExactly(expected, within(1e-9 * Math.max(1, largest)));
+            passes.incrementAndGet();
+            return sums;
+          });
+      assertThat(passes).hasValueGreaterThan(3);
     }
   }
 
@@ -239,6 +189,25 @@ class SparkTest {
             .estimate(0);
     assertThat(first.<Double>getAs("prediction")).isEqualTo(local.mean());
     assertThat(first.<Double>getAs("spread")).isEqualTo(local.sd());
+  }
+
+  @Test
+  void aSideColumnReachesTrainingAndPrediction() {
+    Dataset<Row> rows =
+        table(200)
+            .withColumn("error", functions.expr("if(b > 0, 3.0d, 0.0d)"))
+            .withColumn("label", functions.expr("label + error * sin(1000 * b) * 1.4"));
+    DkmModel model =
+        quick()
+            .setMaxIter(60)
+            .setOptions(Options.DEFAULTS.with(Option.NOISE_COLUMN, "error"))
+            .fit(rows);
+    assertThat(model.model().info().inputs()).containsExactly("a", "b", "kind");
+    assertThat(model.transform(rows).collectAsList())
+        .allSatisfy(
+            row ->
+                assertThat(row.<Double>getAs("sd"))
+                    .isCloseTo(row.<Double>getAs("error"), within(0.6)));
   }
 
   @Test

@@ -8,15 +8,12 @@ import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Extension;
-import dev.dkm.core.internal.plugin.PluginLoader;
-import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.testkit.internal.Rig;
+import dev.dkm.core.probe.Workbench;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -45,23 +42,21 @@ public final class Contracts {
 
   /** Checks each extension of the plugins in a jar. */
   public static List<Finding> check(Path jar) {
-    return PluginLoader.in(jar).stream().flatMap(plugin -> check(plugin).stream()).toList();
+    return Workbench.pluginsIn(jar).stream().flatMap(plugin -> check(plugin).stream()).toList();
   }
 
   /** Checks each extension of a plugin, with its default settings. */
   public static List<Finding> check(Plugin plugin) {
-    Registry registry = Rig.registry(plugin);
+    Workbench bench = new Workbench(plugin);
     List<Finding> findings = new ArrayList<>();
-    for (Extension extension : new Registry(Set.of(plugin)).extensions()) {
+    for (Extension extension : Workbench.offeredBy(plugin)) {
       Spec spec = Spec.of(extension.id());
       Map<String, Check> checks =
           extension.kind() == Kernel.class
-              ? new KernelChecks(registry, spec).all()
+              ? new KernelChecks(bench, spec).all()
               : extension.kind() == Likelihood.class
-                  ? new LikelihoodChecks(registry, spec).all()
-                  : extension.kind() == Layer.class
-                      ? new LayerChecks(registry, spec).all()
-                      : Map.of();
+                  ? new LikelihoodChecks(bench, spec).all()
+                  : extension.kind() == Layer.class ? new LayerChecks(bench, spec).all() : Map.of();
       checks.forEach(
           (name, check) ->
               findings.add(

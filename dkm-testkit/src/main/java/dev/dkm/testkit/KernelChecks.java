@@ -1,17 +1,15 @@
 package dev.dkm.testkit;
 
-import dev.dkm.api.NumericalException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.linalg.Factoriser;
-import dev.dkm.core.internal.network.Network;
-import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.core.internal.train.Loss;
-import dev.dkm.testkit.internal.Rig;
+import dev.dkm.core.probe.Design;
+import dev.dkm.core.probe.Rig;
+import dev.dkm.core.probe.RigLoss;
+import dev.dkm.core.probe.Workbench;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The contract of a {@link Kernel}. */
-record KernelChecks(Registry registry, Spec kernel) {
+record KernelChecks(Workbench bench, Spec kernel) {
   /** Equal, parallel, opposite, zero and all but equal points. */
   private static final Matrix SINGULAR =
       Matrix.of(
@@ -41,13 +39,14 @@ record KernelChecks(Registry registry, Spec kernel) {
     Map<String, Check> checks = new LinkedHashMap<>();
     checks.put("symmetry", () -> anywhere(this::asymmetry));
     checks.put("positive semidefiniteness", () -> anywhere(this::indefiniteness));
-    checks.put("gradients", () -> trainable(Rig.random(5, 3, 2)).shaken(3).gradientFault(10, 15));
+    checks.put(
+        "gradients", () -> trainable(Rig.random(5, 3, 2)).shaken(3).loss(10).gradientFault(15));
     checks.put("singular points", this::singularities);
     checks.put(
         "saving and loading",
         () ->
             Check.survivesSaving(
-                registry,
+                bench,
                 Options.DEFAULTS.with(Option.KERNEL, kernel),
                 Rig.random(1, 8, 4).toArray()));
     return checks;
@@ -102,7 +101,7 @@ record KernelChecks(Registry registry, Spec kernel) {
             i -> Matrix.of(SINGULAR.row(i == SINGULAR.rows() - 1 ? i - 1 : 0), SINGULAR.row(i)))
         .flatMap(
             pair -> {
-              Loss loss = trainable(pair).loss(4);
+              RigLoss loss = trainable(pair).loss(4);
               return Check.unless(
                   !Double.isNaN(loss.evaluate(loss.point())),
                   () ->
@@ -118,7 +117,7 @@ record KernelChecks(Registry registry, Spec kernel) {
 
   private Matrix matrix(Matrix x) {
     Rig rig = rig(x, layer().with("bias", 0).with("nugget", 0));
-    return rig.value(rig.network(Network.Mode.SETTLE).exposed().get(0).ii());
+    return rig.value(rig.inTraining().get(0).ii());
   }
 
   private Rig trainable(Matrix x) {
@@ -127,9 +126,8 @@ record KernelChecks(Registry registry, Spec kernel) {
 
   private Rig rig(Matrix x, Spec layer) {
     return new Rig(
-        registry,
-        Rig.architecture(
-            Rig.INPUT, List.of(layer, Rig.PROBE), "gaussian", Shape.row(x.columns()), 1),
+        bench,
+        Design.of(Rig.INPUT, List.of(layer, Rig.PROBE), "gaussian", Shape.row(x.columns()), 1),
         x,
         Rig.random(x.rows(), 1, 6),
         Map.of());
@@ -150,16 +148,6 @@ record KernelChecks(Registry registry, Spec kernel) {
         1e-12
             + 1e-6
                 * IntStream.range(0, n).mapToDouble(i -> Math.abs(k.get(i, i))).max().orElseThrow();
-    Factoriser factoriser = Factoriser.plain();
-    try {
-      factoriser.cholesky(
-          Matrix.of(n, n, (i, j) -> k.get(i, j) + (i == j ? ridge : 0)).toArray(),
-          new double[n * n],
-          n,
-          "the kernel");
-      return factoriser.jitterReport().isEmpty();
-    } catch (NumericalException e) {
-      return false;
-    }
+    return Rig.isPositiveDefinite(Matrix.of(n, n, (i, j) -> k.get(i, j) + (i == j ? ridge : 0)));
   }
 }

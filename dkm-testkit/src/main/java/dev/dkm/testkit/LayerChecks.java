@@ -8,9 +8,9 @@ import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.network.Network;
-import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.testkit.internal.Rig;
+import dev.dkm.core.probe.Design;
+import dev.dkm.core.probe.Rig;
+import dev.dkm.core.probe.Workbench;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,20 +23,20 @@ import java.util.stream.Stream;
  * The contract of a {@link Layer}. It is tried on small images or, if it refuses them, on table
  * rows.
  */
-record LayerChecks(Registry registry, Spec layer) {
+record LayerChecks(Workbench bench, Spec layer) {
   private static final int EXAMPLES = 5;
   private static final Spec KERNEL = Spec.of("kernel").with("nugget", 0.1);
 
   Map<String, Check> all() {
     Map<String, Check> checks = new LinkedHashMap<>();
     checks.put("shapes", this::shapes);
-    checks.put("gradients", () -> rig().gradientFault(10, 10));
+    checks.put("gradients", () -> rig().loss(10).gradientFault(10));
     checks.put("independence of the batch", this::independence);
     checks.put(
         "saving and loading",
         () ->
             Check.survivesSaving(
-                registry,
+                bench,
                 Options.DEFAULTS
                     .with(Option.STACK, stack())
                     .with(Option.LIKELIHOOD, Spec.of("student-t")),
@@ -58,16 +58,16 @@ record LayerChecks(Registry registry, Spec layer) {
 
   private Rig rig(Shape features) {
     return new Rig(
-            registry,
-            Rig.architecture(Rig.INPUT, stack(), "gaussian", features, 1),
+            bench,
+            Design.of(Rig.INPUT, stack(), "gaussian", features, 1),
             Rig.random(EXAMPLES, features.size(), 1),
             Rig.random(EXAMPLES, 1, 2),
             Map.of())
         .shaken(3);
   }
 
-  private static Blocks output(Network network) {
-    return network.exposed().get(network.exposed().size() - 1);
+  private static Blocks output(List<Blocks> exposed) {
+    return exposed.get(exposed.size() - 1);
   }
 
   /**
@@ -76,8 +76,8 @@ record LayerChecks(Registry registry, Spec layer) {
    */
   private Optional<String> shapes() {
     Rig rig = rig();
-    Shape training = output(rig.network(Network.Mode.TRAIN)).ti().shape();
-    Blocks blocks = output(rig.finished());
+    Shape training = output(rig.inTraining()).ti().shape();
+    Blocks blocks = output(rig.inPrediction());
     Matrix ii = rig.value(blocks.ii());
     double least = Arrays.stream(rig.value(blocks.t()).toArray()).min().orElseThrow();
     return Check.unless(
@@ -109,7 +109,7 @@ record LayerChecks(Registry registry, Spec layer) {
 
   private Optional<String> independence() {
     Rig rig = rig();
-    Blocks blocks = output(rig.finished());
+    Blocks blocks = output(rig.inPrediction());
     return Stream.of(blocks.ti(), blocks.t())
         .flatMap(
             block -> {

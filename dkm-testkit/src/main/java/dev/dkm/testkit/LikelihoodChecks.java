@@ -2,18 +2,16 @@ package dev.dkm.testkit;
 
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.ClassLikelihood;
 import dev.dkm.api.spi.Likelihood;
-import dev.dkm.api.spi.Parameters;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.network.Observation;
-import dev.dkm.core.internal.network.Quadrature;
-import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.testkit.internal.Rig;
+import dev.dkm.core.probe.Design;
+import dev.dkm.core.probe.Rig;
+import dev.dkm.core.probe.RigLikelihood;
+import dev.dkm.core.probe.Workbench;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +24,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** The contract of a {@link Likelihood}. */
-record LikelihoodChecks(Registry registry, Spec spec) {
+record LikelihoodChecks(Workbench bench, Spec spec) {
   private static final double[] LATENTS = {-1.3, 0.2, 1.7};
   private static final double[] LABELS = {0, 1, 1, 0, 1, 0};
   private static final int CELLS = 20_000;
@@ -47,19 +45,18 @@ record LikelihoodChecks(Registry registry, Spec spec) {
     checks.put(
         "expectations",
         () ->
-            likelihood() instanceof ScalarLikelihood scalar
-                ? anywhere(LikelihoodChecks::moments).or(() -> closedForm(scalar))
+            likelihood() instanceof ScalarLikelihood
+                ? anywhere(LikelihoodChecks::moments).or(this::closedForm)
                 : Optional.empty());
-    checks.put("gradients", () -> rig().gradientFault(12, 6));
+    checks.put("gradients", () -> rig().loss(12).gradientFault(6));
     checks.put(
         "saving and loading",
-        () ->
-            Check.survivesSaving(registry, Options.DEFAULTS.with(Option.LIKELIHOOD, spec), LABELS));
+        () -> Check.survivesSaving(bench, Options.DEFAULTS.with(Option.LIKELIHOOD, spec), LABELS));
     return checks;
   }
 
   private Likelihood likelihood() {
-    return registry.create(Likelihood.class, spec);
+    return bench.create(Likelihood.class, spec);
   }
 
   private Rig rig() {
@@ -70,16 +67,16 @@ record LikelihoodChecks(Registry registry, Spec spec) {
         Matrix.of(LABELS.length, classes ? 2 : 1, (i, j) -> j == 0 ? LABELS[i] : 1 - LABELS[i]);
     List<Spec> layers = List.of(Spec.of("kernel").with("nugget", 0.1));
     return new Rig(
-            registry,
-            Rig.architecture(Rig.INPUT, layers, spec.id(), Shape.row(2), y.columns()),
+            bench,
+            Design.of(Rig.INPUT, layers, spec.id(), Shape.row(2), y.columns()),
             Rig.random(y.rows(), 2, 1),
             y,
             Map.of())
         .shaken(2);
   }
 
-  private Optional<String> anywhere(BiFunction<Observation, Double, Optional<String>> check) {
-    Observation observation = rig().finished().output().observation(0);
+  private Optional<String> anywhere(BiFunction<RigLikelihood, Double, Optional<String>> check) {
+    RigLikelihood observation = rig().likelihood();
     return DoubleStream.of(LATENTS)
         .mapToObj(f -> check.apply(observation, f))
         .flatMap(Optional::stream)
@@ -99,13 +96,11 @@ record LikelihoodChecks(Registry registry, Spec spec) {
                 + Arrays.toString(p));
   }
 
-  private static Optional<String> moments(Observation observation, double f) {
+  private static Optional<String> moments(RigLikelihood observation, double f) {
     ScalarLikelihood.Conditional stated = observation.given(f);
     double mean = integral(observation, f, y -> y);
     double cut =
-        observation.likelihood().support() == ScalarLikelihood.Support.REAL
-            ? f + 0.3
-            : Math.floor(mean);
+        observation.support() == ScalarLikelihood.Support.REAL ? f + 0.3 : Math.floor(mean);
     return agrees("the mean", f, stated.mean(), mean)
         .or(
             () ->
@@ -123,24 +118,17 @@ record LikelihoodChecks(Registry registry, Spec spec) {
                     integral(observation, f, y -> y <= cut ? 1 : 0)));
   }
 
-  private Optional<String> closedForm(ScalarLikelihood likelihood) {
-    Rig rig = rig();
-    Parameters parameters = rig.finished().output().likelihoodScope(0);
-    Expr y = Expr.of(1);
-    Expr mean = Expr.of(0.2);
-    Expr variance = Expr.of(0.04);
+  private Optional<String> closedForm() {
+    RigLikelihood likelihood = rig().likelihood();
     return likelihood
-        .expectedLogDensity(y, mean, variance, parameters)
+        .closedForm(1, 0.2, 0.04)
         .flatMap(
             stated ->
                 agrees(
                     "the expected log-density of y = 1 with variance 0.04",
                     0.2,
-                    rig.value(stated).get(0, 0),
-                    rig.value(
-                            Quadrature.expectation(
-                                mean, variance, f -> likelihood.logDensity(y, f, parameters)))
-                        .get(0, 0)));
+                    stated,
+                    likelihood.quadrature(1, 0.2, 0.04)));
   }
 
   private static Optional<String> agrees(String what, double f, double stated, double found) {
@@ -157,9 +145,9 @@ record LikelihoodChecks(Registry registry, Spec spec) {
   }
 
   /** The expectation of g: a sum, or the midpoint rule after {@code y = f + tan(angle)}. */
-  private static double integral(Observation observation, double f, DoubleUnaryOperator g) {
+  private static double integral(RigLikelihood observation, double f, DoubleUnaryOperator g) {
     DoubleUnaryOperator term = y -> Math.exp(observation.logDensity(y, f)) * g.applyAsDouble(y);
-    return switch (observation.likelihood().support()) {
+    return switch (observation.support()) {
       case BINARY -> term.applyAsDouble(0) + term.applyAsDouble(1);
       case COUNTS -> IntStream.range(0, CELLS).asDoubleStream().map(term).sum();
       case REAL ->

@@ -13,14 +13,14 @@ import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Parameters;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.ScalarLikelihood;
-import dev.dkm.core.internal.builtin.Gaussian;
-import dev.dkm.core.internal.plugin.PluginLoader;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.numbers.gamma.Erfc;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -30,7 +30,8 @@ class ContractsTest {
 
   @TestFactory
   Stream<DynamicTest> builtInsPass() {
-    List<Plugin> plugins = PluginLoader.onClassPath();
+    List<Plugin> plugins =
+        ServiceLoader.load(Plugin.class).stream().map(ServiceLoader.Provider::get).toList();
     assertThat(plugins).hasSize(3);
     return plugins.stream()
         .flatMap(plugin -> Contracts.check(plugin).stream())
@@ -111,7 +112,7 @@ class ContractsTest {
 
       @Override
       public Conditional given(double f, ToDoubleFunction<String> learned) {
-        return new Conditional(f, statedVariance, y -> Gaussian.cdf(y - f));
+        return new Conditional(f, statedVariance, y -> Erfc.value((f - y) / Math.sqrt(2)) / 2);
       }
     };
   }

@@ -1,7 +1,6 @@
 package dev.dkm.tests;
 
 import dev.dkm.api.InputException;
-import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
 import dev.dkm.api.NumericalException;
@@ -10,12 +9,11 @@ import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.internal.data.Survey;
-import dev.dkm.core.internal.io.Container;
-import dev.dkm.core.internal.train.Blueprint;
-import dev.dkm.core.internal.train.Checkpoints;
-import dev.dkm.core.internal.train.Snapshot;
+import dev.dkm.core.probe.Workbench;
+import dev.dkm.samples.NumPyFiles;
+import dev.dkm.samples.Samples;
 import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -24,13 +22,17 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.zip.CRC32C;
+import org.apache.commons.io.FileUtils;
 
 /**
  * The fuzzers' entry point. The property {@code parser} picks one. Any outcome but success or a
  * clear refusal is a finding.
  */
 public final class Fuzz {
+  private static final Dkm DKM = Dkm.create();
+  private static final Workbench BENCH = new Workbench();
   static final List<String> PARSERS =
       List.of("model", "checkpoint", "idx", "npy", "cifar", "config", "table");
 
@@ -43,32 +45,31 @@ public final class Fuzz {
   static void parse(String parser, byte[] bytes, Path folder) throws IOException {
     try {
       switch (parser) {
-        case "model" -> use(Samples.DKM.load(new ByteArrayInputStream(sealed(bytes))));
-        case "checkpoint" -> checkpoint(sealed(bytes));
+        case "model" -> use(DKM.load(new ByteArrayInputStream(sealed(bytes))));
+        case "checkpoint" -> checkpoint(sealed(bytes), folder);
         case "idx" -> inspect(Files.write(folder.resolve("train-images-idx3-ubyte"), bytes));
         case "npy" ->
             inspect(
-                ImagesTest.zip(
+                NumPyFiles.zip(
                     folder.resolve("a.npz"),
                     Map.of(
-                        "x", bytes, "y", ImagesTest.npy("|u1", false, "2,", new byte[] {0, 1}))));
+                        "x", bytes, "y", NumPyFiles.npy("|u1", false, "2,", new byte[] {0, 1}))));
         case "cifar" -> inspect(Files.write(folder.resolve("data_batch_1.bin"), bytes).getParent());
-        case "config" -> plan(Dkm.readConfig(Files.write(folder.resolve("c.json"), bytes)));
+        case "config" ->
+            BENCH.plan(
+                Samples.wave(10, 1), Dkm.readConfig(Files.write(folder.resolve("c.json"), bytes)));
         default -> inspect(Files.write(folder.resolve("t.csv"), bytes));
       }
-    } catch (InputException | NumericalException refusal) {
+    } catch (InputException | NumericalException | CancellationException refusal) {
       Objects.requireNonNull(refusal.getMessage());
     }
   }
 
   private static void inspect(Path path) {
-    Dataset data = Samples.DKM.read(path);
-    Samples.DKM.inspect(data, Options.DEFAULTS);
+    Dataset data = DKM.read(path);
+    DKM.inspect(data, Options.DEFAULTS);
     if (data instanceof Table table) {
-      Survey.of(data, Options.target(table.columns().get(0).name()), null, Listener.SILENT)
-          .encoder()
-          .encode(data, Listener.SILENT)
-          .target(0, 0);
+      BENCH.plan(data, Options.target(table.columns().get(0).name()));
     }
   }
 
@@ -77,27 +78,16 @@ public final class Fuzz {
     Samples.answers(
         model,
         info.imageShape().isPresent()
-            ? Samples.digits(1)
+            ? Digits.first(1)
             : Table.of(info.inputs().stream().map(name -> Column.of(name, "")).toList()));
   }
 
-  private static void checkpoint(byte[] bytes) throws IOException {
+  /** Puts the bytes in place of one of a sound checkpoint's files, and takes a step from it. */
+  private static void checkpoint(byte[] bytes, Path folder) throws IOException {
+    FileUtils.copyDirectory(new File("src/test/resources/fixtures/v1/checkpoint"), folder.toFile());
     boolean run = new String(bytes, StandardCharsets.ISO_8859_1).contains("dataHash");
-    Class<?> type = run ? Checkpoints.Run.class : Snapshot.class;
-    Object header =
-        Container.read(new ByteArrayInputStream(bytes), "It", Container.Kind.CHECKPOINT, type)
-            .header();
-    if (header instanceof Checkpoints.Run read) {
-      Options.of(read.options());
-    }
-  }
-
-  private static void plan(Options options) {
-    Blueprint.of(
-        Samples.REGISTRY,
-        Survey.of(Samples.wave(10, 1), Options.DEFAULTS, null, Listener.SILENT).encoder(),
-        10,
-        options);
+    Files.write(folder.resolve(run ? "run.ckpt" : "model-0-0.ckpt"), bytes);
+    DKM.resume(folder, Path.of("src/test/resources/fixtures/table.csv"), Samples.stopAt(0));
   }
 
   /** Mends the lengths and the checksum, which would otherwise turn away nearly every mutation. */

@@ -8,14 +8,13 @@ import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.Latent;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.builtin.ExactLayers;
-import dev.dkm.core.internal.io.Prefixes;
-import dev.dkm.core.internal.network.Architecture;
-import dev.dkm.core.internal.network.ExactOutput;
-import dev.dkm.core.internal.network.Output;
-import dev.dkm.core.internal.train.Loss;
-import dev.dkm.testkit.internal.Rig;
+import dev.dkm.core.probe.Design;
+import dev.dkm.core.probe.Rig;
+import dev.dkm.core.probe.RigLoss;
+import dev.dkm.core.probe.Workbench;
+import dev.dkm.samples.Samples;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -37,6 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * parameters.
  */
 class GoldenTest {
+  private static final Workbench BENCH = new Workbench();
   private static final JsonNode GOLDEN = read();
   private static final Spec KERNEL = Spec.of("kernel").with("nugget", 1e-3 / 1.3);
 
@@ -65,7 +65,7 @@ class GoldenTest {
     }
     Chain chain = new Chain(layers, layers.size() - 1, float32);
     Rig rig = chain.rig(List.of(), "softmax", 1);
-    Output.Latent latent = rig.finished().output().latents().get(0);
+    Latent latent = rig.latents().get(0);
     JsonNode expected = layers.get(layers.size() - 1).get("expect");
     Samples.assertClose(
         rig.value(latent.mean()).toArray(), flat(expected.get("mean")), tolerance, "mean");
@@ -114,8 +114,8 @@ class GoldenTest {
     Function<List<Spec>, Rig> rig =
         stack ->
             new Rig(
-                Samples.REGISTRY,
-                new Architecture(
+                BENCH,
+                new Design(
                     Spec.of("exact-input"),
                     stack,
                     Spec.of("gaussian"),
@@ -123,7 +123,7 @@ class GoldenTest {
                     2,
                     true,
                     1,
-                    false,
+                    List.of(),
                     false),
                 matrix(exact.get("X")),
                 matrix(exact.get("Y")),
@@ -151,11 +151,11 @@ class GoldenTest {
         expected.get("logLikelihood"));
 
     Matrix test = matrix(exact.get("testX"));
-    weights.putAll(trained.weights().values());
+    weights.putAll(trained.values());
     Rig marginal =
         new Rig(
-            Samples.REGISTRY,
-            new Architecture(
+            BENCH,
+            new Design(
                 Spec.of("exact-input"),
                 layers,
                 Spec.of("gaussian"),
@@ -163,20 +163,19 @@ class GoldenTest {
                 2,
                 true,
                 1,
-                false,
+                List.of(),
                 false),
             test,
             Matrix.filled(3, 2, 0),
             weights);
-    weights.putAll(ExactLayers.withRows(weights, test));
-    Rig joint = rig.apply(layers);
+
     for (int target = 0; target < 2; target++) {
       int column = target;
       double[] mean =
           IntStream.range(0, 3)
               .mapToDouble(i -> expected.get("mean").get(i).get(column).asDouble())
               .toArray();
-      Output.Latent latent = marginal.finished().output().latents().get(target);
+      Latent latent = marginal.latents().get(target);
       Samples.assertClose(marginal.value(latent.mean()).toArray(), mean, 1e-9, "mean");
       Samples.assertClose(
           marginal.value(latent.variance()).toArray(),
@@ -185,13 +184,10 @@ class GoldenTest {
               .toArray(),
           1e-9,
           "variance");
-      List<Expr> moments = ((ExactOutput) joint.finished().output()).joint(target);
-      Samples.assertClose(joint.value(moments.get(0)).toArray(), mean, 1e-9, "joint mean");
+      List<Matrix> moments = trained.joint(test, target);
+      Samples.assertClose(moments.get(0).toArray(), mean, 1e-9, "joint mean");
       Samples.assertClose(
-          joint.value(moments.get(1)).toArray(),
-          flat(expected.get("covariance")),
-          1e-9,
-          "covariance");
+          moments.get(1).toArray(), flat(expected.get("covariance")), 1e-9, "covariance");
     }
   }
 
@@ -265,9 +261,15 @@ class GoldenTest {
     private void nest(int source) {
       List<Spec> branch = specs.subList(source, specs.size());
       for (int i = 0; i < branch.size(); i++) {
-        Map<String, Matrix> own =
-            Prefixes.strip((source + i + 1) + "." + branch.get(i).id() + "/", weights);
-        weights.putAll(Prefixes.add((source + 1) + ".skip/branch." + (i + 1) + "/", own));
+        String from = (source + i + 1) + "." + branch.get(i).id() + "/";
+        String to = (source + 1) + ".skip/branch." + (i + 1) + "/";
+        Map.copyOf(weights)
+            .forEach(
+                (name, value) -> {
+                  if (name.startsWith(from)) {
+                    weights.put(to + name.substring(from.length()), value);
+                  }
+                });
       }
       Spec skip = Spec.of("skip").with("branch", branch);
       branch.clear();
@@ -277,8 +279,8 @@ class GoldenTest {
     Rig rig(List<Spec> more, String likelihood, double outputPenalty) {
       List<Spec> all = Stream.concat(specs.stream(), more.stream()).toList();
       return new Rig(
-          Samples.REGISTRY,
-          new Architecture(
+          BENCH,
+          new Design(
               input,
               all,
               Spec.of(likelihood),
@@ -286,7 +288,7 @@ class GoldenTest {
               y.columns(),
               false,
               outputPenalty,
-              false,
+              List.of(),
               float32),
           x,
           y,
@@ -295,7 +297,7 @@ class GoldenTest {
   }
 
   private static double total(Rig rig) {
-    Loss loss = rig.loss(rig.rows());
+    RigLoss loss = rig.loss(rig.rows());
     return loss.evaluate(loss.point()) * rig.rows();
   }
 
@@ -317,7 +319,7 @@ class GoldenTest {
   }
 
   private static Matrix value(Expr expr) {
-    return Samples.value(expr);
+    return Rig.constant(expr);
   }
 
   private static Matrix log(double value) {

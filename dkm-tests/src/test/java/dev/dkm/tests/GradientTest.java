@@ -2,14 +2,15 @@ package dev.dkm.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dkm.api.internal.Values;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.network.Architecture;
-import dev.dkm.testkit.internal.Rig;
+import dev.dkm.core.probe.Design;
+import dev.dkm.core.probe.Rig;
+import dev.dkm.core.probe.Workbench;
+import dev.dkm.samples.Samples;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -19,11 +20,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Derived gradients against finite differences, through whole models. */
 class GradientTest {
+  private static final Workbench BENCH = new Workbench();
   private static final int ROWS = 7;
 
   static Stream<String> kernels() {
     return Stream.concat(
-        Samples.REGISTRY.ids(Kernel.class).stream().filter(id -> !id.matches("sum|product")),
+        BENCH.ids(Kernel.class).stream().filter(id -> !id.matches("sum|product")),
         Stream.of(
             "rbf*linear+matern32", "polynomial(degree=3)", "normalised-gaussian(sharpness=3)"));
   }
@@ -35,13 +37,13 @@ class GradientTest {
     List<Spec> layers =
         List.of(
             kernel, Spec.of("gram"), Spec.of("kernel").with("kernel", "erf").with("nugget", 0.05));
-    for (String likelihood : Samples.REGISTRY.ids(Likelihood.class)) {
+    for (String likelihood : BENCH.ids(Likelihood.class)) {
       Rig rig =
           rig(
-              Rig.architecture(
+              Design.of(
                   Spec.of("dense-input").with("inducing", 4), layers, likelihood, Shape.row(3), 2));
-      assertThat(rig.gradientFault(3 * ROWS, 16)).as(likelihood).isEmpty();
-      assertThat(rig.gradientFault(ROWS, 16)).as(likelihood + " on all rows").isEmpty();
+      assertThat(rig.loss(3 * ROWS).gradientFault(16)).as(likelihood).isEmpty();
+      assertThat(rig.loss(ROWS).gradientFault(16)).as(likelihood + " on all rows").isEmpty();
     }
   }
 
@@ -50,7 +52,7 @@ class GradientTest {
   void exactModels(String likelihood, boolean knownNoise) {
     List<Spec> layers = Samples.specs("kernel(nugget=0.05)", "exact-gram", "kernel(nugget=0.05)");
     assertThat(
-            rig(new Architecture(
+            rig(new Design(
                     Spec.of("exact-input"),
                     layers,
                     Spec.of(likelihood),
@@ -58,9 +60,10 @@ class GradientTest {
                     2,
                     true,
                     1,
-                    knownNoise,
+                    knownNoise ? List.of("noiseColumn") : List.of(),
                     false))
-                .gradientFault(ROWS, 49))
+                .loss(ROWS)
+                .gradientFault(49))
         .isEmpty();
   }
 
@@ -78,7 +81,7 @@ class GradientTest {
     "19,3,1,7,2,nystrom-pool"
   })
   void everyImageLayer(int inducing, int size, int stride, int height, int width, String pool) {
-    Spec kernel = Values.spec("kernel(kernel=arccos,nugget=0.05)");
+    Spec kernel = Samples.spec("kernel(kernel=arccos,nugget=0.05)");
     Spec conv =
         Spec.of("conv").with("inducing", inducing).with("size", size).with("stride", stride);
     Spec skip =
@@ -88,15 +91,16 @@ class GradientTest {
                 List.of(
                     kernel,
                     conv,
-                    Values.spec("gram(dataGain=2,stochastic=true)"),
+                    Samples.spec("gram(dataGain=2,stochastic=true)"),
                     Spec.of("normalise")))
             .with("shortcut", List.of(conv));
     List<Spec> layers =
-        List.of(skip, kernel, Values.spec("gram(taylor=true,nu=0.001)"), Spec.of(pool), kernel);
+        List.of(skip, kernel, Samples.spec("gram(taylor=true,nu=0.001)"), Spec.of(pool), kernel);
     Spec input = Spec.of("patch-input").with("inducing", inducing).with("zca", inducing == 3);
     assertThat(
-            rig(Rig.architecture(input, layers, "softmax", Shape.image(height, width, 2), 2))
-                .gradientFault(3 * ROWS, 25))
+            rig(Design.of(input, layers, "softmax", Shape.image(height, width, 2), 2))
+                .loss(3 * ROWS)
+                .gradientFault(25))
         .isEmpty();
   }
 
@@ -119,24 +123,21 @@ class GradientTest {
             kernel,
             "normalise");
     assertThat(
-            rig(Rig.architecture(
+            rig(Design.of(
                     Spec.of("patch-input").with("inducing", 3),
                     layers,
                     "softmax",
                     Shape.image(3, 4, 2),
                     2))
-                .gradientFault(3 * ROWS, 25))
+                .loss(3 * ROWS)
+                .gradientFault(25))
         .isEmpty();
   }
 
-  private static Rig rig(Architecture architecture) {
+  private static Rig rig(Design architecture) {
     Matrix y = Matrix.of(ROWS, 2, (i, j) -> (i + j) % 2);
     return new Rig(
-            Samples.REGISTRY,
-            architecture,
-            Rig.random(ROWS, architecture.features().size(), 1),
-            y,
-            Map.of())
+            BENCH, architecture, Rig.random(ROWS, architecture.features().size(), 1), y, Map.of())
         .shaken(2);
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dkm.api.Listener;
 import dev.dkm.core.Dkm;
+import dev.dkm.samples.Samples;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
@@ -16,6 +17,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Signals to a training process. */
 @DisabledOnOs(OS.WINDOWS)
 class KillTest {
+  private static final Dkm DKM = Dkm.create();
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aKilledRunResumesToTheSameFile(boolean forcibly, @TempDir Path folder) throws Exception {
@@ -55,8 +58,8 @@ class KillTest {
                 .contains("To carry on: dkm resume " + checkpoint))
         .isEqualTo(!forcibly);
     Samples.Notes notes = new Samples.Notes();
-    assertThat(Samples.bytes(Samples.DKM.resume(checkpoint, notes)))
-        .isEqualTo(Samples.bytes(Samples.DKM.fit(table, Dkm.readConfig(config), Listener.SILENT)));
+    assertThat(Samples.bytes(DKM.resume(checkpoint, notes)))
+        .isEqualTo(Samples.bytes(DKM.fit(table, Dkm.readConfig(config), Listener.SILENT)));
     assertThat(notes.text()).containsPattern("Resuming from step [1-9]\\d* of 1500");
   }
 }

@@ -5,22 +5,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.core.internal.io.Json;
+import dev.dkm.core.Dkm;
 import dev.dkm.data.DemoData;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The manual against the code. */
 class ManualTest {
+  private static final Dkm DKM = Dkm.create();
   private static final Path ROOT = Path.of("..");
 
   /** Every example's source, without white space. */
@@ -50,12 +54,34 @@ class ManualTest {
 
   @ParameterizedTest
   @CsvSource({"images.md,true", "command-line.md,false"})
-  void configFilesTrain(String page, boolean images) throws IOException {
+  void configFilesTrain(String page, boolean images, @TempDir Path folder) throws IOException {
     String json = matches(ROOT.resolve("docs").resolve(page), "(?s)```json(.*?)```").get(0);
     Options options =
-        Json.options(json.getBytes(StandardCharsets.UTF_8), page).with(Option.STEPS, 2);
-    Model model = Samples.DKM.fit(images ? Samples.digits(40) : DemoData.concrete(), options);
+        Dkm.readConfig(Files.writeString(folder.resolve(page), json)).with(Option.STEPS, 2);
+    Model model = DKM.fit(images ? Digits.first(40) : DemoData.concrete(), options);
     assertThat(model.info().layers()).containsAll(options.get(Option.STACK).orElseThrow());
+  }
+
+  @Test
+  void theTableOfOptionsIsTheirDeclarations() throws IOException {
+    StringBuilder table =
+        new StringBuilder("| Flag | Config key | Topic | Meaning |\n|---|---|---|---|\n");
+    for (Option<?> option :
+        DKM.options().stream().sorted(Comparator.comparing(Option::topic)).toList()) {
+      table.append(
+          String.join(
+              " | ",
+              option.topic() == Option.Topic.CONFIG
+                  ? "|"
+                  : "| `" + (option + " " + option.label()).strip() + "`",
+              "`" + option.name() + "`",
+              option.topic().name().toLowerCase(Locale.ROOT),
+              option.help().replace("*", "\\*") + " |\n"));
+    }
+    Files.writeString(Path.of("target/options.md"), table);
+    assertThat(Files.readString(ROOT.resolve("docs/options.md")))
+        .as("End the page with dkm-tests/target/options.md")
+        .endsWith(table.toString());
   }
 
   private static List<String> matches(Path page, String pattern) throws IOException {

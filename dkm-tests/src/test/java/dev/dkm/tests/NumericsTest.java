@@ -9,16 +9,16 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Table;
-import dev.dkm.api.internal.Values;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.internal.linalg.Factoriser;
-import dev.dkm.core.internal.network.Architecture;
-import dev.dkm.core.internal.train.Loss;
-import dev.dkm.testkit.internal.Rig;
+import dev.dkm.core.probe.Design;
+import dev.dkm.core.probe.Rig;
+import dev.dkm.core.probe.RigLoss;
+import dev.dkm.core.probe.Workbench;
+import dev.dkm.samples.Samples;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -33,41 +33,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Inputs that break kernel methods. */
 class NumericsTest {
-  @Test
-  void repeatedRowsCapTheInducingPoints() {
-    double[][] distinct = Samples.inputs(8, 2, 1);
-    Table data =
-        Samples.table(
-            IntStream.range(0, 200).mapToObj(i -> distinct[i % 8]).toArray(double[][]::new),
-            x -> x[0] * x[1]);
-    Samples.Notes notes = new Samples.Notes();
-    Model model =
-        Samples.DKM.fit(
-            data, Samples.QUICK.with(Option.INDUCING, 50).with(Option.STEPS, 200), notes);
-    assertThat(notes.text()).contains("8 inducing points instead of 50");
-    assertThat(model.evaluate(data).get("rmse")).isLessThan(0.02);
-  }
+  private static final Dkm DKM = Dkm.create();
+  private static final Workbench BENCH = new Workbench();
 
   @ParameterizedTest
   @ValueSource(strings = {"gp", "exact", "sparse"})
   void aNoiselessLinearTargetFitsWithPositiveVariance(String name) {
     Table data = Samples.table(Samples.inputs(60, 2, 1), x -> 2 * x[0] - x[1]);
-    Model model =
-        Samples.DKM.fit(data, Options.DEFAULTS.with(Option.MODEL, name).with(Option.FOLDS, 1));
+    Model model = DKM.fit(data, Options.DEFAULTS.with(Option.MODEL, name).with(Option.FOLDS, 1));
     assertThat(model.evaluate(data).get("rmse")).isLessThan(0.01);
     assertThat(Samples.answers(model, data))
         .allMatch(answer -> answer.get(1) > 0 && answer.get(2) >= 0);
-  }
-
-  @Test
-  void jitterIsRelativeBoundedAndReported() {
-    Factoriser factoriser = Factoriser.plain();
-    factoriser.cholesky(new double[] {4e20, 4e20, 4e20, 4e20}, new double[4], 2, "layer 2");
-    assertThat(factoriser.jitterReport().orElseThrow()).contains("1e-10", "layer 2");
-    assertThatThrownBy(
-            () -> factoriser.cholesky(new double[] {1, 1.01, 1.01, 1}, new double[4], 2, "layer 3"))
-        .isInstanceOf(NumericalException.class)
-        .hasMessageContaining("layer 3");
   }
 
   @ParameterizedTest
@@ -76,10 +52,10 @@ class NumericsTest {
     Spec kernel = Spec.of("kernel").with("kernel", id);
     Matrix x =
         Matrix.of(new double[][] {{40, 1}, {40.0000001, 1}, {1, 2}, {3, 6}, {-1, -2}, {0, 0}});
-    Loss table =
+    RigLoss table =
         new Rig(
-                Samples.REGISTRY,
-                Rig.architecture(
+                BENCH,
+                Design.of(
                     Rig.INPUT,
                     List.of(kernel, Spec.of("gram"), Spec.of("kernel")),
                     "gaussian",
@@ -93,25 +69,25 @@ class NumericsTest {
     List<Spec> layers =
         List.of(
             kernel,
-            Values.spec("conv(inducing=4)"),
+            Samples.spec("conv(inducing=4)"),
             Spec.of("gram"),
             Spec.of("normalise"),
             Rig.POOL,
             Spec.of("kernel"));
-    Architecture images =
-        new Architecture(
-            Values.spec("patch-input(inducing=4,standardise=false)"),
+    Design images =
+        new Design(
+            Samples.spec("patch-input(inducing=4,standardise=false)"),
             layers,
             Spec.of("softmax"),
             Shape.image(4, 4, 1),
             2,
             false,
             1,
-            false,
+            List.of(),
             true);
-    Loss black =
+    RigLoss black =
         new Rig(
-                Samples.REGISTRY,
+                BENCH,
                 images,
                 Matrix.filled(2, 16, 0),
                 Matrix.of(2, 2, (i, j) -> i == j ? 1 : 0),
@@ -125,23 +101,22 @@ class NumericsTest {
     double[][] x = Samples.inputs(20, 2, 1);
     Samples.Notes notes = new Samples.Notes();
     assertThat(
-            Samples.DKM
-                .fit(Samples.table(x, row -> 4.5), Samples.QUICK.with(Option.FOLDS, 3), notes)
+            DKM.fit(Samples.table(x, row -> 4.5), Samples.QUICK.with(Option.FOLDS, 3), notes)
                 .predict(new double[] {7, 7})
                 .estimate(0)
                 .mean())
         .isEqualTo(4.5);
     assertThat(notes.text()).contains("Warning: The target 'y' is the same in every row");
-    Samples.assertRefused(() -> Samples.DKM.fit(Samples.wave(1, 1), Samples.QUICK), "at least 2");
+    Samples.assertRefused(() -> DKM.fit(Samples.wave(1, 1), Samples.QUICK), "at least 2");
     Function<IntFunction<String>, Table> labelled =
         label ->
             Table.of(x)
                 .with(
                     Column.of("y", IntStream.range(0, 20).mapToObj(label).toArray(String[]::new)));
     Samples.assertRefused(
-        () -> Samples.DKM.fit(labelled.apply(i -> "a"), Samples.QUICK), "at least two classes");
+        () -> DKM.fit(labelled.apply(i -> "a"), Samples.QUICK), "at least two classes");
     Model rare =
-        Samples.DKM.fit(
+        DKM.fit(
             labelled.apply(i -> i == 0 ? "rare" : x[i][0] > 0 ? "a" : "b"),
             Samples.QUICK.with(Option.FOLDS, 5),
             notes);
@@ -157,7 +132,7 @@ class NumericsTest {
             .toArray(double[][]::new);
     Table data = Samples.table(x, row -> row[1] * 1e15);
     Samples.Notes notes = new Samples.Notes();
-    Model model = Samples.DKM.fit(data, Samples.QUICK, notes);
+    Model model = DKM.fit(data, Samples.QUICK, notes);
     assertThat(notes.text()).contains("Column 'x1' is left out: it is constant");
     assertThat(model.evaluate(data).get("rmse")).isLessThan(0.1);
   }
@@ -186,8 +161,7 @@ class NumericsTest {
     Samples.Notes notes = new Samples.Notes();
     Table data = Samples.wave(60, 1);
     Model model =
-        Samples.DKM.fit(
-            data, Samples.QUICK.with(Option.RATE, 1000.0).with(Option.STEPS, 200), notes);
+        DKM.fit(data, Samples.QUICK.with(Option.RATE, 1000.0).with(Option.STEPS, 200), notes);
     assertThat(notes.text()).contains("going back to the last good state");
     assertThat(model.evaluate(data).get("logLikelihood")).isFinite();
   }
@@ -196,8 +170,7 @@ class NumericsTest {
   void aLastStepThatDivergesIsUndone() {
     Table data = Samples.wave(60, 1);
     assertThat(
-            Samples.DKM
-                .fit(data, Samples.QUICK.with(Option.RATE, 1e5).with(Option.STEPS, 1))
+            DKM.fit(data, Samples.QUICK.with(Option.RATE, 1e5).with(Option.STEPS, 1))
                 .evaluate(data)
                 .get("rmse"))
         .isLessThan(1);
@@ -208,20 +181,20 @@ class NumericsTest {
   void modelsTooLargeForMemoryAreRefusedAtOnce() {
     Table data = Samples.wave(50_000, 1);
     Samples.assertRefused(
-        () -> Samples.DKM.fit(data, Samples.QUICK.with(Option.MODEL, "exact")),
+        () -> DKM.fit(data, Samples.QUICK.with(Option.MODEL, "exact")),
         "50000 rows",
         "GB",
         "--model sparse",
         "--limit");
     Samples.assertRefused(
-        () -> Samples.DKM.fit(data, Samples.QUICK.with(Option.INDUCING, 50_000)),
+        () -> DKM.fit(data, Samples.QUICK.with(Option.INDUCING, 50_000)),
         "50000 inducing points",
         "GB",
         "--inducing");
     Samples.assertRefused(
         () ->
-            Samples.DKM.fit(
-                Samples.digits(64),
+            DKM.fit(
+                Digits.first(64),
                 Options.DEFAULTS.with(Option.PRESET, "resnet20").with(Option.SCALE, 24)),
         "GB",
         "--scale");

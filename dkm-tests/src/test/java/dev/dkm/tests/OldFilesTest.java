@@ -1,5 +1,7 @@
 package dev.dkm.tests;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
@@ -7,8 +9,11 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.io.Container;
+import dev.dkm.core.Dkm;
+import dev.dkm.samples.Samples;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,6 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
  * fixtures.
  */
 class OldFilesTest {
+  private static final Dkm DKM = Dkm.create();
   private static final Path FIXTURES = Path.of("src/test/resources/fixtures");
   private static final int ROWS = 5;
 
@@ -52,7 +58,7 @@ class OldFilesTest {
 
   /** Writes the fixtures of a new format version. */
   public static void main(String[] args) throws IOException {
-    Path folder = Files.createDirectory(FIXTURES.resolve("v" + Container.VERSION));
+    Path folder = Files.createDirectory(FIXTURES.resolve("v" + version()));
     Options table = Samples.QUICK.with(Option.TARGET, List.of("y"));
     Options exact = table.without(Option.INDUCING);
     Map<String, Options> kinds =
@@ -85,16 +91,16 @@ class OldFilesTest {
     Map<String, List<List<Double>>> expected = new TreeMap<>();
     kinds.forEach(
         (kind, options) -> {
-          Model model = Samples.DKM.fit(data(kind), options);
+          Model model = DKM.fit(data(kind), options);
           model.save(folder.resolve(kind + ".dkm"));
           expected.put(kind, answers(model, kind));
         });
     Map.of("checkpoint", table, "image-checkpoint", RESIDUAL.with(Option.STEPS, 32))
         .forEach(
             (kind, options) -> {
-              FilesTest.interrupt(
+              ResumingTest.interrupt(
                   data(kind), options.with(Option.CHECKPOINT, folder.resolve(kind).toString()), 30);
-              expected.put(kind, answers(Samples.DKM.fit(data(kind), options), kind));
+              expected.put(kind, answers(DKM.fit(data(kind), options), kind));
             });
     new ObjectMapper().writeValue(folder.resolve("expected.json").toFile(), expected);
   }
@@ -102,7 +108,9 @@ class OldFilesTest {
   @TestFactory
   Stream<DynamicTest> everyFixturePredictsAsItDid(@TempDir Path scratch) throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
-    for (int version = 1; version <= Container.VERSION; version++) {
+    // The version that is being written has no fixtures until it is released.
+    int last = Files.exists(FIXTURES.resolve("v" + version())) ? version() : version() - 1;
+    for (int version = 1; version <= last; version++) {
       Path folder = FIXTURES.resolve("v" + version);
       new ObjectMapper()
           .readTree(folder.resolve("expected.json").toFile())
@@ -130,19 +138,29 @@ class OldFilesTest {
                                 expected,
                                 takesImages(kind) ? 1e-4 : 1e-6,
                                 kind);
+                            assertThat(
+                                    answers(
+                                        DKM.load(new ByteArrayInputStream(Samples.bytes(model))),
+                                        kind))
+                                .as("saved again")
+                                .isEqualTo(answers(model, kind));
                           })));
     }
     return tests.stream();
   }
 
+  private static int version() {
+    return ByteBuffer.wrap(Samples.bytes(DKM.load(FIXTURES.resolve("v1/gp.dkm")))).getInt(8);
+  }
+
   private static Model open(Path folder, String kind, Path scratch) throws IOException {
     if (!kind.endsWith("checkpoint")) {
-      return Samples.DKM.load(folder.resolve(kind + ".dkm"));
+      return DKM.load(folder.resolve(kind + ".dkm"));
     }
     // Resuming writes to the folder.
     Path copy = Files.createTempDirectory(scratch, kind);
     FileUtils.copyDirectory(folder.resolve(kind).toFile(), copy.toFile());
-    return Samples.DKM.resume(copy, data(kind), Listener.SILENT);
+    return DKM.resume(copy, data(kind), Listener.SILENT);
   }
 
   private static List<List<Double>> answers(Model model, String kind) {
@@ -154,6 +172,6 @@ class OldFilesTest {
   }
 
   private static Dataset data(String kind) {
-    return takesImages(kind) ? Samples.digits(60) : Samples.DKM.read(FIXTURES.resolve("table.csv"));
+    return takesImages(kind) ? Digits.first(60) : DKM.read(FIXTURES.resolve("table.csv"));
   }
 }

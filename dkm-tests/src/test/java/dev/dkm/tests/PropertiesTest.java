@@ -7,14 +7,16 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.internal.Values;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.math.Sums;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.engine.KeyedRandom;
-import dev.dkm.testkit.internal.Rig;
+import dev.dkm.core.Dkm;
+import dev.dkm.core.probe.Design;
+import dev.dkm.core.probe.Rig;
+import dev.dkm.core.probe.Workbench;
+import dev.dkm.samples.Samples;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +33,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Properties that hold for any data and any stack, on seeded random cases. */
 class PropertiesTest {
+  private static final Dkm DKM = Dkm.create();
+  private static final Workbench BENCH = new Workbench();
+
   static IntStream seeds() {
     return IntStream.range(0, 12);
   }
@@ -54,8 +59,8 @@ class PropertiesTest {
           List.of(
               conv,
               Spec.of("gram"),
-              Values.spec("gram(stochastic=true)"),
-              Values.spec("gram(standardise=true)"),
+              Samples.spec("gram(stochastic=true)"),
+              Samples.spec("gram(standardise=true)"),
               Spec.of("skip").with("branch", List.of(kernel, Spec.of("gram"))),
               Spec.of("nystrom-pool"),
               Rig.POOL);
@@ -69,9 +74,9 @@ class PropertiesTest {
     layers.add(Rig.POOL);
     Rig rig =
         new Rig(
-                Samples.REGISTRY,
-                Rig.architecture(
-                    Values.spec("patch-input(inducing=4)"),
+                BENCH,
+                Design.of(
+                    Samples.spec("patch-input(inducing=4)"),
                     layers,
                     "gaussian",
                     Shape.image(4, 5, 2),
@@ -89,7 +94,7 @@ class PropertiesTest {
               Matrices.transpose(Matrices.invertLower(Matrices.cholesky(Expr.of(probe.ii())))));
       assertThat(
               DoubleStream.of(
-                  Samples.value(Expr.of(probe.t()).minus(Sums.squaresPerRow(z))).toArray()))
+                  Rig.constant(Expr.of(probe.t()).minus(Sums.squaresPerRow(z))).toArray()))
           .as("%s", layers)
           .allMatch(rest -> rest > -1e-9);
     }
@@ -102,26 +107,26 @@ class PropertiesTest {
         switch (kind) {
           case "regression" -> Samples.wave(1000, 1);
           case "classes" -> Samples.sectors(1000, 3, 1);
-          default -> Samples.digits(1000);
+          default -> Digits.first(1000);
         };
     Model model =
-        Samples.DKM.fit(
+        DKM.fit(
             data,
             (kind.equals("images") ? Samples.TINY_CONV : Samples.QUICK).with(Option.FOLDS, 2));
     List<List<Double>> all = Samples.answers(model, data);
-    int[] order = KeyedRandom.of(1, kind).permutation(1000);
+    int[] order = new Random(1).ints(0, 1000).distinct().limit(1000).toArray();
     assertThat(Samples.answers(model, data.select(order)))
         .isEqualTo(IntStream.of(order).mapToObj(all::get).toList());
     assertThat(Samples.answers(model, data.select(777))).containsExactly(all.get(777));
     model.save(folder.resolve("model"));
-    Model loaded = Samples.DKM.load(folder.resolve("model"));
+    Model loaded = DKM.load(folder.resolve("model"));
     assertThat(Samples.answers(loaded, data)).isEqualTo(all);
     assertThat(Samples.bytes(loaded)).isEqualTo(Samples.bytes(model));
   }
 
   @Test
   void anOutlierDoesNotMoveItsNeighbour() {
-    Model model = Samples.DKM.fit(Samples.wave(50, 1), Samples.QUICK);
+    Model model = DKM.fit(Samples.wave(50, 1), Samples.QUICK);
     double[] row = {0.1, 0.2, 0.3};
     Predictions beside = model.predict(new double[] {1e300, -1e300, 0}, row);
     assertThat(beside.estimate(1).mean()).isEqualTo(model.predict(row).estimate(0).mean());
@@ -134,8 +139,7 @@ class PropertiesTest {
     double[][] x = Samples.inputs(40, 2, 1);
     Function<Double, Estimate> estimate =
         by ->
-            Samples.DKM
-                .fit(
+            DKM.fit(
                     Samples.table(x, row -> by * (3 + Math.sin(row[0]) + row[1] % 0.1)),
                     Samples.QUICK)
                 .predict(new double[] {0.5, 0.5})

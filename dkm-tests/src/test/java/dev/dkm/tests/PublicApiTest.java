@@ -26,7 +26,8 @@ class PublicApiTest {
                 type ->
                     type.getPackageName()
                             .matches("dev\\.dkm\\.(api|core|data|inducing|conv|testkit)(\\..*)?")
-                        && !type.getPackageName().contains(".internal"))
+                        && !type.getPackageName()
+                            .matches(".*\\.(internal.*|distributed|files|probe)"))
             .map(ClassPath.ClassInfo::load)
             .filter(PublicApiTest::isPublic)
             .flatMap(PublicApiTest::lines)

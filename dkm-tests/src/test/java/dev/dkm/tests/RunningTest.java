@@ -8,8 +8,8 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Table;
-import dev.dkm.api.internal.Values;
 import dev.dkm.core.Dkm;
+import dev.dkm.samples.Samples;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.ref.Reference;
@@ -27,12 +27,13 @@ import org.junit.jupiter.api.Test;
 
 /** Repeatability, threads and memory. */
 class RunningTest {
+  private static final Dkm DKM = Dkm.create();
+
   /** Prints a hash of several models, from a JVM of its own. */
   public static void main(String[] args) {
     System.out.println(
         args.length > 0
-            ? Samples.answers(
-                    Samples.DKM.fit(Samples.wave(50, 1), Samples.QUICK), Samples.wave(1, 2))
+            ? Samples.answers(DKM.fit(Samples.wave(50, 1), Samples.QUICK), Samples.wave(1, 2))
                 .get(0)
                 .get(0)
             : hash(1));
@@ -45,9 +46,9 @@ class RunningTest {
             .with(Option.INDUCING, 70)
             .with(Option.STEPS, 10)
             .with(Option.FOLDS, 3)
-            .with(Option.KERNEL, Values.spec("rational-quadratic+arccos"));
+            .with(Option.KERNEL, Samples.spec("rational-quadratic+arccos"));
     return Stream.of(
-            dkm.fit(Samples.wave(600, 1), table), dkm.fit(Samples.digits(200), Samples.TINY_CONV))
+            dkm.fit(Samples.wave(600, 1), table), dkm.fit(Digits.first(200), Samples.TINY_CONV))
         .map(model -> Hashing.sha256().hashBytes(Samples.bytes(model)).toString())
         .collect(Collectors.joining());
   }
@@ -67,8 +68,8 @@ class RunningTest {
   @Test
   void anotherSeedGivesAnotherModel() {
     Table data = Samples.wave(50, 1);
-    assertThat(Samples.answers(Samples.DKM.fit(data, Samples.QUICK.with(Option.SEED, 1)), data))
-        .isNotEqualTo(Samples.answers(Samples.DKM.fit(data, Samples.QUICK), data));
+    assertThat(Samples.answers(DKM.fit(data, Samples.QUICK.with(Option.SEED, 1)), data))
+        .isNotEqualTo(Samples.answers(DKM.fit(data, Samples.QUICK), data));
   }
 
   @Test
@@ -79,7 +80,7 @@ class RunningTest {
         .filteredOn(line -> line.contains("--add-modules jdk.incubator.vector"))
         .hasSize(1);
     double expected =
-        Samples.answers(Samples.DKM.fit(Samples.wave(50, 1), Samples.QUICK), Samples.wave(1, 2))
+        Samples.answers(DKM.fit(Samples.wave(50, 1), Samples.QUICK), Samples.wave(1, 2))
             .get(0)
             .get(0);
     assertThat(Double.parseDouble(lines.get(lines.size() - 1))).isCloseTo(expected, within(1e-6));
@@ -88,8 +89,8 @@ class RunningTest {
   @Test
   void manyThreadsCanMakeTheFirstCallAtOnce() throws Exception {
     Table data = Samples.wave(300, 1);
-    Model trained = Samples.DKM.fit(data, Samples.QUICK);
-    Model loaded = Samples.DKM.load(new ByteArrayInputStream(Samples.bytes(trained)));
+    Model trained = DKM.fit(data, Samples.QUICK);
+    Model loaded = DKM.load(new ByteArrayInputStream(Samples.bytes(trained)));
     CyclicBarrier start = new CyclicBarrier(64);
     ExecutorService pool = Executors.newFixedThreadPool(64);
     try {
@@ -108,12 +109,12 @@ class RunningTest {
 
   @Test
   void memoryStaysFlatOverManyPredictionsAndLoads() throws IOException {
-    byte[] file = Samples.bytes(Samples.DKM.fit(Samples.wave(100, 1), Samples.QUICK));
+    byte[] file = Samples.bytes(DKM.fit(Samples.wave(100, 1), Samples.QUICK));
     long[] used = new long[2];
     for (int round = 0; round < 2; round++) {
-      Model model = Samples.DKM.load(new ByteArrayInputStream(file));
+      Model model = DKM.load(new ByteArrayInputStream(file));
       for (int i = 0; i < 200; i++) {
-        Samples.DKM.load(new ByteArrayInputStream(file)).predict(new double[3]);
+        DKM.load(new ByteArrayInputStream(file)).predict(new double[3]);
       }
       for (int i = 0; i < 100_000 * round; i++) {
         model.predict(new double[] {i, 0, 0});

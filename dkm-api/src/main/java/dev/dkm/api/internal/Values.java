@@ -1,12 +1,14 @@
 package dev.dkm.api.internal;
 
 import dev.dkm.api.InputException;
+import dev.dkm.api.Task;
 import dev.dkm.api.spi.Spec;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -57,6 +59,13 @@ public final class Values {
       throw wrong(value, "a whole number");
     }
     return (int) number;
+  }
+
+  /** Files spell a task in capitals, and people in lower case. */
+  public static Task task(Object value) {
+    return Task.valueOf(
+        oneOf(text(value).toLowerCase(Locale.ROOT), "regression", "classification")
+            .toUpperCase(Locale.ROOT));
   }
 
   public static String delimiter(Object value) {

@@ -9,5 +9,12 @@ import dev.dkm.api.math.Shape;
  * @param rows how many examples one model trains on
  * @param features one example's shape, after preprocessing
  * @param outputs the number of targets or classes
+ * @param conjugate whether the likelihood has {@link ScalarLikelihood#conjugateNoise}
  */
-public record DataSummary(int rows, Shape features, boolean images, Task task, int outputs) {}
+public record DataSummary(
+    int rows, Shape features, boolean images, Task task, int outputs, boolean conjugate) {
+  /** With the task's default likelihood. */
+  public DataSummary(int rows, Shape features, boolean images, Task task, int outputs) {
+    this(rows, features, images, task, outputs, task == Task.REGRESSION);
+  }
+}

@@ -1,5 +1,8 @@
 package dev.dkm.api.spi;
 
+import dev.dkm.api.InputException;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import java.util.function.Function;
 
 /** Where a plugin offers its factories. */
@@ -15,4 +18,12 @@ public interface Extensions {
    * @param factory reads all of its settings at once, and must work with none given
    */
   <T> void add(Class<T> kind, String id, String summary, Function<Settings, ? extends T> factory);
+
+  /**
+   * Offers an option, which then has a flag and a config key. A recipe and a reader find its value
+   * in their {@link Options}, and any factory in {@link Settings#option}.
+   */
+  default void add(Option<?> option) {
+    throw new InputException("This host takes no options from plugins; upgrade dkm.");
+  }
 }

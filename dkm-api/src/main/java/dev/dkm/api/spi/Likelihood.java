@@ -1,4 +1,16 @@
 package dev.dkm.api.spi;
 
+import java.util.List;
+
 /** How observations arise from the latent function. */
-public sealed interface Likelihood permits ScalarLikelihood, ClassLikelihood {}
+public sealed interface Likelihood permits ScalarLikelihood, ClassLikelihood {
+  /** The side columns that it reads. Each is 0 throughout unless the user names a column for it. */
+  default List<SideColumn> sideColumns() {
+    return List.of();
+  }
+
+  /** Whether the posterior has a closed form: see {@link ScalarLikelihood#conjugateNoise}. */
+  default boolean isConjugate() {
+    return this instanceof ScalarLikelihood scalar && scalar.conjugateNoise().isPresent();
+  }
+}

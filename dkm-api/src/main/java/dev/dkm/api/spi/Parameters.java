@@ -1,5 +1,6 @@
 package dev.dkm.api.spi;
 
+import dev.dkm.api.InputException;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Matrix;
@@ -21,6 +22,19 @@ public interface Parameters {
   default Expr root(String name, RateGroup group, int size) {
     return Matrices.positiveLower(
         matrix(name, group, random -> Matrix.filled(size, size, 0)), 1 / Math.sqrt(size));
+  }
+
+  /** For a likelihood: each row's value of one of its {@link Likelihood#sideColumns}. */
+  default Expr column(SideColumn column) {
+    throw new InputException("Only a likelihood can read the side column %s.", column.option());
+  }
+
+  /**
+   * For a likelihood: one of its further {@link ScalarLikelihood#latents}. In a log-density it is
+   * known, so its mean is its value and its variance is 0.
+   */
+  default Latent latent(String name) {
+    throw new InputException("Only a scalar likelihood can read the latent function '%s'.", name);
   }
 
   /** A separate set of names, for a part of the extension. */

@@ -1,11 +1,16 @@
 package dev.dkm.api.spi;
 
 import dev.dkm.api.math.Expr;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
-/** A density for one observation y given one latent value f. */
+/**
+ * A density for one observation y given a latent value f. It says what else it needs and can do.
+ */
 public non-sealed interface ScalarLikelihood extends Likelihood {
   /** The values that y can take. */
   enum Support {
@@ -29,13 +34,41 @@ public non-sealed interface ScalarLikelihood extends Likelihood {
     return Support.REAL;
   }
 
+  /**
+   * The names of the latent functions that each target takes, at most four. The first is f, and
+   * {@link Parameters#latent} gives the others.
+   */
+  default List<String> latents() {
+    return List.of("f");
+  }
+
+  /**
+   * Where training starts, by name: a latent function's constant prior mean, or a scalar
+   * parameter's first value.
+   *
+   * @param y a sample of one target, as {@link #logDensity} sees it
+   */
+  default Map<String, Double> start(double[] y) {
+    return Map.of();
+  }
+
+  /**
+   * The formula of the noise's variance, if y is f plus Gaussian noise and there is no other latent
+   * function. The posterior then has a closed form, which exact models, the collapsed bound, {@code
+   * --log-target} and {@code --noise-column} need.
+   */
+  default Optional<Function<Parameters, Expr>> conjugateNoise() {
+    return Optional.empty();
+  }
+
   /** {@code log p(y | f)}, normalised, in entrywise operations. */
   Expr logDensity(Expr y, Expr f, Parameters parameters);
 
   /**
    * The distribution of y, for predictions and intervals.
    *
-   * @param learned gives the value of each scalar that {@link #logDensity} declared, by name
+   * @param learned gives the value of each scalar, side column and further latent function of
+   *     {@link #logDensity}, by name
    */
   Conditional given(double f, ToDoubleFunction<String> learned);
 

@@ -1,6 +1,8 @@
 package dev.dkm.api.spi;
 
+import dev.dkm.api.Option;
 import java.util.List;
+import java.util.Optional;
 
 /** The settings of one extension. Giving one that the factory never asks for is an error. */
 public interface Settings {
@@ -18,4 +20,12 @@ public interface Settings {
 
   /** A list of other extensions, empty if none is given. */
   <T> List<T> extensions(String name, Class<T> kind);
+
+  /**
+   * An option's value in training, if it was set. The model keeps it, and gives it again on
+   * loading.
+   */
+  default <T> Optional<T> option(Option<T> option) {
+    return Optional.empty();
+  }
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
 /**
  * A run of optimiser steps. Rates rise over the first 5% of them, then fall to zero as a cosine.
  *
- * @param batch examples in each step. With all of them and a Gaussian likelihood, the objective is
+ * @param batch examples in each step. With all of them and a conjugate likelihood, the objective is
  *     the collapsed bound
  * @param rates peak learning rates; a group that is absent stays fixed
  */

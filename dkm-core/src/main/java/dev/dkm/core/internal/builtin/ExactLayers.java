@@ -9,7 +9,7 @@ import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Stacks;
-import dev.dkm.core.internal.graph.Graphs;
+import dev.dkm.engine.graph.Graphs;
 import java.util.HashMap;
 import java.util.Map;
 

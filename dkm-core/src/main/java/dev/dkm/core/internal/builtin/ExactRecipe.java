@@ -2,7 +2,6 @@ package dev.dkm.core.internal.builtin;
 
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.api.Task;
 import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.RateGroup;
@@ -37,12 +36,7 @@ record ExactRecipe(String model) implements Recipe {
   public Plan plan(DataSummary data, Options options) {
     int rows = data.rows();
     List<Spec> layers = Stacks.table(model, options, DEFAULTS, Spec.of(ExactLayers.GRAM));
-    boolean closedForm =
-        data.task() == Task.REGRESSION
-            && options
-                .get(Option.LIKELIHOOD)
-                .map(spec -> spec.id().equals("gaussian"))
-                .orElse(true);
+    boolean closedForm = data.conjugate();
     Stage stage =
         closedForm
             ? Stage.of(options.without(Option.BATCH), rows, Spec.of("lbfgs"), 50, rows, 0.05)

@@ -6,13 +6,9 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.api.math.Sums;
 import dev.dkm.api.spi.Optimiser;
 import dev.dkm.api.spi.RateGroup;
-import dev.dkm.core.internal.compute.Computes;
-import dev.dkm.core.internal.engine.Backend;
-import dev.dkm.core.internal.engine.Feed;
-import dev.dkm.core.internal.engine.Program;
-import dev.dkm.core.internal.engine.Workers;
-import dev.dkm.core.internal.linalg.Factoriser;
-import dev.dkm.core.internal.network.Leaf;
+import dev.dkm.engine.Backend;
+import dev.dkm.engine.Feed;
+import dev.dkm.engine.Program;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +74,7 @@ final class Muon implements Optimiser {
 
   /** {@code (X X')^(-1/2) X} roughly, by Newton-Schulz rounds on the small square matrix alone. */
   private static Program evened(Shape shape) {
-    Expr x = new Leaf.Stored("momentum").expr(shape);
+    Expr x = Program.input("momentum", shape);
     Expr gram = Matrices.outer(x);
     Expr norm = Sums.total(gram.square()).sqrt().max(1e-300);
     Expr a = gram.div(norm);
@@ -92,8 +88,6 @@ final class Muon implements Optimiser {
       all = round == 0 ? factor.times(all) : Matrices.product(factor, all);
       a = Matrices.product(Matrices.product(factor, a), factor);
     }
-    return new Program(
-        List.of(Matrices.product(all, x)),
-        new Backend(Computes.float64(), 1, Workers.SERIAL, Factoriser.plain()));
+    return new Program(List.of(Matrices.product(all, x)), Backend.serial());
   }
 }

@@ -6,33 +6,17 @@ import dev.dkm.api.math.Sums;
 import dev.dkm.api.math.Windows;
 import dev.dkm.api.spi.ClassLikelihood;
 import dev.dkm.api.spi.LayerContext;
+import dev.dkm.core.internal.output.Densities;
 import java.util.Random;
 import java.util.stream.DoubleStream;
 
 /** Softmax, averaged over Monte Carlo draws of the latent values. */
-public record Softmax(int draws) implements ClassLikelihood {
+record Softmax(int draws) implements ClassLikelihood {
   private static final int PREDICTION_PAIRS = 32;
 
   /** java.util.Random's algorithm is specified, so these are the same on every JDK. */
   private static final double[] FIXED =
       DoubleStream.generate(new Random(1)::nextGaussian).limit(1 << 15).toArray();
-
-  /** Turns log-weights into probabilities, in place. */
-  public static double[] normalise(double[] logits) {
-    double max = Double.NEGATIVE_INFINITY;
-    for (double logit : logits) {
-      max = Math.max(max, logit);
-    }
-    double sum = 0;
-    for (int c = 0; c < logits.length; c++) {
-      logits[c] = Math.exp(logits[c] - max);
-      sum += logits[c];
-    }
-    for (int c = 0; c < logits.length; c++) {
-      logits[c] /= sum;
-    }
-    return logits;
-  }
 
   @Override
   public Expr expectedLogProbability(Expr oneHot, Expr mean, Expr variance, LayerContext context) {
@@ -52,7 +36,7 @@ public record Softmax(int draws) implements ClassLikelihood {
       for (int c = 0; c < f.length; c++) {
         f[c] = mean[c] + sd * FIXED[(c * PREDICTION_PAIRS + draw / 2) % FIXED.length];
       }
-      normalise(f);
+      Densities.softmax(f);
       for (int c = 0; c < f.length; c++) {
         average[c] += f[c] / (2 * PREDICTION_PAIRS);
       }

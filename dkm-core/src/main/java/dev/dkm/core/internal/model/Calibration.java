@@ -1,9 +1,10 @@
 package dev.dkm.core.internal.model;
 
-import dev.dkm.core.internal.builtin.Gaussian;
-import dev.dkm.core.internal.builtin.Softmax;
-import dev.dkm.core.internal.network.Observation;
+import dev.dkm.core.internal.format.ModelFile;
+import dev.dkm.core.internal.output.Densities;
+import dev.dkm.core.internal.output.TrainedLikelihood;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -53,6 +54,10 @@ public record Calibration(double model, double noise, double slope, double tail)
     return of(best);
   }
 
+  static Calibration of(ModelFile.CalibrationEntry entry) {
+    return new Calibration(entry.model(), entry.noise(), entry.slope(), entry.tail());
+  }
+
   private static Calibration of(double[] x) {
     return new Calibration(x[0], x[1], x[2], x[3] < 1e-3 ? 0 : x[3]);
   }
@@ -63,25 +68,27 @@ public record Calibration(double model, double noise, double slope, double tail)
    * becomes {@code v^2 / (v + 2 d)}, which is {@code v - 2 d} for small d, and stays positive.
    */
   Component component(
-      Observation observation,
-      double mean,
-      double variance,
-      double knownNoise,
-      double disagreement) {
-    if (!(observation.likelihood() instanceof Gaussian)) {
-      return new Marginal(observation, mean, variance * Math.exp(model));
+      List<QuadratureComponent.Point> points, double mean, double variance, double disagreement) {
+    TrainedLikelihood likelihood = points.get(0).likelihood();
+    if (!likelihood.likelihood().isConjugate()) {
+      return new QuadratureComponent(points, mean, variance * Math.exp(model));
     }
     double level = slope * Math.max(-FARTHEST_LEVEL, Math.min(FARTHEST_LEVEL, mean));
     double latent = variance * Math.exp(model + level);
-    double total = latent + observation.given(mean).variance() * Math.exp(noise + level);
+    double total = latent + likelihood.given(mean).variance() * Math.exp(noise + level);
     double shrink = total / (total + 2 * disagreement);
-    return new Bell(mean, total * shrink + knownNoise, latent * shrink, tail);
+    return new NormalOrStudent(
+        mean, total * shrink + likelihood.knownNoise(), latent * shrink, tail);
+  }
+
+  ModelFile.CalibrationEntry toEntry() {
+    return new ModelFile.CalibrationEntry(model, noise, slope, tail);
   }
 
   double[] temper(double[] probabilities) {
     double[] logits = new double[probabilities.length];
     Arrays.setAll(
         logits, c -> Math.exp(model) * Math.log(Math.max(probabilities[c], LEAST_PROBABILITY)));
-    return Softmax.normalise(logits);
+    return Densities.softmax(logits);
   }
 }

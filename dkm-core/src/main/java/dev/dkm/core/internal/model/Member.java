@@ -6,20 +6,23 @@ import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.ClassLikelihood;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.ScalarLikelihood;
-import dev.dkm.core.internal.engine.Feed;
-import dev.dkm.core.internal.engine.Pass;
-import dev.dkm.core.internal.engine.Program;
-import dev.dkm.core.internal.engine.Workers;
-import dev.dkm.core.internal.linalg.Factoriser;
 import dev.dkm.core.internal.network.Architecture;
 import dev.dkm.core.internal.network.Network;
-import dev.dkm.core.internal.network.Observation;
-import dev.dkm.core.internal.network.Output;
 import dev.dkm.core.internal.network.Weights;
+import dev.dkm.core.internal.output.Output;
+import dev.dkm.core.internal.output.Quadrature;
+import dev.dkm.core.internal.output.TrainedLikelihood;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.engine.Feed;
+import dev.dkm.engine.Pass;
+import dev.dkm.engine.Program;
+import dev.dkm.engine.Workers;
+import dev.dkm.engine.linalg.Factoriser;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -27,16 +30,25 @@ import java.util.stream.Stream;
 public final class Member {
   private final Pass<?> pass;
   private final Likelihood likelihood;
-  private final List<Observation> observations;
+  private final List<TrainedLikelihood> trained;
+  private final int sideCount;
 
-  /** The latent function at some rows: for each latent, its means and then its variances. */
-  public record Latents(List<double[]> values) {
-    public double mean(int row, int target) {
-      return values.get(2 * target)[row];
+  /**
+   * The latent functions at some rows: for each, its means and then its variances.
+   *
+   * @param each how many each target has
+   */
+  public record Latents(List<double[]> values, int each) {
+    public double[] means(int target, int latent) {
+      return values.get(2 * (target * each + latent));
     }
 
-    public double variance(int row, int target) {
-      return values.get(2 * target + 1)[row];
+    public double[] variances(int target, int latent) {
+      return values.get(2 * (target * each + latent) + 1);
+    }
+
+    public int targets() {
+      return values.size() / 2 / each;
     }
   }
 
@@ -46,19 +58,21 @@ public final class Member {
   public Member(
       Registry registry, Architecture architecture, Map<String, Matrix> values, Workers workers) {
     Weights weights = new Weights(values, null);
-    Network network = new Network(registry, architecture, weights, Network.Mode.PREDICT, true);
-    List<Output.Latent> latents = network.output().latents();
+    Output output = Output.trace(registry, architecture, weights, Network.Mode.PREDICT, true);
     List<Expr> results =
-        latents.stream().flatMap(latent -> Stream.of(latent.mean(), latent.variance())).toList();
+        output.latents().stream()
+            .flatMap(latent -> Stream.of(latent.mean(), latent.variance()))
+            .toList();
     pass =
         Program.prepare(
-            network.ready(results),
+            output.network().ready(results),
             architecture.backend(1, workers, Factoriser.plain()),
             weights::write);
-    likelihood = network.output().likelihood();
-    observations =
+    likelihood = output.likelihood();
+    sideCount = architecture.sideColumns().size();
+    trained =
         likelihood instanceof ScalarLikelihood
-            ? IntStream.range(0, latents.size()).mapToObj(network.output()::observation).toList()
+            ? IntStream.range(0, output.count()).mapToObj(output::trained).toList()
             : List.of();
   }
 
@@ -74,21 +88,46 @@ public final class Member {
         }
       }
     }
-    return new Latents(values);
+    return new Latents(
+        values, likelihood instanceof ScalarLikelihood scalar ? scalar.latents().size() : 1);
   }
 
-  Observation observation(int target) {
-    return observations.get(target);
+  boolean isConjugate() {
+    return likelihood.isConjugate();
+  }
+
+  /** The likelihood at a row, at each quadrature point of the further latent functions. */
+  List<QuadratureComponent.Point> likelihood(
+      Latents latents, int row, int target, IntToDoubleFunction side) {
+    double[] sides = new double[sideCount];
+    Arrays.setAll(sides, side);
+    Quadrature.Rule rule = Quadrature.rule(latents.each() - 1);
+    List<QuadratureComponent.Point> points = new ArrayList<>();
+    for (int j = 0; j < rule.weights().columns(); j++) {
+      double[] further = new double[latents.each() - 1];
+      for (int k = 0; k < further.length; k++) {
+        further[k] =
+            latents.means(target, k + 1)[row]
+                + Math.sqrt(latents.variances(target, k + 1)[row]) * rule.nodes().get(k, j);
+      }
+      points.add(
+          new QuadratureComponent.Point(
+              rule.weights().get(0, j), trained.get(target).at(further, sides)));
+    }
+    return points;
   }
 
   /** A row's class probabilities before calibration. */
-  double[] probabilities(Latents latents, int row, int classes) {
+  double[] probabilities(Latents latents, int row, int classes, IntToDoubleFunction side) {
+    double variance = latents.variances(0, 0)[row];
     if (likelihood instanceof ClassLikelihood vector) {
       return vector.probabilities(
-          Arrays.copyOfRange(latents.values().get(0), row * classes, (row + 1) * classes),
-          latents.variance(row, 0));
+          Arrays.copyOfRange(latents.means(0, 0), row * classes, (row + 1) * classes), variance);
     }
-    double p = new Marginal(observation(0), latents.mean(row, 0), latents.variance(row, 0)).mean();
+    double p =
+        new QuadratureComponent(
+                likelihood(latents, row, 0, side), latents.means(0, 0)[row], variance)
+            .mean();
     return new double[] {1 - p, p};
   }
 }

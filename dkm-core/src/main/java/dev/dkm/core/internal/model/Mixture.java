@@ -2,7 +2,7 @@ package dev.dkm.core.internal.model;
 
 import dev.dkm.api.Estimate;
 import dev.dkm.api.InputException;
-import dev.dkm.core.internal.data.Scaling;
+import dev.dkm.core.internal.preprocess.Scaling;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;

@@ -1,13 +1,13 @@
 package dev.dkm.core.internal.model;
 
 import dev.dkm.api.math.Expr;
-import dev.dkm.core.internal.data.Encoder;
-import dev.dkm.core.internal.data.Examples;
-import dev.dkm.core.internal.data.Input;
-import dev.dkm.core.internal.engine.Feed;
-import dev.dkm.core.internal.engine.KeyedRandom;
-import dev.dkm.core.internal.engine.Workers;
 import dev.dkm.core.internal.network.Batch;
+import dev.dkm.core.internal.preprocess.Encoder;
+import dev.dkm.core.internal.preprocess.Examples;
+import dev.dkm.core.internal.preprocess.InputColumn;
+import dev.dkm.engine.Feed;
+import dev.dkm.engine.KeyedRandom;
+import dev.dkm.engine.Workers;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,14 +30,14 @@ public final class Relevance {
     int[] rows = Arrays.copyOf(KeyedRandom.of(0, "relevance").permutation(examples.size()), count);
     Map<String, Double> changes = new LinkedHashMap<>();
     for (Member member : encoder.takesImages() ? List.<Member>of() : members) {
-      List<double[]> before = member.latents(Batch.of(examples, rows), workers).values();
+      Member.Latents before = member.latents(Batch.of(examples, rows), workers);
       int at = 0;
-      for (Input input : encoder.inputs()) {
-        List<double[]> after =
-            member.latents(new Shuffled(examples, rows, at, input.width()), workers).values();
-        for (int mean = 0; mean < before.size(); mean += 2) {
-          double[] old = before.get(mean);
-          double[] changed = after.get(mean);
+      for (InputColumn input : encoder.inputs()) {
+        Member.Latents after =
+            member.latents(new Shuffled(examples, rows, at, input.width()), workers);
+        for (int target = 0; target < before.targets(); target++) {
+          double[] old = before.means(target, 0);
+          double[] changed = after.means(target, 0);
           changes.merge(
               input.name(),
               IntStream.range(0, old.length)

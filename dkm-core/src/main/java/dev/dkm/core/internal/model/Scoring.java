@@ -4,7 +4,7 @@ import dev.dkm.api.Estimate;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
-import dev.dkm.core.internal.data.Targets;
+import dev.dkm.core.internal.preprocess.Targets;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -59,7 +59,7 @@ final class Scoring {
     for (int row : rows) {
       double[] p = predictions.probabilities(row);
       int actual = targets.classes().indexOf(predictions.actualLabel(row).orElseThrow());
-      int chosen = Forecast.likeliest(p);
+      int chosen = EnsemblePredictions.likeliest(p);
       logLikelihood += Math.log(p[actual]);
       correct += chosen == actual ? 1 : 0;
       excess[Math.min(BINS - 1, (int) (p[chosen] * BINS))] +=

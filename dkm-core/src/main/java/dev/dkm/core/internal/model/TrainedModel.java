@@ -16,24 +16,22 @@ import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
-import dev.dkm.core.Extension;
+import dev.dkm.core.files.AtomicFile;
 import dev.dkm.core.internal.builtin.ExactLayers;
-import dev.dkm.core.internal.data.Examples;
-import dev.dkm.core.internal.data.Survey;
-import dev.dkm.core.internal.data.Targets;
-import dev.dkm.core.internal.engine.Backend;
-import dev.dkm.core.internal.engine.Feed;
-import dev.dkm.core.internal.engine.Program;
-import dev.dkm.core.internal.engine.Workers;
-import dev.dkm.core.internal.io.AtomicFile;
-import dev.dkm.core.internal.io.Container;
-import dev.dkm.core.internal.io.Prefixes;
-import dev.dkm.core.internal.linalg.Factoriser;
 import dev.dkm.core.internal.network.Batch;
-import dev.dkm.core.internal.network.ExactOutput;
 import dev.dkm.core.internal.network.Network;
 import dev.dkm.core.internal.network.Weights;
+import dev.dkm.core.internal.output.ExactOutput;
+import dev.dkm.core.internal.output.Output;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.preprocess.Examples;
+import dev.dkm.core.internal.preprocess.Targets;
+import dev.dkm.core.internal.preprocess.TrainingData;
+import dev.dkm.engine.Backend;
+import dev.dkm.engine.Feed;
+import dev.dkm.engine.Program;
+import dev.dkm.engine.Workers;
+import dev.dkm.engine.linalg.Factoriser;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -41,29 +39,27 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A header and its members' weights. */
+/** A description and its members' weights. */
 public final class TrainedModel implements Model {
   private static final int MOST_PAIRED_ROWS = 8192;
 
-  private final Header header;
+  private final ModelDescription description;
   private final List<Map<String, Matrix>> weights;
   private final List<Member> members;
   private final Registry registry;
   private final Workers workers;
 
   public TrainedModel(
-      Header header,
+      ModelDescription description,
       List<Map<String, Matrix>> weights,
       List<Member> members,
       Registry registry,
       Workers workers) {
-    this.header = header;
+    this.description = description;
     this.weights =
         weights.stream().map(values -> Collections.unmodifiableMap(new TreeMap<>(values))).toList();
     this.members = members;
@@ -71,71 +67,24 @@ public final class TrainedModel implements Model {
     this.workers = workers;
   }
 
-  /** Builds the model that a file holds. */
-  public static TrainedModel of(
-      Container<Header> file, String name, Registry registry, Workers workers) {
-    Header header = file.header();
-    Set<String> present =
-        registry.extensions().stream().map(TrainedModel::key).collect(Collectors.toSet());
-    header
-        .plugins()
-        .forEach(
-            (extension, source) -> {
-              if (!present.contains(extension)) {
-                throw new InputException(
-                    "%s needs the %s, which came from %s; add that plugin with --plugin JAR.",
-                    name, extension, source);
-              }
-            });
-    try {
-      if (!header.isConsistent()) {
-        throw new IllegalArgumentException("its parts do not fit together");
-      }
-      List<Map<String, Matrix>> weights =
-          IntStream.range(0, header.members())
-              .mapToObj(k -> Prefixes.strip(k + "/", file.matrices()))
-              .toList();
-      return new TrainedModel(
-          header,
-          weights,
-          weights.stream()
-              .map(values -> new Member(registry, header.architecture(), values, workers))
-              .toList(),
-          registry,
-          workers);
-    } catch (InputException e) {
-      throw e.at(name);
-    } catch (RuntimeException e) {
-      InputException error =
-          Container.damaged(name, "its model cannot be built (" + e.getMessage() + ")");
-      error.initCause(e);
-      throw error;
-    }
-  }
-
-  /** How a model file names an extension. */
-  public static String key(Extension extension) {
-    return extension.kind().getSimpleName() + " '" + extension.id() + "'";
-  }
-
   @Override
   public ModelInfo info() {
-    return header;
+    return description;
   }
 
   @Override
   public Predictions predict(Dataset data, Listener listener) {
-    Examples examples = header.encoder().encode(data, listener);
+    Examples examples = description.encoder().encode(data, listener);
     List<Member.Latents> latents =
         members.stream().map(member -> member.latents(Batch.of(examples), workers)).toList();
-    return new Forecast(
-        header.encoder().targets(),
+    return new EnsemblePredictions(
+        description.encoder().targets(),
         examples,
-        header.calibrations(),
+        description.calibrations(),
         row -> {
-          List<Forecast.Vote> votes = new ArrayList<>();
+          List<EnsemblePredictions.Vote> votes = new ArrayList<>();
           for (int k = 0; k < members.size(); k++) {
-            votes.add(new Forecast.Vote(members.get(k), latents.get(k), row));
+            votes.add(new EnsemblePredictions.Vote(members.get(k), latents.get(k), row));
           }
           return votes;
         });
@@ -143,7 +92,7 @@ public final class TrainedModel implements Model {
 
   @Override
   public Predictions predict(double[]... rows) {
-    List<String> names = header.inputs();
+    List<String> names = description.inputs();
     Matrix x = Matrix.of(rows);
     if (names.isEmpty()) {
       throw new InputException("The model takes images; pass it Images.");
@@ -164,10 +113,10 @@ public final class TrainedModel implements Model {
 
   @Override
   public Scores evaluate(Dataset data, Listener listener) {
-    Targets targets = header.encoder().targets();
+    Targets targets = description.encoder().targets();
     Dataset labelled =
-        data instanceof Images == header.encoder().takesImages()
-            ? Survey.labelled(data, targets.names(), listener)
+        data instanceof Images == description.encoder().takesImages()
+            ? TrainingData.labelled(data, targets.names(), listener)
             : data;
     if (labelled.rows() == 0) {
       throw new InputException("No row has a target to score against; give labelled data.");
@@ -178,9 +127,9 @@ public final class TrainedModel implements Model {
 
   @Override
   public JointPrediction predictJoint(Dataset data) {
-    Targets targets = header.encoder().targets();
-    if (!header.architecture().input().id().equals(ExactLayers.INPUT)
-        || !header.likelihood().id().equals("gaussian")
+    Targets targets = description.encoder().targets();
+    if (!description.architecture().input().id().equals(ExactLayers.INPUT)
+        || !members.get(0).isConjugate()
         || members.size() > 1
         || targets.log()) {
       throw new InputException(
@@ -188,18 +137,21 @@ public final class TrainedModel implements Model {
               + " with --model exact --folds 1.");
     }
     Examples examples = paired(data);
-    double[][] rows = new double[examples.size()][header.encoder().features().size()];
+    double[][] rows = new double[examples.size()][description.encoder().features().size()];
     IntStream.range(0, rows.length).forEach(row -> examples.features(row, rows[row]));
     Weights wider = new Weights(ExactLayers.withRows(weights.get(0), Matrix.of(rows)), null);
-    Network network =
-        new Network(registry, header.architecture(), wider, Network.Mode.PREDICT, true);
+    ExactOutput output =
+        (ExactOutput)
+            Output.trace(registry, description.architecture(), wider, Network.Mode.PREDICT, true);
     List<Matrix> moments =
         wider.evaluate(
-            network.ready(
-                IntStream.range(0, targets.outputs())
-                    .boxed()
-                    .flatMap(target -> ((ExactOutput) network.output()).joint(target).stream())
-                    .toList()),
+            output
+                .network()
+                .ready(
+                    IntStream.range(0, targets.outputs())
+                        .boxed()
+                        .flatMap(target -> output.joint(target).stream())
+                        .toList()),
             Feed.EMPTY,
             backend());
     return new JointPrediction(
@@ -230,7 +182,7 @@ public final class TrainedModel implements Model {
     Examples examples = paired(data);
     Weights values = new Weights(parameters(member), null);
     Network network =
-        new Network(registry, header.architecture(), values, Network.Mode.PREDICT, learned);
+        new Network(registry, description.architecture(), values, Network.Mode.PREDICT, learned);
     List<Expr> results =
         network.exposed().stream()
             .map(Blocks::pooled)
@@ -280,14 +232,11 @@ public final class TrainedModel implements Model {
 
   @Override
   public void write(OutputStream out) throws IOException {
-    Map<String, Matrix> all = new TreeMap<>();
-    IntStream.range(0, weights.size())
-        .forEach(k -> all.putAll(Prefixes.add(k + "/", weights.get(k))));
-    new Container<>(header, all).write(out, Container.Kind.MODEL);
+    ModelFiles.write(description, weights, out);
   }
 
   private Backend backend() {
-    return header.architecture().backend(1, workers, Factoriser.plain());
+    return description.architecture().backend(1, workers, Factoriser.plain());
   }
 
   private Examples paired(Dataset data) {
@@ -296,6 +245,6 @@ public final class TrainedModel implements Model {
           "A matrix over %d rows is outside the limits; select from 1 to %d.",
           data.rows(), MOST_PAIRED_ROWS);
     }
-    return header.encoder().encode(data, Listener.SILENT);
+    return description.encoder().encode(data, Listener.SILENT);
   }
 }

@@ -2,11 +2,10 @@ package dev.dkm.core.internal.model;
 
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
-import dev.dkm.core.internal.builtin.Gaussian;
-import dev.dkm.core.internal.data.Examples;
-import dev.dkm.core.internal.data.Targets;
-import dev.dkm.core.internal.engine.Workers;
 import dev.dkm.core.internal.network.Batch;
+import dev.dkm.core.internal.preprocess.Examples;
+import dev.dkm.core.internal.preprocess.Targets;
+import dev.dkm.engine.Workers;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -31,18 +30,19 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
       List<Member> members,
       List<int[]> heldOut,
       Workers workers) {
-    Forecast.Vote[] votes = new Forecast.Vote[examples.size()];
+    EnsemblePredictions.Vote[] votes = new EnsemblePredictions.Vote[examples.size()];
     for (int k = 0; k < members.size(); k++) {
       int[] rows = heldOut.get(k);
       Member.Latents latents = members.get(k).latents(Batch.of(examples, rows), workers);
       for (int i = 0; i < rows.length; i++) {
-        votes[rows[i]] = new Forecast.Vote(members.get(k), latents, i);
+        votes[rows[i]] = new EnsemblePredictions.Vote(members.get(k), latents, i);
       }
     }
     int[] rows = IntStream.range(0, votes.length).filter(row -> votes[row] != null).toArray();
-    Function<List<Calibration>, Forecast> forecast =
-        calibrations -> new Forecast(targets, examples, calibrations, row -> List.of(votes[row]));
-    Forecast raw = forecast.apply(List.of(Calibration.NONE));
+    Function<List<Calibration>, EnsemblePredictions> forecast =
+        calibrations ->
+            new EnsemblePredictions(targets, examples, calibrations, row -> List.of(votes[row]));
+    EnsemblePredictions raw = forecast.apply(List.of(Calibration.NONE));
     List<Calibration> calibrations =
         IntStream.range(0, targets.names().size())
             .mapToObj(
@@ -50,11 +50,10 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
                   if (targets.task() == Task.CLASSIFICATION) {
                     return temperature(raw, examples, thin(rows, ENOUGH_ROWS));
                   }
-                  boolean gaussian =
-                      members.get(0).observation(target).likelihood() instanceof Gaussian;
-                  int[] used = thin(rows, gaussian ? ENOUGH_ROWS : ENOUGH_ROWS / 10);
+                  boolean conjugate = members.get(0).isConjugate();
+                  int[] used = thin(rows, conjugate ? ENOUGH_ROWS : ENOUGH_ROWS / 10);
                   return Calibration.fit(
-                      !gaussian ? 1 : targets.log() ? 3 : 4,
+                      !conjugate ? 1 : targets.log() ? 3 : 4,
                       trial ->
                           IntStream.of(used)
                               .mapToDouble(
@@ -67,7 +66,7 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
     return new Validation(calibrations, Scoring.of(forecast.apply(calibrations), targets, rows));
   }
 
-  private static Calibration temperature(Forecast raw, Examples examples, int[] rows) {
+  private static Calibration temperature(EnsemblePredictions raw, Examples examples, int[] rows) {
     List<double[]> probabilities = IntStream.of(rows).mapToObj(raw::probabilities).toList();
     // Targets of 1 - 1/(n + 2), after Platt, stop flawless held-out rows from teaching certainty.
     double doubt = 1.0 / (rows.length + 2);

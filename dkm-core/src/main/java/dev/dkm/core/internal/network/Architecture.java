@@ -1,19 +1,26 @@
 package dev.dkm.core.internal.network;
 
+import dev.dkm.api.InputException;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.compute.Computes;
-import dev.dkm.core.internal.engine.Backend;
-import dev.dkm.core.internal.engine.Workers;
-import dev.dkm.core.internal.linalg.Factoriser;
+import dev.dkm.core.internal.format.ArchitectureEntry;
+import dev.dkm.core.internal.format.ShapeEntry;
+import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.engine.Backend;
+import dev.dkm.engine.Precision;
+import dev.dkm.engine.Workers;
+import dev.dkm.engine.linalg.Factoriser;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Everything about a model except its numbers.
  *
  * @param outputs the number of targets or classes
- * @param knownNoise whether each row brings a noise variance of its own
- * @param float32 the precision of the data side
+ * @param images whether the examples are images, which are augmented and come in small tiles
+ * @param precision that of the data side
+ * @param sideColumns the names of those that rows carry
+ * @param options the values that the extensions' factories read
  */
 public record Architecture(
     Spec input,
@@ -23,16 +30,61 @@ public record Architecture(
     int outputs,
     boolean exact,
     double outputPenalty,
-    boolean knownNoise,
-    boolean float32) {
+    boolean images,
+    Precision precision,
+    List<String> sideColumns,
+    Map<String, Object> options) {
   /** Images in the group that shares one normalising mean. */
   public static final int IMAGE_TILE = 16;
+
+  public static Architecture of(ArchitectureEntry entry) {
+    Precision precision =
+        switch (entry.precision()) {
+          case "float32" -> Precision.FLOAT32;
+          case "float64" -> Precision.FLOAT64;
+          default ->
+              throw new InputException(
+                  "It computes in %s, which this dkm does not know; upgrade dkm.",
+                  entry.precision());
+        };
+    return new Architecture(
+        entry.input(),
+        entry.layers(),
+        entry.likelihood(),
+        entry.features().toShape(),
+        entry.outputs(),
+        entry.exact(),
+        entry.outputPenalty(),
+        entry.images(),
+        precision,
+        entry.sideColumns(),
+        entry.options());
+  }
+
+  public ArchitectureEntry toEntry() {
+    return new ArchitectureEntry(
+        input,
+        layers,
+        likelihood,
+        ShapeEntry.of(features),
+        outputs,
+        exact,
+        outputPenalty,
+        images,
+        precision == Precision.FLOAT32 ? "float32" : "float64",
+        sideColumns,
+        options);
+  }
+
+  /** One of its extensions, made with its options. */
+  public <T> T create(Registry registry, Class<T> kind, Spec spec) {
+    return registry.with(options).create(kind, spec);
+  }
 
   /** The tile depends on the batch but never on the threads, which keeps training repeatable. */
   public Backend backend(int batch, Workers workers, Factoriser factoriser) {
     int tile =
-        float32 || features.size() > features.columns() ? IMAGE_TILE : batch >= 1024 ? 256 : 128;
-    return new Backend(
-        float32 ? Computes.float32() : Computes.float64(), tile, workers, factoriser);
+        images || features.size() > features.columns() ? IMAGE_TILE : batch >= 1024 ? 256 : 128;
+    return new Backend(precision, tile, workers, factoriser);
   }
 }

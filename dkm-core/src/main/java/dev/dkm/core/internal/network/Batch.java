@@ -2,10 +2,10 @@ package dev.dkm.core.internal.network;
 
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.spi.Augmentation;
-import dev.dkm.core.internal.data.Examples;
-import dev.dkm.core.internal.data.Streamable;
-import dev.dkm.core.internal.engine.Feed;
-import dev.dkm.core.internal.engine.KeyedRandom;
+import dev.dkm.core.internal.preprocess.ExampleSource;
+import dev.dkm.core.internal.preprocess.Examples;
+import dev.dkm.engine.Feed;
+import dev.dkm.engine.KeyedRandom;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 
@@ -15,7 +15,7 @@ import java.util.function.IntUnaryOperator;
  * @param key identifies the seed and step; with a row's number it fixes that row's noise
  */
 public record Batch(
-    Streamable examples,
+    ExampleSource examples,
     int size,
     IntUnaryOperator rows,
     long key,
@@ -39,8 +39,8 @@ public record Batch(
       noise.fill(scratch.random, key, row, values, leaf.shape().size());
     } else if (kind == Leaf.Data.TARGETS) {
       examples.targets(row, values);
-    } else if (kind == Leaf.Data.KNOWN_NOISE) {
-      values[0] = examples.knownNoise(row);
+    } else if (kind instanceof Leaf.Side side) {
+      values[0] = examples.side(row, side.index());
     } else {
       examples.features(row, values);
       scratch.random.reset(KeyedRandom.key(key, row));

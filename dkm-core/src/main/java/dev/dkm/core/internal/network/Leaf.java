@@ -1,19 +1,20 @@
 package dev.dkm.core.internal.network;
 
-import dev.dkm.api.internal.Node;
-import dev.dkm.api.internal.Op;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Shape;
-import dev.dkm.core.internal.engine.KeyedRandom;
+import dev.dkm.engine.KeyedRandom;
+import dev.dkm.engine.Program;
 
 /** What an input of a network's graph stands for. */
 public sealed interface Leaf {
   /** A part of each example. */
   enum Data implements Leaf {
     FEATURES,
-    TARGETS,
-    KNOWN_NOISE
+    TARGETS
   }
+
+  /** A side column, by its place in {@link Architecture#sideColumns}. */
+  record Side(int index) implements Leaf {}
 
   /** A parameter or saved state. */
   record Stored(String name) implements Leaf {}
@@ -30,7 +31,7 @@ public sealed interface Leaf {
   }
 
   default Expr expr(Shape shape) {
-    return Node.with(Op.INPUT, shape, this);
+    return Program.input(this, shape);
   }
 
   static Leaf of(Expr leaf) {

@@ -9,11 +9,10 @@ import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Layer;
-import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.RateGroup;
-import dev.dkm.core.internal.graph.Graphs;
-import dev.dkm.core.internal.graph.Simplifier;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.engine.graph.Graphs;
+import dev.dkm.engine.graph.Simplifier;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -23,7 +22,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** An architecture traced into one graph, for one purpose. */
+/** An architecture's layers traced into one graph, for one purpose. An output goes on top. */
 public final class Network {
   /** What the graph is for. */
   public enum Mode {
@@ -35,7 +34,7 @@ public final class Network {
     PREDICT
   }
 
-  final Architecture architecture;
+  private final Architecture architecture;
   final Weights weights;
   final Mode mode;
   final boolean learnsGrams;
@@ -48,7 +47,7 @@ public final class Network {
   final List<Blocks> exposed = new ArrayList<>();
 
   private final Map<Expr, String> places = new HashMap<>();
-  private final Output output;
+  private final Blocks top;
 
   public Network(
       Registry registry,
@@ -61,17 +60,19 @@ public final class Network {
     this.mode = mode;
     this.learnsGrams = learnsGrams;
     this.features = Leaf.Data.FEATURES.expr(architecture.features());
-    InputLayer input = registry.create(InputLayer.class, architecture.input());
+    InputLayer input = architecture.create(registry, InputLayer.class, architecture.input());
     List<Layer> layers =
-        architecture.layers().stream().map(spec -> registry.create(Layer.class, spec)).toList();
-    Likelihood likelihood = registry.create(Likelihood.class, architecture.likelihood());
+        architecture.layers().stream()
+            .map(spec -> architecture.create(registry, Layer.class, spec))
+            .toList();
+
     Blocks blocks =
-        trace("the input layer", () -> input.apply(features, new Scope(this, "input/")));
+        trace("the input layer", () -> input.apply(features, new LayerScope(this, "input/")));
     for (int i = 0; i < layers.size(); i++) {
       Layer layer = layers.get(i);
       Blocks below = blocks;
       String id = architecture.layers().get(i).id();
-      Scope scope = new Scope(this, (i + 1) + "." + id + "/");
+      LayerScope scope = new LayerScope(this, (i + 1) + "." + id + "/");
       blocks = trace("layer " + (i + 1) + " (" + id + ")", () -> layer.apply(below, scope));
     }
     if (!blocks.t().shape().equals(Shape.row(1))) {
@@ -79,11 +80,25 @@ public final class Network {
           "The last layer gives %s, a row for each position; add a pooling layer.",
           blocks.ti().shape());
     }
-    output = Output.of(blocks, likelihood, this);
+    top = blocks;
   }
 
-  public Output output() {
-    return output;
+  public Architecture architecture() {
+    return architecture;
+  }
+
+  public Weights weights() {
+    return weights;
+  }
+
+  /** The last layer's blocks. */
+  public Blocks top() {
+    return top;
+  }
+
+  /** The formula of each scalar parameter, by name. */
+  public Map<String, Expr> scalars() {
+    return scalars;
   }
 
   /** The representations that layers marked, from the input up. */
@@ -100,9 +115,8 @@ public final class Network {
     return Graphs.at(leaves, name);
   }
 
-  /** The negative objective for each of {@code rows} rows, estimated from a batch. */
-  public Expr loss(int rows, int batch) {
-    Expr fit = output.objective(rows, batch);
+  /** The negative objective for each of {@code rows} rows, given the output's share of it. */
+  public Expr loss(Expr fit, int rows) {
     return ready(List.of(penalties.stream().reduce(fit.negate(), Expr::plus).div(rows))).get(0);
   }
 

@@ -5,11 +5,11 @@ import dev.dkm.api.Listener;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
-import dev.dkm.core.internal.engine.Backend;
-import dev.dkm.core.internal.engine.Feed;
-import dev.dkm.core.internal.engine.Program;
-import dev.dkm.core.internal.graph.Graphs;
-import dev.dkm.core.internal.graph.Simplifier;
+import dev.dkm.engine.Backend;
+import dev.dkm.engine.Feed;
+import dev.dkm.engine.Program;
+import dev.dkm.engine.graph.Graphs;
+import dev.dkm.engine.graph.Simplifier;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -45,6 +45,11 @@ public final class Weights {
   /** The program that {@link #evaluate} runs. */
   public static Program program(List<Expr> exprs, Backend backend) {
     return new Program(Simplifier.fold(exprs), backend);
+  }
+
+  /** Whether missing values can be made, as they can in training. */
+  public boolean hasSource() {
+    return source != null;
   }
 
   /** The live map. */
@@ -91,7 +96,7 @@ public final class Weights {
   }
 
   /** One part of up to {@code count} examples, a row each. */
-  Matrix sample(Expr leaf, int count) {
+  public Matrix sample(Expr leaf, int count) {
     Feed feed =
         Objects.requireNonNull(source, "Only an initialiser may ask for a sample")
             .sample()

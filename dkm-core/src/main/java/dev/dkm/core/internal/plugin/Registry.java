@@ -3,6 +3,7 @@ package dev.dkm.core.internal.plugin;
 import com.google.inject.Inject;
 import com.google.inject.Singleton;
 import dev.dkm.api.InputException;
+import dev.dkm.api.Option;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.api.spi.DataReader;
 import dev.dkm.api.spi.Extensions;
@@ -16,19 +17,19 @@ import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.Extension;
-import dev.dkm.core.internal.graph.Graphs;
+import dev.dkm.engine.graph.Graphs;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** Every plugin's factories, by kind and id. */
+/** Every plugin's factories, by kind and id, and its options. */
 @Singleton
 public final class Registry {
   private static final List<Class<?>> KINDS =
@@ -44,21 +45,47 @@ public final class Registry {
           DataReader.class);
   private static final Pattern ID = Pattern.compile("[a-z0-9]+(-[a-z0-9]+)*");
 
-  private final Map<Class<?>, Map<String, Entry>> entries = new LinkedHashMap<>();
+  private final Map<Class<?>, Map<String, Entry>> entries;
+  private final List<Option<?>> options;
 
-  private record Entry(Extension extension, Function<Settings, ?> factory) {}
+  /** The values that factories find in {@link Settings#option}. */
+  private final Map<String, Object> values;
+
+  private record Entry(Offer offer, Function<Settings, ?> factory) {}
 
   @Inject
   public Registry(Set<Plugin> plugins) {
+    this(new LinkedHashMap<>(), new ArrayList<>(Option.builtIn()), Map.of());
     KINDS.forEach(kind -> entries.put(kind, new TreeMap<>()));
-    plugins.forEach(this::register);
+    Map<String, String> owners = new HashMap<>();
+    options.forEach(option -> owners.put(option.name(), "dkm"));
+    plugins.forEach(plugin -> register(plugin, owners));
+  }
+
+  private Registry(
+      Map<Class<?>, Map<String, Entry>> entries,
+      List<Option<?>> options,
+      Map<String, Object> values) {
+    this.entries = entries;
+    this.options = options;
+    this.values = values;
+  }
+
+  /** The same factories, seeing these values of the options. */
+  public Registry with(Map<String, Object> optionValues) {
+    return new Registry(entries, options, optionValues);
+  }
+
+  /** The built-in options, then the plugins'. */
+  public List<Option<?>> options() {
+    return List.copyOf(options);
   }
 
   /** All extensions, by kind and then by id. */
-  public List<Extension> extensions() {
+  public List<Offer> offers() {
     return entries.values().stream()
         .flatMap(ids -> ids.values().stream())
-        .map(Entry::extension)
+        .map(Entry::offer)
         .toList();
   }
 
@@ -67,19 +94,19 @@ public final class Registry {
   }
 
   public <T> T create(Class<T> kind, Spec spec) {
-    return create(kind, spec, extension -> {});
+    return create(kind, spec, new Usage());
   }
 
-  /** Also reports the extension and every one nested in it. */
-  public <T> T create(Class<T> kind, Spec spec, Consumer<Extension> used) {
+  /** Also records what the extension, and every one nested in it, uses. */
+  public <T> T create(Class<T> kind, Spec spec, Usage used) {
     Entry entry = Graphs.at(entries, kind).get(spec.id());
     if (entry == null) {
       throw new InputException(
           "There is no %s '%s'; add its plugin with --plugin JAR, or use one of %s.",
           name(kind), spec.id(), String.join(", ", ids(kind)));
     }
-    used.accept(entry.extension());
-    SpecSettings settings = new SpecSettings(spec, this, used);
+    used.sources().put(entry.offer().key(), entry.offer().source());
+    SpecSettings settings = new SpecSettings(spec, this, values, used);
     try {
       T made = kind.cast(entry.factory().apply(settings));
       settings.rejectUnread();
@@ -89,7 +116,7 @@ public final class Registry {
     }
   }
 
-  private void register(Plugin plugin) {
+  private void register(Plugin plugin, Map<String, String> owners) {
     String source = PluginLoader.source(plugin.getClass());
     try {
       if (plugin.apiVersion() < 1 || plugin.apiVersion() > Plugin.API_VERSION) {
@@ -103,7 +130,18 @@ public final class Registry {
             @Override
             public <T> void add(
                 Class<T> kind, String id, String summary, Function<Settings, ? extends T> factory) {
-              put(new Entry(new Extension(kind, id, summary, source), factory));
+              put(new Entry(new Offer(kind, id, summary, source), factory));
+            }
+
+            @Override
+            public void add(Option<?> option) {
+              String owner = owners.putIfAbsent(option.name(), source);
+              if (owner != null) {
+                throw new InputException(
+                    "The option %s is also declared by %s; remove one of the two, or rename it.",
+                    option, owner);
+              }
+              options.add(option);
             }
           });
     } catch (InputException e) {
@@ -114,20 +152,20 @@ public final class Registry {
   }
 
   private void put(Entry entry) {
-    Extension extension = entry.extension();
-    Map<String, Entry> ids = entries.get(extension.kind());
-    if (ids == null || !ID.matcher(extension.id()).matches()) {
+    Offer offer = entry.offer();
+    Map<String, Entry> ids = entries.get(offer.kind());
+    if (ids == null || !ID.matcher(offer.id()).matches()) {
       throw new InputException(
           "It offers '%s' as a %s; use a lower-case id with hyphens, and one of the kinds %s.",
-          extension.id(),
-          extension.kind().getSimpleName(),
+          offer.id(),
+          offer.kind().getSimpleName(),
           KINDS.stream().map(Class::getSimpleName).toList());
     }
-    Entry earlier = ids.putIfAbsent(extension.id(), entry);
+    Entry earlier = ids.putIfAbsent(offer.id(), entry);
     if (earlier != null) {
       throw new InputException(
           "The %s '%s' is also offered by %s; remove one of the two, or change its id.",
-          name(extension.kind()), extension.id(), earlier.extension().source());
+          name(offer.kind()), offer.id(), earlier.offer().source());
     }
   }
 

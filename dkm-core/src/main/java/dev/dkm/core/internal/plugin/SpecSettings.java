@@ -1,24 +1,28 @@
 package dev.dkm.core.internal.plugin;
 
 import dev.dkm.api.InputException;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.api.internal.Values;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.Extension;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A spec's settings, which remembers the names that a factory asked for. */
 final class SpecSettings implements Settings {
   private final Spec spec;
   private final Registry registry;
-  private final Consumer<Extension> used;
+  private final Map<String, Object> options;
+  private final Usage used;
   private final Set<String> known = new TreeSet<>();
 
-  SpecSettings(Spec spec, Registry registry, Consumer<Extension> used) {
+  SpecSettings(Spec spec, Registry registry, Map<String, Object> options, Usage used) {
+    this.options = options;
     this.spec = spec;
     this.registry = registry;
     this.used = used;
@@ -49,6 +53,16 @@ final class SpecSettings implements Settings {
     return read(name, List.of(), Values::list).stream()
         .map(value -> registry.create(kind, Values.spec(value), used))
         .toList();
+  }
+
+  @Override
+  public <T> Optional<T> option(Option<T> option) {
+    Object value = options.get(option.name());
+    if (value == null) {
+      return Optional.empty();
+    }
+    used.options().put(option.name(), value);
+    return Options.of(Map.of(option.name(), value), List.of(option)).get(option);
   }
 
   void rejectUnread() {

@@ -10,21 +10,22 @@ import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Optimiser;
 import dev.dkm.api.spi.Plan;
+import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.Stage;
-import dev.dkm.core.Extension;
-import dev.dkm.core.internal.data.Encoder;
-import dev.dkm.core.internal.data.Targets;
-import dev.dkm.core.internal.model.TrainedModel;
+import dev.dkm.core.internal.format.RunFile;
 import dev.dkm.core.internal.network.Architecture;
 import dev.dkm.core.internal.plugin.Registry;
-import java.util.Comparator;
+import dev.dkm.core.internal.plugin.Usage;
+import dev.dkm.core.internal.preprocess.Encoder;
+import dev.dkm.core.internal.preprocess.SideInput;
+import dev.dkm.core.internal.preprocess.Targets;
+import dev.dkm.engine.Precision;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** A recipe's plan with the user's overrides, checked before any training. */
@@ -34,21 +35,22 @@ public record Blueprint(
   private static final int MATRICES_PER_LAYER = 22;
 
   /** The blueprint for models that each train on about {@code rows} rows. */
-  public static Blueprint of(Registry registry, Encoder encoder, int rows, Options options) {
+  public static Blueprint of(Registry plugins, Encoder encoder, int rows, Options options) {
+    Registry registry = plugins.with(options.asMap());
     Targets targets = encoder.targets();
+    boolean images = encoder.takesImages();
+    Usage used = new Usage();
+    Spec likelihood = options.get(Option.LIKELIHOOD).orElse(usualLikelihood(targets, images));
+    boolean conjugate = registry.create(Likelihood.class, likelihood, used).isConjugate();
     DataSummary summary =
         new DataSummary(
-            rows, encoder.features(), encoder.takesImages(), targets.task(), targets.outputs());
-    Recipe recipe = recipe(registry, summary, options);
+            rows, encoder.features(), images, targets.task(), targets.outputs(), conjugate);
+    Recipe recipe = Recipes.choose(registry, summary, options);
     Plan plan = recipe.plan(summary, options);
-    Spec likelihood =
-        options
-            .get(Option.LIKELIHOOD)
-            .orElse(
-                Spec.of(
-                    targets.task() == Task.REGRESSION
-                        ? "gaussian"
-                        : targets.outputs() == 2 && !summary.images() ? "bernoulli" : "softmax"));
+    if (plan.exact() && options.get(Option.INPUT).isPresent()) {
+      throw new InputException(
+          "An exact model has its own input layer; drop \"input\", or use --model sparse.");
+    }
     Architecture architecture =
         new Architecture(
             options.get(Option.INPUT).orElse(plan.input()),
@@ -58,20 +60,15 @@ public record Blueprint(
             targets.outputs(),
             plan.exact(),
             plan.outputPenalty(),
-            !encoder.noiseColumn().isEmpty(),
-            summary.images());
-    if (plan.exact() && options.get(Option.INPUT).isPresent()) {
-      throw new InputException(
-          "An exact model has its own input layer; drop \"input\", or use --model sparse.");
-    }
-    Map<String, String> plugins = new TreeMap<>();
-    Blueprint blueprint = new Blueprint(recipe.model(), plan, architecture, rows, plugins);
+            images,
+            images ? Precision.FLOAT32 : Precision.FLOAT64,
+            encoder.sides().stream().map(SideInput::name).toList(),
+            used.options());
+    Blueprint blueprint = new Blueprint(recipe.model(), plan, architecture, rows, used.sources());
+    // Before the layers, whose own limits say less about the remedy.
     blueprint.checkMemory();
-    Consumer<Extension> used =
-        extension -> plugins.put(TrainedModel.key(extension), extension.source());
     registry.create(InputLayer.class, architecture.input(), used);
     architecture.layers().forEach(layer -> registry.create(Layer.class, layer, used));
-    registry.create(Likelihood.class, likelihood, used);
     for (Stage stage : plan.stages()) {
       if (registry.create(Optimiser.class, stage.optimiser()).needsFixedObjective()
           && stage.batch() < rows) {
@@ -83,13 +80,75 @@ public record Blueprint(
     return blueprint;
   }
 
+  static Blueprint of(RunFile.CandidateEntry entry) {
+    RunFile.PlanEntry plan = entry.plan();
+    List<Stage> stages =
+        plan.stages().stream()
+            .map(
+                stage ->
+                    new Stage(
+                        stage.optimiser(),
+                        stage.steps(),
+                        stage.batch(),
+                        stage.rates().entrySet().stream()
+                            .collect(
+                                Collectors.toMap(
+                                    rate -> RateGroup.valueOf(rate.getKey()),
+                                    Map.Entry::getValue))))
+            .toList();
+    return new Blueprint(
+        entry.model(),
+        new Plan(
+            plan.input(),
+            plan.layers(),
+            plan.exact(),
+            plan.inducingCount(),
+            plan.outputPenalty(),
+            plan.augmentations(),
+            stages,
+            plan.notes()),
+        Architecture.of(entry.architecture()),
+        entry.rows(),
+        entry.plugins());
+  }
+
+  RunFile.CandidateEntry toEntry() {
+    List<RunFile.StageEntry> stages = new ArrayList<>();
+    for (Stage stage : plan.stages()) {
+      Map<String, Double> rates = new TreeMap<>();
+      stage.rates().forEach((group, rate) -> rates.put(group.name(), rate));
+      stages.add(new RunFile.StageEntry(stage.optimiser(), stage.steps(), stage.batch(), rates));
+    }
+    return new RunFile.CandidateEntry(
+        model,
+        new RunFile.PlanEntry(
+            plan.input(),
+            plan.layers(),
+            plan.exact(),
+            plan.inducingCount(),
+            plan.outputPenalty(),
+            plan.augmentations(),
+            stages,
+            plan.notes()),
+        architecture.toEntry(),
+        rows,
+        plugins);
+  }
+
+  private static Spec usualLikelihood(Targets targets, boolean images) {
+    if (targets.task() == Task.REGRESSION) {
+      return Spec.of("gaussian");
+    }
+    return Spec.of(targets.outputs() == 2 && !images ? "bernoulli" : "softmax");
+  }
+
   public long steps() {
     return plan.stages().stream().mapToLong(Stage::steps).sum();
   }
 
   /** How many such models the heap can train at once. */
   public int concurrency() {
-    return architecture.float32()
+    return architecture.images()
         ? 1
         : (int)
             Math.max(
@@ -100,7 +159,7 @@ public record Blueprint(
     // Training an image model keeps about this much for each convolution, most being narrower than
     // the widest.
     double layers =
-        architecture.float32()
+        architecture.images()
             ? 2.5 * Math.max(1, convolutions(architecture.layers()))
             : architecture.layers().size() / 2.0 + 0.5;
     return inducing * inducing * Double.BYTES * MATRICES_PER_LAYER * layers;
@@ -133,39 +192,7 @@ public record Blueprint(
           heap / 1e9,
           plan.exact()
               ? "--model sparse, or --limit " + fits
-              : architecture.float32() ? "a smaller --scale" : "--inducing " + fits + " or fewer");
+              : architecture.images() ? "a smaller --scale" : "--inducing " + fits + " or fewer");
     }
-  }
-
-  private static Recipe recipe(Registry registry, DataSummary data, Options options) {
-    String model = options.get(Option.MODEL).orElse("auto");
-    List<Recipe> recipes =
-        options.get(Option.PRESET).map(Set::of).orElse(registry.ids(Recipe.class)).stream()
-            .map(id -> registry.create(Recipe.class, Spec.of(id)))
-            .toList();
-    List<Recipe> named =
-        recipes.stream()
-            .filter(recipe -> model.equals("auto") || recipe.model().equals(model))
-            .toList();
-    if (named.isEmpty()) {
-      throw new InputException(
-          "There is no model '%s'%s; use auto or one of %s.",
-          model,
-          options.get(Option.PRESET).map(preset -> " with the preset " + preset).orElse(""),
-          recipes.stream()
-              .map(Recipe::model)
-              .distinct()
-              .sorted()
-              .collect(Collectors.joining(", ")));
-    }
-    return named.stream()
-        .filter(recipe -> recipe.suitability(data, options) > 0)
-        .max(Comparator.comparingInt(recipe -> recipe.suitability(data, options)))
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "The model '%s' does not take %s; use --model auto, with dkm-conv on the class"
-                        + " path for images.",
-                    options.get(Option.PRESET).orElse(model), data.images() ? "images" : "tables"));
   }
 }

@@ -4,8 +4,10 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.core.internal.graph.Graphs;
-import dev.dkm.core.internal.io.Container;
+import dev.dkm.core.internal.format.Container;
+import dev.dkm.core.internal.format.FileType;
+import dev.dkm.core.internal.format.RunFile;
+import dev.dkm.engine.graph.Graphs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -23,25 +25,12 @@ public final class Checkpoints {
   private static final String RUN = "run.ckpt";
   private static final long INTERVAL = TimeUnit.SECONDS.toNanos(60);
 
-  /**
-   * What a run is.
-   *
-   * @param source the data's path, or empty if it came from memory
-   * @param schedules each candidate's blueprint, so that a change of defaults cannot alter a run
-   */
-  public record Run(
-      Map<String, Object> options,
-      String source,
-      String dataHash,
-      List<Blueprint> schedules,
-      boolean finished) {}
-
   private final @Nullable Path folder;
   private final Run run;
   private final Listener listener;
   private final int every;
   private final long notBefore;
-  private final Map<String, Container<Snapshot>> unwritten = new HashMap<>();
+  private final Map<String, Snapshot> unwritten = new HashMap<>();
   private boolean begun;
 
   /** Does nothing without {@link Option#CHECKPOINT}. */
@@ -54,7 +43,7 @@ public final class Checkpoints {
     this.notBefore = System.nanoTime() + TimeUnit.SECONDS.toNanos(delay);
     this.begun = resuming;
     if (folder != null && !resuming) {
-      if (Files.exists(folder.resolve(RUN)) && !read(folder).finished()) {
+      if (Files.exists(folder.resolve(RUN)) && !header(folder).finished()) {
         throw new InputException(
             "%s holds an unfinished run; carry on with dkm resume, or give another --checkpoint.",
             folder);
@@ -66,16 +55,27 @@ public final class Checkpoints {
   }
 
   public static Run read(Path folder) {
+    RunFile file = header(folder);
+    try {
+      return Run.of(file);
+    } catch (InputException e) {
+      throw e.at(folder);
+    } catch (IllegalArgumentException e) {
+      throw Container.damaged(folder.toString(), "its plan cannot be read");
+    }
+  }
+
+  private static RunFile header(Path folder) {
     if (!Files.exists(folder.resolve(RUN))) {
       throw new InputException(
           "%s holds no checkpoint; give the folder that --checkpoint named.", folder);
     }
-    return Container.read(folder.resolve(RUN), Container.Kind.CHECKPOINT, Run.class).header();
+    return Container.read(folder.resolve(RUN), FileType.RUN).header();
   }
 
-  synchronized Container<Snapshot> load(String name) {
+  synchronized Snapshot load(String name) {
     return folder != null && begun && Files.exists(file(folder, name))
-        ? Container.read(file(folder, name), Container.Kind.CHECKPOINT, Snapshot.class)
+        ? Snapshot.of(Container.read(file(folder, name), FileType.MEMBER))
         : Snapshot.START;
   }
 
@@ -90,7 +90,7 @@ public final class Checkpoints {
   /**
    * Writes a snapshot; before the first checkpoint is due it only holds on to it, unless forced.
    */
-  synchronized void save(String name, Supplier<Container<Snapshot>> snapshot, boolean force) {
+  synchronized void save(String name, Supplier<Snapshot> snapshot, boolean force) {
     if (folder == null) {
       return;
     }
@@ -101,7 +101,7 @@ public final class Checkpoints {
     try {
       begin(folder);
       for (String waiting : List.copyOf(unwritten.keySet())) {
-        Graphs.at(unwritten, waiting).write(file(folder, waiting), Container.Kind.CHECKPOINT);
+        Graphs.at(unwritten, waiting).toFile().write(file(folder, waiting), FileType.MEMBER);
         unwritten.remove(waiting);
       }
     } catch (UncheckedIOException | InputException e) {
@@ -114,7 +114,7 @@ public final class Checkpoints {
   synchronized void finish() {
     if (folder != null && begun && Files.isWritable(folder)) {
       try {
-        write(folder, new Run(run.options(), run.source(), run.dataHash(), run.schedules(), true));
+        write(folder, run.toFile(true));
       } catch (UncheckedIOException e) {
         listener.warning(String.valueOf(e.getMessage()));
       }
@@ -137,13 +137,13 @@ public final class Checkpoints {
       throw new InputException(
           "Cannot use %s for checkpoints; give a folder that can be written.", into);
     }
-    write(into, run);
+    write(into, run.toFile(false));
     begun = true;
     listener.note("Saving checkpoints in " + into + ".");
   }
 
-  private static void write(Path into, Run run) {
-    new Container<>(run, Map.of()).write(into.resolve(RUN), Container.Kind.CHECKPOINT);
+  private static void write(Path into, RunFile run) {
+    new Container<>(run, Map.of()).write(into.resolve(RUN), FileType.RUN);
   }
 
   private static Path file(Path folder, String name) {

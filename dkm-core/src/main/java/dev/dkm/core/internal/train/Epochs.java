@@ -1,6 +1,6 @@
 package dev.dkm.core.internal.train;
 
-import dev.dkm.core.internal.engine.KeyedRandom;
+import dev.dkm.engine.KeyedRandom;
 import java.util.stream.IntStream;
 
 /**

@@ -9,18 +9,19 @@ import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.api.spi.Likelihood;
-import dev.dkm.core.Cost;
-import dev.dkm.core.internal.data.Encoder;
-import dev.dkm.core.internal.data.Examples;
-import dev.dkm.core.internal.data.Folds;
-import dev.dkm.core.internal.data.Survey;
-import dev.dkm.core.internal.data.Targets;
-import dev.dkm.core.internal.engine.KeyedRandom;
-import dev.dkm.core.internal.engine.Workers;
-import dev.dkm.core.internal.graph.Graphs;
-import dev.dkm.core.internal.io.Container;
+import dev.dkm.core.internal.format.Container;
 import dev.dkm.core.internal.model.Validation;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.preprocess.Encoder;
+import dev.dkm.core.internal.preprocess.Examples;
+import dev.dkm.core.internal.preprocess.Folds;
+import dev.dkm.core.internal.preprocess.Rules;
+import dev.dkm.core.internal.preprocess.Targets;
+import dev.dkm.core.internal.preprocess.TrainingData;
+import dev.dkm.engine.KeyedRandom;
+import dev.dkm.engine.Workers;
+import dev.dkm.engine.graph.Graphs;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,21 +46,33 @@ public final class Fit {
   private final Registry registry;
   private final Workers workers;
   private final Options options;
-  private final Relay listener;
-  private final Survey survey;
+  private final Rules rules;
+  private final SharedListener listener;
+  private final TrainingData prepared;
   private final Examples examples;
   private final int count;
   private final Folds folds;
   private final String dataHash;
-  private final Map<String, Trained> trained = new ConcurrentHashMap<>();
+  private final Map<String, TrainedMember> trained = new ConcurrentHashMap<>();
 
   public Fit(Registry registry, Workers workers, Dataset data, Options options, Listener target) {
-    this.registry = registry;
+    this(registry, workers, data, options, Rules.CURRENT, target);
+  }
+
+  private Fit(
+      Registry registry,
+      Workers workers,
+      Dataset data,
+      Options options,
+      Rules rules,
+      Listener target) {
+    this.registry = registry.with(options.asMap());
+    this.rules = rules;
     this.workers = workers;
     this.options = options;
-    this.listener = new Relay(target);
-    this.survey = survey(registry, data, options, listener);
-    this.examples = survey.encoder().encode(survey.data(), listener);
+    this.listener = new SharedListener(target);
+    this.prepared = prepare(registry, data, options, rules, listener);
+    this.examples = prepared.encoder().encode(prepared.data(), listener);
     this.count =
         options
             .get(Option.FOLDS)
@@ -67,18 +80,22 @@ public final class Fit {
                 data instanceof Images || examples.size() < FEWEST_ROWS_FOR_FOLDS
                     ? 1
                     : DEFAULT_FOLDS);
-    this.folds = new Folds(survey, examples, options, count);
+    this.folds = new Folds(prepared, examples, options, count);
     this.dataHash = Provenance.hash(data);
   }
 
-  public static Survey survey(Registry registry, Dataset data, Options options, Listener listener) {
-    return Survey.of(
+  /** Fits the preprocessing, and refuses options that no plugin declares. */
+  public static TrainingData prepare(
+      Registry registry, Dataset data, Options options, Rules rules, Listener listener) {
+    Registry configured = registry.with(Options.of(options.asMap(), registry.options()).asMap());
+    return TrainingData.of(
         data,
         options,
         options
             .get(Option.LIKELIHOOD)
-            .map(spec -> registry.create(Likelihood.class, spec))
+            .map(spec -> configured.create(Likelihood.class, spec))
             .orElse(null),
+        rules,
         listener);
   }
 
@@ -89,40 +106,49 @@ public final class Fit {
 
   /** Trains from the start. */
   public Model start(String source) {
-    return run(new Checkpoints.Run(options.asMap(), source, dataHash, candidates(), false), false);
+    return run(new Run(options.asMap(), source, dataHash, rules, candidates()), false);
   }
 
-  /** Carries on from the checkpoints that the options name. */
-  public Model resume(Checkpoints.Run run) {
+  /** Carries on from the checkpoints in a folder, by the rules that the run began with. */
+  public static Model resume(
+      Registry registry, Workers workers, Path folder, Dataset data, Listener listener) {
+    Run run = Checkpoints.read(folder);
+    Options options =
+        Options.of(run.options(), registry.options()).with(Option.CHECKPOINT, folder.toString());
+    return new Fit(registry, workers, data, options, run.rules(), listener).resume(run);
+  }
+
+  private Model resume(Run run) {
     if (!run.dataHash().equals(dataHash)) {
       throw new InputException(
           "The data has changed since the checkpoint was made; restore it, or train afresh.");
     }
-    if (run.schedules().isEmpty()) {
+    if (run.candidates().isEmpty()) {
       throw Container.damaged("The checkpoint", "it holds no plan");
     }
     return run(run, true);
   }
 
   /** Times a few steps of each candidate. */
-  public Cost estimate() {
+  public CostEstimate estimate() {
     List<Blueprint> candidates = candidates();
-    Cost total = new Cost(Duration.ZERO, 0);
+    CostEstimate total = new CostEstimate(Duration.ZERO, 0);
     for (int c = 0; c < candidates.size(); c++) {
-      Cost cost =
-          Rehearsal.of(
+      CostEstimate cost =
+          CostEstimator.of(
               candidates.get(c),
               workers,
               c == 0 ? count : comparedFolds(),
               (blueprint, threads) -> training(blueprint, 0, threads, Snapshot.START));
-      total = new Cost(total.time().plus(cost.time()), Math.max(total.bytes(), cost.bytes()));
+      total =
+          new CostEstimate(total.time().plus(cost.time()), Math.max(total.bytes(), cost.bytes()));
     }
     return total;
   }
 
   /** The chosen model and, where {@code auto} has held-out rows to judge by, the plain GP. */
   private List<Blueprint> candidates() {
-    Encoder encoder = survey.encoder();
+    Encoder encoder = prepared.encoder();
     int rows = IntStream.range(0, count).map(k -> folds.training(k).length).max().orElseThrow();
     Blueprint chosen = Blueprint.of(registry, encoder, rows, options);
     listener.note(
@@ -156,9 +182,9 @@ public final class Fit {
     return examples.size() > MANY_ROWS ? 1 : count;
   }
 
-  private Model run(Checkpoints.Run run, boolean resuming) {
+  private Model run(Run run, boolean resuming) {
     Checkpoints checkpoints = new Checkpoints(options, run, resuming, listener);
-    List<Blueprint> candidates = run.schedules();
+    List<Blueprint> candidates = run.candidates();
     train(candidates, c -> c == 0 ? count : comparedFolds(), checkpoints, resuming);
     int best = 0;
     if (candidates.size() > 1) {
@@ -196,8 +222,8 @@ public final class Fit {
         Blueprint blueprint = candidates.get(c);
         int fold = k;
         if (!trained.containsKey(name)) {
-          Container<Snapshot> start = checkpoints.load(name);
-          done += start.header().step();
+          Snapshot start = checkpoints.load(name);
+          done += start.step();
           total += blueprint.steps();
           jobs.add(() -> trained.put(name, train(blueprint, fold, name, start, checkpoints)));
         }
@@ -211,14 +237,10 @@ public final class Fit {
     workers.share(jobs.size(), candidates.get(0).concurrency(), index -> jobs.get(index).run());
   }
 
-  private Trained train(
-      Blueprint blueprint,
-      int fold,
-      String name,
-      Container<Snapshot> start,
-      Checkpoints checkpoints) {
+  private TrainedMember train(
+      Blueprint blueprint, int fold, String name, Snapshot start, Checkpoints checkpoints) {
     long[] savedAt = {System.nanoTime()};
-    Container<Snapshot> end =
+    Snapshot end =
         training(blueprint, fold, workers, start)
             .run(
                 (step, loss, snapshot) -> {
@@ -233,11 +255,10 @@ public final class Fit {
                   }
                 });
     checkpoints.save(name, () -> end, false);
-    return Trained.of(end, blueprint, registry, workers);
+    return TrainedMember.of(end, blueprint, registry, workers);
   }
 
-  private Training training(
-      Blueprint blueprint, int fold, Workers threads, Container<Snapshot> start) {
+  private Training training(Blueprint blueprint, int fold, Workers threads, Snapshot start) {
     long seed = seed(options, fold);
     List<Augmentation> augmentation =
         blueprint.plan().augmentations().stream()
@@ -253,29 +274,29 @@ public final class Fit {
         start);
   }
 
-  private List<Trained> members(int candidate, int first) {
+  private List<TrainedMember> members(int candidate, int first) {
     return IntStream.range(0, first)
         .mapToObj(k -> Graphs.at(trained, candidate + "-" + k))
         .toList();
   }
 
   private Validation validate(int candidate, int first) {
-    Targets targets = survey.encoder().targets();
+    Targets targets = prepared.encoder().targets();
     return count == 1
         ? Validation.none(targets)
         : Validation.of(
             targets,
             examples,
-            members(candidate, first).stream().map(Trained::member).toList(),
+            members(candidate, first).stream().map(TrainedMember::member).toList(),
             IntStream.range(0, first).mapToObj(folds::heldOut).toList(),
             workers);
   }
 
   private Model assemble(Blueprint blueprint, int candidate) {
-    return Trained.assemble(
+    return TrainedMember.assemble(
         members(candidate, count),
         blueprint,
-        survey.encoder(),
+        prepared.encoder(),
         examples,
         validate(candidate, count),
         Provenance.of("data", dataHash, examples.size(), options),

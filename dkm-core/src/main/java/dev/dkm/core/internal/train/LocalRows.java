@@ -1,17 +1,17 @@
 package dev.dkm.core.internal.train;
 
 import dev.dkm.api.spi.Augmentation;
-import dev.dkm.core.internal.data.Examples;
-import dev.dkm.core.internal.engine.Feed;
-import dev.dkm.core.internal.engine.KeyedRandom;
-import dev.dkm.core.internal.engine.Program;
-import dev.dkm.core.internal.engine.Workers;
 import dev.dkm.core.internal.network.Batch;
+import dev.dkm.core.internal.preprocess.Examples;
+import dev.dkm.engine.Feed;
+import dev.dkm.engine.KeyedRandom;
+import dev.dkm.engine.Program;
+import dev.dkm.engine.Workers;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Rows in this process's memory, visited in a new random order in each epoch. */
-public final class LocalRows implements Rows {
+public final class LocalRows implements TrainingRows {
 
   private final Examples examples;
   private final int[] rows;
@@ -41,20 +41,21 @@ public final class LocalRows implements Rows {
   }
 
   @Override
-  public Program.Streamer batch(Job job, long step, long noiseKey) {
+  public Program.Streamer batch(ProgramSpec program, long step, long noiseKey) {
     int[] batch =
-        job.batch() == rows.length && augmentations.isEmpty()
+        program.batch() == rows.length && augmentations.isEmpty()
             ? rows
-            : epochs.batch(step, job.batch()).map(i -> rows[i]).toArray();
+            : epochs.batch(step, program.batch()).map(i -> rows[i]).toArray();
     return Program.local(
         new Batch(examples, batch.length, i -> batch[i], noiseKey, augmentations), workers);
   }
 
   @Override
-  public Program.Streamer all(Job job) {
+  public Program.Streamer all(ProgramSpec program) {
     // Shuffled, because a group of images that are all of one class has an unusual mean.
     return Program.local(
-        Batch.of(examples, job.architecture().float32() ? shuffled(job.rows()) : rows), workers);
+        Batch.of(examples, program.architecture().images() ? shuffled(program.rows()) : rows),
+        workers);
   }
 
   private int[] shuffled(int most) {

@@ -6,16 +6,17 @@ import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Optimiser;
 import dev.dkm.api.spi.RateGroup;
-import dev.dkm.core.internal.engine.Backend;
-import dev.dkm.core.internal.engine.Feed;
-import dev.dkm.core.internal.engine.KeyedRandom;
-import dev.dkm.core.internal.engine.Program;
-import dev.dkm.core.internal.engine.Workers;
-import dev.dkm.core.internal.graph.Gradients;
-import dev.dkm.core.internal.graph.Graphs;
 import dev.dkm.core.internal.network.Leaf;
 import dev.dkm.core.internal.network.Network;
 import dev.dkm.core.internal.network.Weights;
+import dev.dkm.core.internal.output.Output;
+import dev.dkm.engine.Backend;
+import dev.dkm.engine.Feed;
+import dev.dkm.engine.KeyedRandom;
+import dev.dkm.engine.Program;
+import dev.dkm.engine.Workers;
+import dev.dkm.engine.graph.Gradients;
+import dev.dkm.engine.graph.Graphs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -38,15 +39,10 @@ public final class Loss implements Optimiser.Objective {
   private String failure = "";
 
   /** The loss by the parameters in some rate groups; the others stay as they are. */
-  public Loss(
-      Network network,
-      Weights weights,
-      int rows,
-      int batch,
-      Set<RateGroup> learning,
-      Backend backend) {
-    this.weights = weights;
-    Expr loss = network.loss(rows, batch);
+  public Loss(Output output, int rows, int batch, Set<RateGroup> learning, Backend backend) {
+    Network network = output.network();
+    this.weights = network.weights();
+    Expr loss = output.loss(rows, batch);
     List<Expr> variables = new ArrayList<>();
     int size = 0;
     for (Map.Entry<String, RateGroup> parameter : network.groups().entrySet()) {

@@ -7,10 +7,10 @@ import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
-import dev.dkm.core.internal.compute.Computes;
-import dev.dkm.core.internal.data.Encoder;
-import dev.dkm.core.internal.io.Json;
-import dev.dkm.core.internal.linalg.Factoriser;
+import dev.dkm.core.files.Json;
+import dev.dkm.core.internal.preprocess.Encoder;
+import dev.dkm.engine.Backend;
+import dev.dkm.engine.linalg.Factoriser;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -61,9 +61,7 @@ final class Provenance {
         Objects.requireNonNullElse(
             Provenance.class.getPackage().getImplementationVersion(), "unreleased"));
     facts.put("java", Runtime.version().toString());
-    facts.put(
-        "arithmetic",
-        Computes.isVectorised() ? 64 * Computes.float64().lanes() + "-bit vectors" : "plain loops");
+    facts.put("arithmetic", Backend.arithmetic());
     facts.put("factorisation", Factoriser.backend());
     return facts;
   }

@@ -3,12 +3,11 @@ package dev.dkm.core.internal.train;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.Options;
-import dev.dkm.core.internal.data.Encoder;
-import dev.dkm.core.internal.data.Survey;
-import dev.dkm.core.internal.engine.Workers;
-import dev.dkm.core.internal.io.Container;
 import dev.dkm.core.internal.model.Validation;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.preprocess.Encoder;
+import dev.dkm.core.internal.preprocess.TrainingData;
+import dev.dkm.engine.Workers;
 import java.util.List;
 
 /** Fits one model to rows that lie elsewhere, of which only a sample is at hand. */
@@ -18,21 +17,21 @@ public final class RemoteFit {
   public static Model run(
       Registry registry,
       Workers workers,
-      Survey sample,
+      TrainingData sample,
       Blueprint blueprint,
-      Rows rows,
+      TrainingRows rows,
       Options options,
       Listener listener) {
     Training training =
         new Training(
             registry, blueprint, rows, Fit.seed(options, 0), workers, listener, Snapshot.START);
-    Container<Snapshot> end =
+    Snapshot end =
         training.run(
             (step, loss, snapshot) ->
                 listener.progress(new Listener.Progress(step, blueprint.steps(), loss)));
     Encoder encoder = sample.encoder();
-    return Trained.assemble(
-        List.of(Trained.of(end, blueprint, registry, workers)),
+    return TrainedMember.assemble(
+        List.of(TrainedMember.of(end, blueprint, registry, workers)),
         blueprint,
         encoder,
         encoder.encode(sample.data(), Listener.SILENT),

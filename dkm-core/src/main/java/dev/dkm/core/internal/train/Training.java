@@ -6,19 +6,19 @@ import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.Optimiser;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Stage;
-import dev.dkm.core.internal.engine.Backend;
-import dev.dkm.core.internal.engine.KeyedRandom;
-import dev.dkm.core.internal.engine.Workers;
-import dev.dkm.core.internal.io.Container;
-import dev.dkm.core.internal.io.Prefixes;
-import dev.dkm.core.internal.linalg.Factoriser;
+import dev.dkm.core.internal.format.Container;
+import dev.dkm.core.internal.format.MemberFile;
 import dev.dkm.core.internal.network.Architecture;
 import dev.dkm.core.internal.network.Network;
 import dev.dkm.core.internal.network.Weights;
+import dev.dkm.core.internal.output.Output;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.engine.Backend;
+import dev.dkm.engine.KeyedRandom;
+import dev.dkm.engine.Workers;
+import dev.dkm.engine.linalg.Factoriser;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,23 +31,23 @@ final class Training {
   private static final double WARM_UP = 0.05;
   private static final int HISTORY_POINTS = 200;
 
-  /** Enough images for their means to be within about 1%. A Gaussian posterior needs all. */
+  /** Enough images for their means to be within about 1%. A conjugate posterior needs all. */
   private static final int FREEZING_IMAGES = 4096;
 
   /** Where a training reports to. */
   interface Monitor {
     /** Called after every step, with the means to take a snapshot. */
-    void stepped(long step, double loss, Supplier<Container<Snapshot>> snapshot);
+    void stepped(long step, double loss, Supplier<Snapshot> snapshot);
   }
 
   private final Registry registry;
   private final Blueprint blueprint;
-  private final Rows rows;
+  private final TrainingRows rows;
   private final long seed;
   private final Workers workers;
   private final Listener listener;
   private final Factoriser factoriser = Factoriser.fastest();
-  private final Container<Snapshot> start;
+  private final Snapshot start;
   private final Weights weights;
   private final List<Double> losses;
   private long step;
@@ -57,11 +57,11 @@ final class Training {
   Training(
       Registry registry,
       Blueprint blueprint,
-      Rows rows,
+      TrainingRows rows,
       long seed,
       Workers workers,
       Listener listener,
-      Container<Snapshot> start) {
+      Snapshot start) {
     this.registry = registry;
     this.blueprint = blueprint;
     this.rows = rows;
@@ -70,21 +70,19 @@ final class Training {
     this.listener = listener;
     this.start = start;
     this.weights =
-        new Weights(
-            Prefixes.strip(Snapshot.WEIGHTS, start.matrices()),
-            new Weights.Source(seed, rows::sample, backend(1), listener));
-    this.losses = new ArrayList<>(start.header().losses());
-    this.step = start.header().step();
-    this.setbacks = start.header().setbacks();
-    this.firstLoss = start.header().firstLoss();
+        new Weights(start.weights(), new Weights.Source(seed, rows::sample, backend(1), listener));
+    this.losses = new ArrayList<>(start.losses());
+    this.step = start.step();
+    this.setbacks = start.setbacks();
+    this.firstLoss = start.firstLoss();
   }
 
-  Container<Snapshot> run(Monitor monitor) {
-    if (start.header().finished()) {
+  Snapshot run(Monitor monitor) {
+    if (start.finished()) {
       return start;
     }
     try {
-      network(Network.Mode.SETTLE, true);
+      trace(Network.Mode.SETTLE, true);
     } catch (NumericalException e) {
       throw failed(String.valueOf(e.getMessage()));
     }
@@ -104,18 +102,18 @@ final class Training {
 
   private void freeze() {
     Architecture architecture = blueprint.architecture();
-    boolean sampled = architecture.float32() && !architecture.likelihood().id().equals("gaussian");
-    Job job =
-        new Job(
+    Output output = trace(Network.Mode.SETTLE, true);
+    boolean sampled = architecture.images() && !output.likelihood().isConjugate();
+    ProgramSpec program =
+        new ProgramSpec(
             architecture,
-            Job.shapes(weights),
+            ProgramSpec.shapes(weights),
             Math.min(rows.count(), sampled ? FREEZING_IMAGES : Integer.MAX_VALUE),
             0,
             List.of(),
             true);
     try {
-      network(Network.Mode.SETTLE, true)
-          .freeze(exprs -> weights.evaluate(exprs, rows.all(job), backend(1)));
+      output.network().freeze(exprs -> weights.evaluate(exprs, rows.all(program), backend(1)));
     } catch (NumericalException e) {
       throw failed(String.valueOf(e.getMessage()));
     }
@@ -129,19 +127,23 @@ final class Training {
             });
   }
 
-  private Network network(Network.Mode mode, boolean learnsGrams) {
-    return new Network(registry, blueprint.architecture(), weights, mode, learnsGrams);
+  private Output trace(Network.Mode mode, boolean learnsGrams) {
+    return Output.trace(registry, blueprint.architecture(), weights, mode, learnsGrams);
   }
 
   private Backend backend(int batch) {
     return blueprint.architecture().backend(batch, workers, factoriser);
   }
 
-  private Container<Snapshot> snapshot(Map<String, Matrix> extra, boolean finished) {
-    Map<String, Matrix> matrices = new HashMap<>(extra);
-    matrices.putAll(Prefixes.add(Snapshot.WEIGHTS, weights.values()));
-    return new Container<>(
-        new Snapshot(step, setbacks, firstLoss, List.copyOf(losses), finished), matrices);
+  private Snapshot snapshot(Map<String, Matrix> state, boolean finished) {
+    return new Snapshot(
+        step,
+        setbacks,
+        firstLoss,
+        List.copyOf(losses),
+        finished,
+        Map.copyOf(weights.values()),
+        state);
   }
 
   private NumericalException failed(String cause) {
@@ -156,7 +158,7 @@ final class Training {
   private final class StageRun {
     private final Stage stage;
     private final long first;
-    private final Job job;
+    private final ProgramSpec program;
     private final Loss loss;
     private final Optimiser optimiser;
     private final double[] point;
@@ -174,24 +176,23 @@ final class Training {
       Set<RateGroup> learning = stage.rates().keySet();
       loss =
           new Loss(
-              network(Network.Mode.TRAIN, learnsGrams),
-              weights,
+              trace(Network.Mode.TRAIN, learnsGrams),
               rows.count(),
               batch,
               learning,
               backend(batch));
-      job =
-          new Job(
+      program =
+          new ProgramSpec(
               blueprint.architecture(),
-              Job.shapes(weights),
+              ProgramSpec.shapes(weights),
               rows.count(),
               batch,
               List.copyOf(learning),
               learnsGrams);
       optimiser = registry.create(Optimiser.class, stage.optimiser());
       point = loss.point();
-      state = restored(Snapshot.OPTIMISER, new double[optimiser.stateSize(point.length)]);
-      previous = restored(Snapshot.PREVIOUS, point.clone());
+      state = restored(MemberFile.OPTIMISER, new double[optimiser.stateSize(point.length)]);
+      previous = restored(MemberFile.PREVIOUS, point.clone());
     }
 
     void run(Monitor monitor) {
@@ -200,7 +201,7 @@ final class Training {
       while (step < first + stage.steps()) {
         long keyed = optimiser.needsFixedObjective() ? first : step;
         long key = KeyedRandom.key(seed, keyed);
-        loss.use(rows.batch(job, keyed, key), key);
+        loss.use(rows.batch(program, keyed, key), key);
         loss.rates(stage.rates(), schedule() * Math.pow(BACK_OFF, setbacks), rates);
         System.arraycopy(point, 0, before, 0, point.length);
         double value = optimiser.step(loss, point, state, rates);
@@ -226,7 +227,10 @@ final class Training {
               loss.store(point);
               return snapshot(
                   Map.of(
-                      Snapshot.OPTIMISER, Matrix.of(state), Snapshot.PREVIOUS, Matrix.of(previous)),
+                      MemberFile.OPTIMISER,
+                      Matrix.of(state),
+                      MemberFile.PREVIOUS,
+                      Matrix.of(previous)),
                   false);
             });
       }
@@ -260,7 +264,7 @@ final class Training {
       if (step == first) {
         return fresh;
       }
-      Matrix saved = start.matrices().get(name);
+      Matrix saved = start.state().get(name);
       if (saved == null || saved.rows() != 1 || saved.columns() != fresh.length) {
         throw Container.damaged("The checkpoint", "it does not fit the model");
       }

@@ -1,13 +1,19 @@
 package dev.dkm.examples.plugin;
 
+import dev.dkm.api.Option;
 import dev.dkm.api.spi.Extensions;
 import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Plugin;
 
-/** A kernel, a likelihood and a layer, written on dkm-api alone as an outsider would. */
+/** A kernel, a likelihood, a layer and an option, written on dkm-api alone as an outsider would. */
 public final class ExamplePlugin implements Plugin {
+  /** Sets {@code --cosine-power}, and {@code cosinePower} in a config file. */
+  public static final Option<Double> POWER =
+      Option.number(
+          "cosinePower", "P", "Fixes the cosine layer's power, which is otherwise learned.", 0, 1);
+
   @Override
   public int apiVersion() {
     return API_VERSION;
@@ -26,6 +32,7 @@ public final class ExamplePlugin implements Plugin {
         Layer.class,
         "cosine",
         "Moves each point a learned part of the way to unit length",
-        settings -> new Cosine());
+        settings -> new Cosine(settings.option(POWER)));
+    extensions.add(POWER);
   }
 }

@@ -1,0 +1,2 @@
+/** Tables and images in memory. */
+package dev.dkm.api.data;

@@ -1,0 +1,2 @@
+/** Formulas: the language in which kernels, layers and likelihoods are written. */
+package dev.dkm.api.math;

@@ -1,0 +1,24 @@
+package dev.dkm.api.spi;
+
+import dev.dkm.api.Option;
+
+/**
+ * A number that comes with each row, and is neither an input nor a target. A likelihood lists it in
+ * {@link Likelihood#sideColumns} and reads it with {@link Parameters#column}.
+ *
+ * @param option lets the user name the table's column; its own name is the side column's
+ */
+public record SideColumn(Option<String> option, Kind kind) {
+  /** How the cells are read, and what stands in for a gap or a column that is not there. */
+  public enum Kind {
+    /** Any number, or a date as days since 1970. A gap is the training mean. */
+    NUMBER,
+    /** 1, true or yes, and 0, false or no. A gap is 0. */
+    FLAG,
+    /**
+     * A standard deviation in the target's units, which arrives as a variance in the model's. A gap
+     * is the training mean.
+     */
+    DEVIATION
+  }
+}

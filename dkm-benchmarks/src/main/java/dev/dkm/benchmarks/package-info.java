@@ -1,0 +1,2 @@
+/** The measurements in the manual. */
+package dev.dkm.benchmarks;

@@ -1,0 +1,2 @@
+/** The dkm command. */
+package dev.dkm.cli;

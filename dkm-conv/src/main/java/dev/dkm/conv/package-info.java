@@ -1,0 +1,2 @@
+/** Convolutional layers and the image presets, as a plugin. */
+package dev.dkm.conv;

@@ -1,0 +1,131 @@
+package dev.dkm.core.distributed;
+
+import dev.dkm.api.Listener;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.core.internal.format.EncoderEntry;
+import dev.dkm.core.internal.format.Headers;
+import dev.dkm.core.internal.network.Architecture;
+import dev.dkm.core.internal.preprocess.Encoder;
+import dev.dkm.core.internal.preprocess.ExampleSource;
+import dev.dkm.core.internal.preprocess.Examples;
+import java.io.Serial;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * One partition's preprocessed rows, addressed by their ids in the whole data. Of P shards, each
+ * has every Pth group of {@link #GROUP} ids.
+ */
+public final class Shard implements Serializable {
+  /** Rows that stay together. */
+  public static final int GROUP = Architecture.IMAGE_TILE;
+
+  @Serial private static final long serialVersionUID = 1;
+  private static final double WHITE = 255;
+
+  private final int index;
+  private final int shards;
+
+  /** For each group: a table's features or else pixels, the targets and the side columns. */
+  private final List<double[]> features = new ArrayList<>();
+
+  private final List<byte[]> pixels = new ArrayList<>();
+  private final List<double[]> targets = new ArrayList<>();
+  private final List<double[]> sides = new ArrayList<>();
+  private int size;
+
+  /** An empty shard. */
+  public Shard(int index, int shards) {
+    this.index = index;
+    this.shards = shards;
+  }
+
+  static int groups(int ids) {
+    return (ids + GROUP - 1) / GROUP;
+  }
+
+  /** Its place among the shards. */
+  public int index() {
+    return index;
+  }
+
+  /**
+   * Appends whole groups, in order of their ids; only the data's last group may be short.
+   *
+   * @param preprocessing from {@link DistributedFit#preprocessing}
+   */
+  public void add(Dataset data, byte[] preprocessing) {
+    Encoder encoder = Encoder.of(Headers.read(preprocessing, EncoderEntry.class));
+    int sideCount = encoder.sides().size();
+    Examples examples = encoder.encode(data, Listener.SILENT);
+    double[] x = new double[encoder.features().size()];
+    double[] y = new double[encoder.targets().outputs()];
+    for (int row = 0; row < data.rows(); row++, size++) {
+      if (size % GROUP == 0) {
+        features.add(new double[encoder.takesImages() ? 0 : GROUP * x.length]);
+        pixels.add(new byte[encoder.takesImages() ? GROUP * x.length : 0]);
+        targets.add(new double[GROUP * y.length]);
+        sides.add(new double[GROUP * sideCount]);
+      }
+      for (int side = 0; side < sideCount; side++) {
+        sides.get(size / GROUP)[size % GROUP * sideCount + side] = examples.side(row, side);
+      }
+      examples.features(row, x);
+      examples.targets(row, y);
+      System.arraycopy(y, 0, targets.get(size / GROUP), size % GROUP * y.length, y.length);
+      if (encoder.takesImages()) {
+        for (int i = 0; i < x.length; i++) {
+          pixels.get(size / GROUP)[size % GROUP * x.length + i] = (byte) Math.round(WHITE * x[i]);
+        }
+      } else {
+        System.arraycopy(x, 0, features.get(size / GROUP), size % GROUP * x.length, x.length);
+      }
+    }
+  }
+
+  /** The sums over those of the rows asked for that it holds; no arrays if it holds none. */
+  public double[][] answer(PassRequest request) {
+    boolean all = request.groups.length == 0;
+    // A minibatch has whole groups only, so there the short last group repeats its own rows.
+    int[] rows =
+        (all ? IntStream.range(0, groups(request.ids)) : IntStream.of(request.groups))
+            .filter(group -> group % shards == index)
+            .flatMap(
+                group -> {
+                  int first = group * GROUP;
+                  int filled = Math.min(GROUP, request.ids - first);
+                  return IntStream.range(0, all ? filled : GROUP).map(i -> first + i % filled);
+                })
+            .toArray();
+    return rows.length == 0 ? new double[0][] : Host.sum(request, new Source(), rows);
+  }
+
+  private final class Source implements ExampleSource {
+    @Override
+    public void features(int id, double[] into) {
+      copy(features, id, into);
+      byte[] bytes = pixels.get(id / GROUP / shards);
+      for (int i = 0, width = bytes.length / GROUP; i < width; i++) {
+        into[i] = (bytes[id % GROUP * width + i] & 255) / WHITE;
+      }
+    }
+
+    @Override
+    public void targets(int id, double[] into) {
+      copy(targets, id, into);
+    }
+
+    @Override
+    public double side(int id, int side) {
+      double[] group = sides.get(id / GROUP / shards);
+      return group[id % GROUP * (group.length / GROUP) + side];
+    }
+
+    private void copy(List<double[]> groups, int id, double[] into) {
+      double[] group = groups.get(id / GROUP / shards);
+      System.arraycopy(group, id % GROUP * (group.length / GROUP), into, 0, group.length / GROUP);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.dkm.core.internal.format;
+
+import java.util.List;
+
+/**
+ * How data becomes features and targets.
+ *
+ * @param rules the edition of the rules by which it does so
+ * @param inputs empty for images
+ */
+public record EncoderEntry(
+    int rules,
+    List<InputEntry> inputs,
+    ShapeEntry features,
+    TargetsEntry targets,
+    @MayBeAbsent List<SideEntry> sides) {
+  /** A column's mean and standard deviation. */
+  public record ScalingEntry(double mean, double sd) {}
+
+  /** An input column, whose kind is NUMBER, DATE_DAY_FIRST, DATE_MONTH_FIRST or CATEGORY. */
+  public record InputEntry(
+      String name,
+      String kind,
+      ScalingEntry scaling,
+      boolean gapFlag,
+      List<String> categories,
+      List<String> rare) {}
+
+  /** The target columns, with either classes or scalings. */
+  public record TargetsEntry(
+      List<String> names,
+      List<String> classes,
+      List<ScalingEntry> scalings,
+      boolean log,
+      boolean counts) {}
+
+  /** A side column, the table's column that holds it, and the value of a gap. */
+  public record SideEntry(
+      String name, String column, String kind, double fallback, @MayBeAbsent boolean dayFirst) {}
+}

@@ -1,0 +1,16 @@
+package dev.dkm.core.internal.format;
+
+import java.util.List;
+
+/** The header of one member's checkpoint. */
+public record MemberFile(
+    long step, int setbacks, double firstLoss, List<Double> losses, boolean finished) {
+  /** The prefix of the weights among the matrices. */
+  public static final String WEIGHTS = "weights/";
+
+  /** The optimiser's state, as one row. */
+  public static final String OPTIMISER = "optimiser";
+
+  /** The last point whose loss was sound, as one row. */
+  public static final String PREVIOUS = "previous";
+}

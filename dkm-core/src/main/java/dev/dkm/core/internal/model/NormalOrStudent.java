@@ -1,0 +1,42 @@
+package dev.dkm.core.internal.model;
+
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Shape;
+import dev.dkm.core.internal.network.Leaf;
+import dev.dkm.core.internal.output.Densities;
+import dev.dkm.engine.graph.ScalarFormula;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A Gaussian, or a Student-t of the same variance where {@code tail}, one over its degrees of
+ * freedom, is not 0.
+ */
+record NormalOrStudent(double mean, double variance, double modelVariance, double tail)
+    implements Component {
+  private static final List<Expr> ARGUMENTS =
+      Stream.generate(() -> Leaf.Data.TARGETS.expr(Shape.SCALAR)).limit(3).toList();
+  private static final ScalarFormula NORMAL =
+      formula(Densities.logNormal(ARGUMENTS.get(0).square(), ARGUMENTS.get(1)));
+  private static final ScalarFormula STUDENT =
+      formula(Densities.logStudent(ARGUMENTS.get(0), ARGUMENTS.get(1), ARGUMENTS.get(2)));
+
+  @Override
+  public double cdf(double y) {
+    double z = (y - mean) / Math.sqrt(scale());
+    return tail == 0 ? Densities.normalCdf(z) : Densities.studentCdf(z, 1 / tail);
+  }
+
+  @Override
+  public double logDensity(double y) {
+    return (tail == 0 ? NORMAL : STUDENT).at(y - mean, scale(), 1 / tail);
+  }
+
+  private double scale() {
+    return variance * (1 - 2 * tail);
+  }
+
+  private static ScalarFormula formula(Expr density) {
+    return new ScalarFormula(density, ARGUMENTS, leaf -> Double.NaN);
+  }
+}

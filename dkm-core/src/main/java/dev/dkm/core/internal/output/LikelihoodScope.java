@@ -1,0 +1,64 @@
+package dev.dkm.core.internal.output;
+
+import dev.dkm.api.InputException;
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.spi.Latent;
+import dev.dkm.api.spi.SideColumn;
+import dev.dkm.core.internal.format.Prefixes;
+import dev.dkm.core.internal.network.LayerScope;
+import dev.dkm.core.internal.network.Network;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A likelihood's view of the network for one target, and of each row beyond y and f. */
+final class LikelihoodScope extends LayerScope {
+  private final Network network;
+  private final Map<String, Double> starts;
+  private final Function<SideColumn, Expr> columns;
+  private final Map<String, Latent> latents;
+
+  LikelihoodScope(
+      Network network,
+      String prefix,
+      Map<String, Double> starts,
+      Function<SideColumn, Expr> columns,
+      Map<String, Latent> latents) {
+    super(network, prefix);
+    this.network = network;
+    this.starts = starts;
+    this.columns = columns;
+    this.latents = latents;
+  }
+
+  @Override
+  public Expr positive(String name, double initial) {
+    return super.positive(name, starts.getOrDefault(name, initial));
+  }
+
+  @Override
+  public Expr real(String name, double initial) {
+    return super.real(name, starts.getOrDefault(name, initial));
+  }
+
+  @Override
+  public Expr column(SideColumn column) {
+    return columns.apply(column);
+  }
+
+  @Override
+  public Latent latent(String name) {
+    Latent latent = latents.get(name);
+    if (latent == null) {
+      throw new InputException(
+          "The likelihood reads the latent function '%s'; list it in latents(), after the first.",
+          name);
+    }
+    return latent;
+  }
+
+  @Override
+  public LayerScope scope(String name) {
+    return new LikelihoodScope(
+        network, prefix() + name + "/", Prefixes.strip(name + "/", starts), columns, latents);
+  }
+}

@@ -1,0 +1,267 @@
+package dev.dkm.core.internal.output;
+
+import dev.dkm.api.InputException;
+import dev.dkm.api.math.Blocks;
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Matrices;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.Latent;
+import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.ScalarLikelihood;
+import dev.dkm.api.spi.SideColumn;
+import dev.dkm.core.internal.format.Prefixes;
+import dev.dkm.core.internal.network.Architecture;
+import dev.dkm.core.internal.network.LayerScope;
+import dev.dkm.core.internal.network.Leaf;
+import dev.dkm.core.internal.network.Network;
+import dev.dkm.core.internal.network.Weights;
+import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.preprocess.SideColumns;
+import dev.dkm.engine.graph.Graphs;
+import dev.dkm.engine.graph.ScalarFormula;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The last layer: the latent functions given the top kernel, and their fit to the targets. */
+public abstract sealed class Output permits ExactOutput, VariationalOutput {
+  /** Enough rows for a likelihood to start from. */
+  private static final int STARTING_ROWS = 10_000;
+
+  final Network network;
+  final Blocks top;
+  final Likelihood likelihood;
+  final LayerScope scope;
+
+  /** One-hot for classes. */
+  final Expr targets;
+
+  /** The latent functions that each target has. */
+  final List<String> latentNames;
+
+  private final List<Expr> sides;
+  private final List<Map<String, Double>> starts;
+
+  /** By target and name, the constant prior means of the latent functions that have one. */
+  private final Map<String, Expr> offsets = new HashMap<>();
+
+  Output(Network network, Likelihood likelihood) {
+    this.network = network;
+    this.top = network.top();
+    this.likelihood = likelihood;
+    this.scope = new LayerScope(network, "output/");
+    this.targets = Leaf.Data.TARGETS.expr(Shape.row(network.architecture().outputs()));
+    this.sides =
+        IntStream.range(0, network.architecture().sideColumns().size())
+            .mapToObj(index -> new Leaf.Side(index).expr(Shape.row(1)))
+            .toList();
+    this.latentNames = latentNames(likelihood);
+    this.starts = starts();
+    declareOffsets();
+  }
+
+  /** Traces an architecture's layers, and the output on top of them. */
+  public static Output trace(
+      Registry registry,
+      Architecture architecture,
+      Weights weights,
+      Network.Mode mode,
+      boolean learnsGrams) {
+    Likelihood likelihood =
+        architecture.create(registry, Likelihood.class, architecture.likelihood());
+    Network network = new Network(registry, architecture, weights, mode, learnsGrams);
+    return architecture.exact() && likelihood.isConjugate()
+        ? new ExactOutput(network, likelihood)
+        : new VariationalOutput(network, likelihood);
+  }
+
+  /** Each target's latent functions in turn, or one for all classes. */
+  public abstract List<Latent> latents();
+
+  /** The objective without the other layers' penalties, estimated from a batch. */
+  abstract Expr objective(int rows, int batch);
+
+  /** The negative objective for each of {@code rows} rows, estimated from a batch. */
+  public Expr loss(int rows, int batch) {
+    return network.loss(objective(rows, batch), rows);
+  }
+
+  public Network network() {
+    return network;
+  }
+
+  public Likelihood likelihood() {
+    return likelihood;
+  }
+
+  /** The number of targets, or 1 for classes. */
+  public final int count() {
+    return likelihood instanceof ScalarLikelihood scalar
+            && scalar.support() != ScalarLikelihood.Support.BINARY
+        ? targets.columns()
+        : 1;
+  }
+
+  /** A scalar likelihood for one target, with its learned values in place. */
+  public TrainedLikelihood trained(int target) {
+    ScalarLikelihood scalar = (ScalarLikelihood) likelihood;
+    List<String> sideNames = network.architecture().sideColumns();
+    List<String> extras = Stream.concat(latentNames.stream().skip(1), sideNames.stream()).toList();
+    List<Expr> arguments =
+        Stream.generate(() -> Leaf.Data.TARGETS.expr(Shape.SCALAR))
+            .limit(2L + extras.size())
+            .toList();
+    int firstSide = 1 + latentNames.size();
+    LikelihoodScope parameters =
+        parameters(
+            target,
+            known(arguments.subList(1, firstSide)),
+            index -> arguments.get(firstSide + index));
+    ToDoubleFunction<Expr> stored =
+        leaf ->
+            Graphs.at(network.weights().values(), ((Leaf.Stored) Leaf.of(leaf)).name()).get(0, 0);
+    ScalarFormula density =
+        new ScalarFormula(
+            scalar.logDensity(arguments.get(0), arguments.get(1), parameters), arguments, stored);
+    Map<String, Double> learned = new HashMap<>();
+    scalar.sideColumns().forEach(side -> learned.put(side.option().name(), 0.0));
+    Prefixes.strip(parameters.prefix(), network.scalars())
+        .forEach(
+            (name, value) -> learned.put(name, new ScalarFormula(value, List.of(), stored).at()));
+    return new TrainedLikelihood(scalar, density, learned, extras, new double[extras.size()]);
+  }
+
+  /** {@code E log p(y | f)} by a scalar likelihood's closed form, if it has one. */
+  public Optional<Expr> closedForm(Expr y, List<Latent> f, int target, IntFunction<Expr> side) {
+    Latent first = f.get(0);
+    return likelihood.isConjugate()
+        ? Optional.of(
+            Densities.logNormal(
+                y.minus(first.mean()).square().plus(first.variance()), noise(target, side)))
+        : ((ScalarLikelihood) likelihood)
+            .expectedLogDensity(y, first.mean(), first.variance(), parameters(target, f, side));
+  }
+
+  /** {@code E log p(y | f)} from a scalar likelihood's density alone. */
+  public Expr quadrature(Expr y, List<Latent> f, int target, IntFunction<Expr> side) {
+    return Quadrature.expectation(
+        f,
+        values ->
+            ((ScalarLikelihood) likelihood)
+                .logDensity(y, values.get(0), parameters(target, known(values), side)));
+  }
+
+  /** A side column of the rows that are streamed. */
+  final Expr side(int index) {
+    return sides.get(index);
+  }
+
+  /** A conjugate likelihood's noise, with any that is known added. */
+  final Expr noise(int target, IntFunction<Expr> side) {
+    Expr learned =
+        ((ScalarLikelihood) likelihood)
+            .conjugateNoise()
+            .orElseThrow()
+            .apply(parameters(target, List.of(), side));
+    int known = index(SideColumns.KNOWN_NOISE);
+    return known < 0 ? learned : side.apply(known).plus(learned);
+  }
+
+  /** A target's values, as a column. */
+  final Expr y(int target) {
+    return Matrices.column(targets, count() < targets.columns() ? 1 : target);
+  }
+
+  /** A run that is resumed keeps the offsets that it has, whatever the likelihood now says. */
+  private void declareOffsets() {
+    Set<String> saved = Prefixes.strip(scope.prefix(), network.weights().values()).keySet();
+    for (int target = 0; target < count(); target++) {
+      for (String latent : latentNames) {
+        String name = "offset" + target + "." + latent;
+        double start = starts.get(target).getOrDefault(latent, 0.0);
+        if (saved.contains(name) || (saved.isEmpty() && start != 0)) {
+          offsets.put(target + "." + latent, scope.initial(name, 0, () -> Expr.of(start)));
+        }
+      }
+    }
+  }
+
+  private Optional<Expr> offset(int target, String latent) {
+    return Optional.ofNullable(offsets.get(target + "." + latent));
+  }
+
+  /** The first latent function's values, measured from its prior mean. */
+  final Expr centred(Expr values, int target) {
+    return offset(target, latentNames.get(0)).map(values::minus).orElse(values);
+  }
+
+  /** A latent function's mean, given the part that the kernel explains. */
+  final Expr shifted(Expr mean, int target, String latent) {
+    return offset(target, latent).map(mean::plus).orElse(mean);
+  }
+
+  final LikelihoodScope parameters(int target, List<Latent> f, IntFunction<Expr> side) {
+    Map<String, Latent> further = new HashMap<>();
+    for (int k = 1; k < f.size(); k++) {
+      further.put(latentNames.get(k), f.get(k));
+    }
+    return new LikelihoodScope(
+        network,
+        "likelihood" + target + "/",
+        starts.get(target),
+        column -> {
+          if (!likelihood.sideColumns().contains(column)) {
+            throw new InputException(
+                "The likelihood reads the side column %s; list it in sideColumns().",
+                column.option());
+          }
+          return index(column) < 0 ? Expr.of(0) : side.apply(index(column));
+        },
+        further);
+  }
+
+  final int index(SideColumn column) {
+    return network.architecture().sideColumns().indexOf(column.option().name());
+  }
+
+  private List<Map<String, Double>> starts() {
+    if (!(likelihood instanceof ScalarLikelihood scalar) || !network.weights().hasSource()) {
+      return Collections.nCopies(count(), Map.of());
+    }
+    Matrix sample = network.weights().sample(targets, STARTING_ROWS);
+    return IntStream.range(0, count())
+        .map(target -> count() < sample.columns() ? 1 : target)
+        .mapToObj(
+            column ->
+                scalar.start(
+                    IntStream.range(0, sample.rows())
+                        .mapToDouble(row -> sample.get(row, column))
+                        .toArray()))
+        .toList();
+  }
+
+  private static List<Latent> known(List<Expr> values) {
+    return values.stream().map(value -> new Latent(value, Expr.of(0))).toList();
+  }
+
+  private static List<String> latentNames(Likelihood likelihood) {
+    List<String> names =
+        likelihood instanceof ScalarLikelihood scalar ? scalar.latents() : List.of("f");
+    int most = likelihood.isConjugate() ? 1 : Quadrature.MOST_LATENTS;
+    if (names.isEmpty() || names.size() > most || Set.copyOf(names).size() < names.size()) {
+      throw new InputException(
+          "The likelihood lists the latent functions %s; give it from 1 to %d, with distinct"
+              + " names.",
+          names, most);
+    }
+    return names;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.dkm.core.internal.output;
+
+import com.google.common.primitives.Doubles;
+import dev.dkm.api.InputException;
+import dev.dkm.api.spi.ScalarLikelihood;
+import dev.dkm.core.internal.preprocess.SideColumns;
+import dev.dkm.engine.graph.ScalarFormula;
+import java.util.List;
+import java.util.Map;
+
+/** A scalar likelihood with its learned values, at one row. Threads may share it. */
+public final class TrainedLikelihood {
+  private final ScalarLikelihood likelihood;
+  private final ScalarFormula density;
+  private final Map<String, Double> learned;
+
+  /** The further latent functions, then the side columns. */
+  private final List<String> extraNames;
+
+  private final double[] extras;
+
+  TrainedLikelihood(
+      ScalarLikelihood likelihood,
+      ScalarFormula density,
+      Map<String, Double> learned,
+      List<String> extraNames,
+      double[] extras) {
+    this.likelihood = likelihood;
+    this.density = density;
+    this.learned = learned;
+    this.extraNames = extraNames;
+    this.extras = extras;
+  }
+
+  public ScalarLikelihood likelihood() {
+    return likelihood;
+  }
+
+  /** At a row with these values of the further latent functions and the side columns. */
+  public TrainedLikelihood at(double[] further, double[] sides) {
+    return extras.length == 0
+        ? this
+        : new TrainedLikelihood(
+            likelihood, density, learned, extraNames, Doubles.concat(further, sides));
+  }
+
+  /** The variance that the row's measurement is known to have. */
+  public double knownNoise() {
+    int index = extraNames.indexOf(SideColumns.KNOWN_NOISE.option().name());
+    return index < 0 ? 0 : extras[index];
+  }
+
+  public ScalarLikelihood.Conditional given(double f) {
+    return likelihood.given(f, this::value);
+  }
+
+  public double logDensity(double y, double f) {
+    return density.at(Doubles.concat(new double[] {y, f}, extras));
+  }
+
+  private double value(String name) {
+    int index = extraNames.indexOf(name);
+    Double value = index < 0 ? learned.get(name) : Double.valueOf(extras[index]);
+    if (value == null) {
+      throw new InputException(
+          "The likelihood asks for '%s', but its density declares only %s.",
+          name, learned.keySet());
+    }
+    return value;
+  }
+}

@@ -1,0 +1,140 @@
+package dev.dkm.core.internal.output;
+
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Matrices;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Sums;
+import dev.dkm.api.math.Whitened;
+import dev.dkm.api.spi.ClassLikelihood;
+import dev.dkm.api.spi.Latent;
+import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.RateGroup;
+import dev.dkm.core.internal.network.Network;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Whitened inducing values with {@code q(u) = N(mean, root root')} for each latent function. Under
+ * a conjugate likelihood the best q has a closed form, which full batches train on and which the
+ * finished model keeps.
+ */
+final class VariationalOutput extends Output {
+  private final Whitened whitened;
+  private final List<List<Posterior>> finished = new ArrayList<>();
+
+  private record Posterior(Expr mean, Expr root) {}
+
+  /** The best posterior, and the bound that it reaches (Titsias 2009). */
+  private record Collapsed(Posterior posterior, Expr bound) {}
+
+  VariationalOutput(Network network, Likelihood likelihood) {
+    super(network, likelihood);
+    whitened = top.whiten();
+    for (int target = 0; target < count(); target++) {
+
+      if (likelihood.isConjugate()) {
+        Posterior best = collapse(target).posterior();
+        finished.add(
+            List.of(
+                new Posterior(
+                    scope.frozen("bestMean" + target, best.mean(), best.mean()),
+                    scope.frozen("bestRoot" + target, best.root(), best.root()))));
+      } else {
+        finished.add(learned(target));
+      }
+    }
+  }
+
+  @Override
+  public List<Latent> latents() {
+    return IntStream.range(0, count())
+        .boxed()
+        .flatMap(target -> latents(finished.get(target), target).stream())
+        .toList();
+  }
+
+  @Override
+  Expr objective(int rows, int batch) {
+    return IntStream.range(0, count())
+        .mapToObj(
+            target -> {
+              if (likelihood.isConjugate() && batch == rows) {
+                return collapse(target).bound();
+              }
+              List<Posterior> q = learned(target);
+              Expr divergence =
+                  q.stream().map(VariationalOutput::divergence).reduce(Expr::plus).orElseThrow();
+              return Sums.total(expectedFit(latents(q, target), target))
+                  .times((double) rows / batch)
+                  .minus(divergence.times(network.architecture().outputPenalty()));
+            })
+        .reduce(Expr::plus)
+        .orElseThrow();
+  }
+
+  private static Expr divergence(Posterior q) {
+    return Whitened.divergence(q.root())
+        .times(q.mean().columns())
+        .plus(Sums.total(q.mean().square()).div(2));
+  }
+
+  private List<Posterior> learned(int target) {
+    int m = top.inducingCount();
+    int columns = likelihood instanceof ClassLikelihood ? targets.columns() : 1;
+    return IntStream.range(0, latentNames.size())
+        .mapToObj(k -> target + (k == 0 ? "" : "." + latentNames.get(k)))
+        .map(
+            suffix ->
+                new Posterior(
+                    scope.matrix(
+                        "mean" + suffix,
+                        RateGroup.OUTPUT_MEAN,
+                        random -> Matrix.filled(m, columns, 0)),
+                    scope.root("root" + suffix, RateGroup.OUTPUT_COVARIANCE, m)))
+        .toList();
+  }
+
+  private List<Latent> latents(List<Posterior> q, int target) {
+    return IntStream.range(0, q.size())
+        .mapToObj(
+            k ->
+                new Latent(
+                    shifted(
+                        Matrices.product(whitened.z(), q.get(k).mean()),
+                        target,
+                        latentNames.get(k)),
+                    whitened.variance(q.get(k).root())))
+        .toList();
+  }
+
+  private Expr expectedFit(List<Latent> f, int target) {
+    if (likelihood instanceof ClassLikelihood classes) {
+      return classes.expectedLogProbability(
+          targets, f.get(0).mean(), f.get(0).variance(), parameters(target, f, this::side));
+    }
+    Expr y = y(target);
+    return closedForm(y, f, target, this::side)
+        .orElseGet(() -> quadrature(y, f, target, this::side));
+  }
+
+  /**
+   * With {@code B = I + Z' Z / noise}, q has covariance {@code inverse(B)} and mean {@code
+   * inverse(B) Z' y / noise}.
+   */
+  private Collapsed collapse(int target) {
+    Expr z = whitened.z();
+    Expr y = centred(y(target), target);
+    Expr noise = noise(target, this::side);
+    Expr precision =
+        noise.shape().isShared() ? Sums.cross(z, z).div(noise) : Sums.cross(z, z.div(noise));
+    Expr chol = Matrices.cholesky(Matrices.addDiagonal(precision, Expr.of(1)));
+    Expr inverse = Matrices.invertLower(chol);
+    Expr c = Matrices.product(inverse, Sums.cross(z, y.div(noise)));
+    Expr bound =
+        Sums.total(Densities.logNormal(y.square().plus(whitened.residual()), noise))
+            .plus(Sums.total(c.square()).div(2))
+            .minus(Matrices.logDeterminant(chol));
+    return new Collapsed(new Posterior(Sums.cross(inverse, c), Matrices.transpose(inverse)), bound);
+  }
+}

@@ -1,0 +1,157 @@
+package dev.dkm.core.internal.preprocess;
+
+import dev.dkm.api.InputException;
+import dev.dkm.api.Option;
+import dev.dkm.api.data.Cells;
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.Table;
+import java.text.Normalizer;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * One column of a table, read as numbers, dates or labels. A cell that does not fit is an error
+ * that names it.
+ */
+final class ColumnText {
+  private static final Pattern WHOLE = Pattern.compile("-?\\d++[.,]0++");
+
+  private final Table table;
+  private final Column column;
+  private final boolean decimalComma;
+
+  /** What the filled cells look like. */
+  record Census(int filled, int numbers, int dates) {}
+
+  ColumnText(Table table, String name) {
+    this.table = table;
+    this.column = table.column(name);
+    this.decimalComma = table.spelling().get(Option.DECIMAL).filter("comma"::equals).isPresent();
+  }
+
+  /** A label in the form by which it is matched: spreadsheets write 1 as 1.0, and true as TRUE. */
+  static String key(String label) {
+    if (label.equalsIgnoreCase("true") || label.equalsIgnoreCase("false")) {
+      return label.toLowerCase(Locale.ROOT);
+    }
+    return label.endsWith("0") && WHOLE.matcher(label).matches()
+        ? label.replaceFirst("[.,]0+$", "")
+        : Normalizer.normalize(label, Normalizer.Form.NFC);
+  }
+
+  String name() {
+    return column.name();
+  }
+
+  /** The cell's text, or empty for a gap. */
+  String label(int row) {
+    String cell = Cells.trim(column.text(row));
+    return Cells.isGap(cell) ? "" : cell;
+  }
+
+  Stream<String> labels() {
+    return IntStream.range(0, column.size()).mapToObj(this::label);
+  }
+
+  Census census() {
+    if (column.numbers().isPresent()) {
+      int filled = (int) Arrays.stream(numbers()).filter(Double::isFinite).count();
+      return new Census(filled, filled, 0);
+    }
+    int[] counts = new int[3];
+    labels()
+        .filter(cell -> !cell.isEmpty())
+        .forEach(
+            cell -> {
+              // Infinity is a fault in a numeric column, and no sign of a text one.
+              boolean number =
+                  !Double.isNaN(Cells.number(cell, decimalComma))
+                      || cell.matches("(?i)[+-]?inf(inity)?");
+              counts[number ? 1 : Dates.isDate(cell) ? 2 : 0]++;
+            });
+    return new Census(counts[0] + counts[1] + counts[2], counts[1], counts[2]);
+  }
+
+  /** NaN for a gap. */
+  double[] numbers() {
+    String remedy =
+        "a finite number; correct or empty the cell, or train with --categorical or --ignore for"
+            + " the column";
+    if (column.numbers().isEmpty()) {
+      return read(cell -> Cells.number(cell, decimalComma), remedy);
+    }
+    double[] values = new double[column.size()];
+    Arrays.setAll(values, column.numbers().get());
+    for (int row = 0; row < values.length; row++) {
+      if (Double.isInfinite(values[row])) {
+        throw wrong(row, remedy);
+      }
+    }
+    return values;
+  }
+
+  /** NaN for a gap. */
+  double[] days(boolean dayFirst) {
+    boolean order = table.spelling().get(Option.DATE_ORDER).map("dmy"::equals).orElse(dayFirst);
+    return read(
+        cell -> Dates.days(cell, order),
+        "a date with the "
+            + (order ? "day" : "month")
+            + " first; correct it, or give --date-order");
+  }
+
+  /**
+   * Whether the dates put the day first, from the option or else from a date that reads only one
+   * way.
+   */
+  boolean isDayFirst() {
+    return table
+        .spelling()
+        .get(Option.DATE_ORDER)
+        .map("dmy"::equals)
+        .orElseGet(
+            () -> {
+              int ambiguous = -1;
+              for (int row = 0; row < column.size(); row++) {
+                double dayFirst = Dates.days(label(row), true);
+                double monthFirst = Dates.days(label(row), false);
+                if (Double.isNaN(dayFirst) != Double.isNaN(monthFirst)) {
+                  return Double.isNaN(monthFirst);
+                }
+                ambiguous =
+                    ambiguous < 0 && Double.compare(dayFirst, monthFirst) != 0 ? row : ambiguous;
+              }
+              if (ambiguous >= 0) {
+                throw wrong(ambiguous, "clear about day and month; give --date-order dmy or mdy");
+              }
+              return true;
+            });
+  }
+
+  InputException wrong(int row, String wanted) {
+    String cell = column.text(row);
+    return new InputException(
+        "%s, column '%s': '%s' is not %s.",
+        table.place(row),
+        name(),
+        cell.length() > 60 ? cell.substring(0, 60) + "..." : cell,
+        wanted);
+  }
+
+  /** NaN for a gap; {@code parse} gives NaN for a cell that is not what is wanted. */
+  double[] read(ToDoubleFunction<String> parse, String wanted) {
+    double[] values = new double[column.size()];
+    for (int row = 0; row < values.length; row++) {
+      String cell = label(row);
+      values[row] = cell.isEmpty() ? Double.NaN : parse.applyAsDouble(cell);
+      if (Double.isNaN(values[row]) && !cell.isEmpty()) {
+        throw wrong(row, wanted);
+      }
+    }
+    return values;
+  }
+}

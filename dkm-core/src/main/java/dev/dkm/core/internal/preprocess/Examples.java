@@ -1,0 +1,54 @@
+package dev.dkm.core.internal.preprocess;
+
+import dev.dkm.api.math.Matrix;
+
+/** Preprocessed examples, numbered from 0. */
+public interface Examples extends ExampleSource {
+  /**
+   * Examples that need no preprocessing, a row each. Classes are one-hot, and every side column is
+   * 0 and 1 in turn.
+   */
+  static Examples of(Matrix x, Matrix y) {
+    double[] features = x.toArray();
+    double[] targets = y.toArray();
+    return new Examples() {
+      @Override
+      public int size() {
+        return x.rows();
+      }
+
+      @Override
+      public void features(int row, double[] into) {
+        System.arraycopy(features, row * x.columns(), into, 0, x.columns());
+      }
+
+      @Override
+      public double target(int row, int index) {
+        return y.get(row, index);
+      }
+
+      @Override
+      public void targets(int row, double[] into) {
+        System.arraycopy(targets, row * y.columns(), into, 0, y.columns());
+      }
+
+      @Override
+      public double side(int row, int index, double level) {
+        return row % 2;
+      }
+    };
+  }
+
+  int size();
+
+  /** A target in the model's units, or a class's index; NaN if the row has none. */
+  double target(int row, int index);
+
+  @Override
+  default double side(int row, int index) {
+    return side(row, index, target(row, 0));
+  }
+
+  /** A side column's value if the target were at this level, both in the model's units. */
+  double side(int row, int index, double level);
+}

@@ -1,0 +1,25 @@
+package dev.dkm.core.internal.preprocess;
+
+import dev.dkm.api.InputException;
+
+/**
+ * The editions of the rules that a run follows. A saved model keeps its encoding, and a checkpoint
+ * both, so a change of either is a new edition beside the old ones.
+ *
+ * @param encoding how cells and pixels become features
+ * @param folds how rows are dealt into folds
+ */
+public record Rules(int encoding, int folds) {
+  public static final Rules CURRENT = new Rules(1, 1);
+
+  /** Refuses editions that a later release added. */
+  public static Rules known(int encoding, int folds) {
+    if (Math.min(encoding, folds) < 1 || encoding > CURRENT.encoding || folds > CURRENT.folds) {
+      throw new InputException(
+          "It follows edition %d of the encoding and %d of the folds, and this dkm knows up to %d"
+              + " and %d; upgrade dkm.",
+          encoding, folds, CURRENT.encoding, CURRENT.folds);
+    }
+    return new Rules(encoding, folds);
+  }
+}

@@ -1,0 +1,48 @@
+package dev.dkm.core.internal.preprocess;
+
+import dev.dkm.core.internal.format.EncoderEntry;
+import java.util.Arrays;
+
+/** The mean and standard deviation of a column's filled cells. */
+public record Scaling(double mean, double sd) {
+  public static final Scaling NONE = new Scaling(0, 1);
+
+  /** The sd is exactly 0 for a constant, and neither tiny nor huge values are lost in squaring. */
+  static Scaling of(double[] values) {
+    var range = Arrays.stream(values).filter(Double::isFinite).summaryStatistics();
+    if (range.getCount() == 0 || range.getMin() == range.getMax()) {
+      return new Scaling(range.getCount() == 0 ? 0 : range.getMin(), 0);
+    }
+    double size = Math.max(-range.getMin(), range.getMax());
+    double mean =
+        Arrays.stream(values)
+            .filter(Double::isFinite)
+            .map(value -> value / size)
+            .average()
+            .orElseThrow();
+    double variance =
+        Arrays.stream(values)
+            .filter(Double::isFinite)
+            .map(value -> value / size - mean)
+            .map(gap -> gap * gap)
+            .average()
+            .orElseThrow();
+    return new Scaling(mean * size, Math.sqrt(variance) * size);
+  }
+
+  static Scaling of(EncoderEntry.ScalingEntry entry) {
+    return new Scaling(entry.mean(), entry.sd());
+  }
+
+  EncoderEntry.ScalingEntry toEntry() {
+    return new EncoderEntry.ScalingEntry(mean, sd);
+  }
+
+  public double encode(double value) {
+    return value / sd - mean / sd;
+  }
+
+  public double decode(double value) {
+    return value * sd + mean;
+  }
+}

@@ -1,0 +1,238 @@
+package dev.dkm.core.internal.preprocess;
+
+import dev.dkm.api.InputException;
+import dev.dkm.api.Listener;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import dev.dkm.api.Task;
+import dev.dkm.api.data.Cells;
+import dev.dkm.api.data.Table;
+import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.ScalarLikelihood;
+import dev.dkm.core.internal.format.EncoderEntry;
+import dev.dkm.engine.graph.Graphs;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How targets become the numbers that a model trains on.
+ *
+ * @param classes as the training data spelled them; empty for regression
+ * @param scalings one for each regression target, applied after any logarithm
+ */
+public record Targets(
+    List<String> names, List<String> classes, List<Scaling> scalings, boolean log, boolean counts) {
+  private static final int MOST_CLASSES = 1000;
+
+  /** The sd given to a constant target, relative to its size. */
+  private static final double CONSTANT_SD = 1e-9;
+
+  static Targets of(EncoderEntry.TargetsEntry entry) {
+    return new Targets(
+        entry.names(),
+        entry.classes(),
+        entry.scalings().stream().map(Scaling::of).toList(),
+        entry.log(),
+        entry.counts());
+  }
+
+  EncoderEntry.TargetsEntry toEntry() {
+    return new EncoderEntry.TargetsEntry(
+        names, classes, scalings.stream().map(Scaling::toEntry).toList(), log, counts);
+  }
+
+  public Task task() {
+    return classes.isEmpty() ? Task.REGRESSION : Task.CLASSIFICATION;
+  }
+
+  public int outputs() {
+    return classes.isEmpty() ? names.size() : classes.size();
+  }
+
+  /**
+   * Fits on a table in which every row has its targets.
+   *
+   * @param likelihood the user's choice, which also implies the task
+   */
+  static Targets fit(
+      Table table,
+      List<String> names,
+      Options options,
+      @Nullable Likelihood likelihood,
+      Listener listener) {
+    ScalarLikelihood.Support support =
+        likelihood instanceof ScalarLikelihood scalar
+            ? scalar.support()
+            : ScalarLikelihood.Support.BINARY;
+    Optional<Task> implied =
+        Optional.ofNullable(likelihood)
+            .map(
+                given ->
+                    support == ScalarLikelihood.Support.BINARY
+                        ? Task.CLASSIFICATION
+                        : Task.REGRESSION);
+    boolean log = options.get(Option.LOG_TARGET).orElse(false);
+    boolean measured = log || options.get(Option.NOISE_COLUMN).isPresent();
+    ColumnText first = new ColumnText(table, names.get(0));
+    Task task =
+        options
+            .get(Option.TASK)
+            .or(() -> implied)
+            .orElseGet(() -> measured || names.size() > 1 ? Task.REGRESSION : infer(first));
+    if (implied.filter(other -> other != task).isPresent()) {
+      throw new InputException(
+          "That likelihood is for %s, not %s; change --likelihood or --task.", implied.get(), task);
+    }
+    if (measured
+        && (task != Task.REGRESSION || (likelihood != null && !likelihood.isConjugate()))) {
+      throw new InputException(
+          "--log-target and --noise-column need regression with the gaussian likelihood; drop one"
+              + " or the other.");
+    }
+    if (task == Task.CLASSIFICATION) {
+      List<String> classes = classes(first, names, likelihood instanceof ScalarLikelihood);
+      Map<String, Long> sizes =
+          first.labels().collect(Collectors.groupingBy(ColumnText::key, Collectors.counting()));
+      List<String> single =
+          classes.stream().filter(label -> Graphs.at(sizes, ColumnText.key(label)) == 1).toList();
+      if (!single.isEmpty()) {
+        listener.warning(
+            "Only one row has the class "
+                + Phrases.list(single)
+                + ", which is too few to learn it well.");
+      }
+      return new Targets(names, classes, List.of(), false, false);
+    }
+    boolean counts = support == ScalarLikelihood.Support.COUNTS;
+    Targets raw =
+        new Targets(names, List.of(), Collections.nCopies(names.size(), Scaling.NONE), log, counts);
+    return counts
+        ? raw
+        : new Targets(
+            names,
+            List.of(),
+            IntStream.range(0, names.size())
+                .mapToObj(
+                    target -> {
+                      Scaling scaling = Scaling.of(raw.encode(table, target));
+                      if (scaling.sd() > 0) {
+                        return scaling;
+                      }
+                      listener.warning(
+                          "The target '"
+                              + names.get(target)
+                              + "' is the same in every row, so the model predicts that constant.");
+                      return new Scaling(
+                          scaling.mean(),
+                          CONSTANT_SD * (scaling.mean() == 0 ? 1 : Math.abs(scaling.mean())));
+                    })
+                .toList(),
+            log,
+            false);
+  }
+
+  /** A target in the model's units, or the classes' indices; NaN for a gap. */
+  double[] encode(Table table, int target) {
+    ColumnText column = new ColumnText(table, names.get(target));
+    if (task() == Task.CLASSIFICATION) {
+      return indices(column);
+    }
+    double[] values = column.numbers();
+    for (int row = 0; row < values.length; row++) {
+      if (log && values[row] <= 0) {
+        throw column.wrong(row, "positive, as --log-target needs");
+      }
+      if (counts && (values[row] < 0 || values[row] % 1 > 0)) {
+        throw column.wrong(row, "a count, as this likelihood needs");
+      }
+      values[row] = scalings.get(target).encode(log ? Math.log(values[row]) : values[row]);
+    }
+    return values;
+  }
+
+  private double[] indices(ColumnText column) {
+    Map<String, Integer> index = new HashMap<>();
+    classes.forEach(label -> index.put(ColumnText.key(label), index.size()));
+    List<String> unknown =
+        column
+            .labels()
+            .filter(label -> !label.isEmpty() && !index.containsKey(ColumnText.key(label)))
+            .distinct()
+            .toList();
+    if (!unknown.isEmpty()) {
+      throw new InputException(
+          "The data has labels that training never saw: %s. The model knows %s; respell the labels"
+              + " to match.",
+          Phrases.list(unknown), Phrases.list(classes));
+    }
+    return column
+        .labels()
+        .mapToDouble(
+            label -> label.isEmpty() ? Double.NaN : Graphs.at(index, ColumnText.key(label)))
+        .toArray();
+  }
+
+  /** Text, two whole numbers, or the well-used codes 0 to k - 1 for k up to 10, are classes. */
+  private static Task infer(ColumnText column) {
+    ColumnText.Census census = column.census();
+    if (census.numbers() < census.filled()) {
+      // Mostly numbers, many or fractional, is a measurement with faulty cells, which reading will
+      // name.
+      boolean faulty =
+          census.numbers() > census.filled() / 2
+              && (column.labels().distinct().count() > 10
+                  || column
+                      .labels()
+                      .anyMatch(label -> Math.abs(Cells.number(label, false)) % 1 > 0));
+      return faulty ? Task.REGRESSION : Task.CLASSIFICATION;
+    }
+    double[] values = Arrays.stream(column.numbers()).distinct().limit(11).sorted().toArray();
+    boolean codes =
+        values.length <= 10
+            && values[0] == 0
+            && values[values.length - 1] == values.length - 1
+            && census.filled() >= 5 * values.length;
+    return Arrays.stream(values).allMatch(value -> value % 1 == 0)
+            && (values.length == 2 || (values.length > 2 && codes))
+        ? Task.CLASSIFICATION
+        : Task.REGRESSION;
+  }
+
+  private static List<String> classes(ColumnText column, List<String> names, boolean binary) {
+    if (names.size() > 1) {
+      throw new InputException(
+          "Classification takes one target, not %d; train a model for each.", names.size());
+    }
+    Map<String, String> spelled = new HashMap<>();
+    column.labels().forEach(label -> spelled.putIfAbsent(ColumnText.key(label), label));
+    List<String> classes =
+        spelled.values().stream()
+            .sorted(
+                Comparator.<String>comparingDouble(label -> Cells.number(label, false))
+                    .thenComparing(label -> label))
+            .toList();
+    if (classes.size() == 1) {
+      throw new InputException(
+          "Every row has the class '%s'; give examples of at least two classes.", classes.get(0));
+    }
+    if (binary && classes.size() > 2) {
+      throw new InputException(
+          "That likelihood takes two classes and '%s' has %d; use --likelihood softmax.",
+          column.name(), classes.size());
+    }
+    if (classes.size() > MOST_CLASSES) {
+      throw new InputException(
+          "'%s' has %d classes and the limit is %d; merge some, or use --task regression.",
+          column.name(), classes.size(), MOST_CLASSES);
+    }
+    return classes;
+  }
+}

@@ -1,0 +1,231 @@
+package dev.dkm.core.internal.preprocess;
+
+import dev.dkm.api.InputException;
+import dev.dkm.api.Listener;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import dev.dkm.api.Task;
+import dev.dkm.api.data.Cells;
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Images;
+import dev.dkm.api.data.Table;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.SideColumn;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Training data with its preprocessing fitted.
+ *
+ * @param data the rows that have their targets
+ * @param columns how each column is read, in words
+ */
+public record TrainingData(Dataset data, Encoder encoder, Map<String, String> columns) {
+  private static final int MOST_FEATURES = 20_000;
+
+  /** Drops the rows without a target, and fits the preprocessing on the rest. */
+  public static TrainingData of(
+      Dataset all,
+      Options options,
+      @Nullable Likelihood likelihood,
+      Rules rules,
+      Listener listener) {
+    List<String> names =
+        all instanceof Images ? List.of(Encoder.LABEL) : targetNames((Table) all, options);
+    Dataset data = labelled(limited(all, options), names, listener);
+    if (data.rows() < 2) {
+      throw new InputException(
+          "The data has %d rows with a %s; training needs at least 2.",
+          data.rows(),
+          all instanceof Images ? "label (put each class in a folder of its own)" : "target");
+    }
+    if (data instanceof Images images) {
+      boolean inferred =
+          likelihood == null
+              && options.get(Option.TASK).isEmpty()
+              && !hasFractions(Encoder.labels(data));
+      Targets targets =
+          Targets.fit(
+              Encoder.labels(data),
+              names,
+              inferred ? options.with(Option.TASK, Task.CLASSIFICATION) : options,
+              likelihood,
+              listener);
+      return new TrainingData(
+          data,
+          new Encoder(rules.encoding(), List.of(), images.shape(), targets, List.of()),
+          Map.of(Encoder.LABEL, describe(targets)));
+    }
+    return table(
+        (Table) data,
+        Targets.fit((Table) data, names, options, likelihood, listener),
+        SideColumns.named(options, likelihood),
+        options,
+        rules,
+        listener);
+  }
+
+  /** How each column would be read as an input, when no target has been chosen. */
+  public static Map<String, String> describe(Table table, Options options) {
+    Map<String, String> columns = new LinkedHashMap<>();
+    inputs(table, options, Map.of(), columns, Listener.SILENT);
+    return columns;
+  }
+
+  /** The rows in which every one of these columns is filled. */
+  public static Dataset labelled(Dataset data, List<String> names, Listener listener) {
+    Table labels = Encoder.labels(data);
+    List<ColumnText> columns = names.stream().map(name -> new ColumnText(labels, name)).toList();
+    int[] kept =
+        IntStream.range(0, data.rows())
+            .filter(row -> columns.stream().noneMatch(column -> column.label(row).isEmpty()))
+            .toArray();
+    if (kept.length == data.rows()) {
+      return data;
+    }
+    listener.note("Left out " + (data.rows() - kept.length) + " rows that have no target.");
+    return data.select(kept);
+  }
+
+  /** The rows whose label is one of these classes. */
+  public static Dataset withClasses(Dataset data, String name, List<String> classes) {
+    ColumnText column = new ColumnText(Encoder.labels(data), name);
+    Set<String> keys = classes.stream().map(ColumnText::key).collect(Collectors.toSet());
+    return data.select(
+        IntStream.range(0, data.rows())
+            .filter(row -> keys.contains(ColumnText.key(column.label(row))))
+            .toArray());
+  }
+
+  private static Dataset limited(Dataset data, Options options) {
+    int limit = options.get(Option.LIMIT).orElse(Integer.MAX_VALUE);
+    // Folders of images are sorted by class, so the first ones would all be alike.
+    return limit >= data.rows()
+        ? data
+        : data.select(
+            IntStream.range(0, limit)
+                .map(i -> data instanceof Images ? (int) ((long) i * data.rows() / limit) : i)
+                .toArray());
+  }
+
+  private static boolean hasFractions(Table labels) {
+    List<Double> values =
+        new ColumnText(labels, Encoder.LABEL)
+            .labels()
+            .distinct()
+            .map(label -> Cells.number(label, false))
+            .toList();
+    return values.stream().allMatch(Double::isFinite)
+        && values.stream().anyMatch(value -> value % 1 != 0);
+  }
+
+  private static List<String> targetNames(Table table, Options options) {
+    // Arrays name their targets y, or y1, y2 and so on, beside x1, x2 and so on.
+    List<String> others =
+        table.columns().stream().map(Column::name).filter(name -> !name.matches("x\\d+")).toList();
+    List<String> names =
+        options
+            .get(Option.TARGET)
+            .orElse(others.stream().allMatch(name -> name.matches("y\\d*")) ? others : List.of());
+    if (names.isEmpty()) {
+      throw new InputException(
+          "Say which column to predict with --target; the columns are %s.",
+          Phrases.list(table.columns().stream().map(Column::name).toList()));
+    }
+    return names.stream().distinct().toList();
+  }
+
+  private static TrainingData table(
+      Table table,
+      Targets targets,
+      List<SideColumn> named,
+      Options options,
+      Rules rules,
+      Listener listener) {
+    Map<String, String> roles = new HashMap<>();
+    options.get(Option.GROUP).ifPresent(name -> roles.put(name, "groups the rows into folds"));
+    List<SideInput> sides = new ArrayList<>();
+    for (SideColumn side : named) {
+      String column = options.get(side.option()).orElseThrow();
+      sides.add(SideInput.fit(side, column, table, targets));
+      roles.put(
+          column,
+          side.kind() == SideColumn.Kind.DEVIATION
+              ? "known measurement error"
+              : "read for " + side.option());
+    }
+    targets.names().forEach(name -> roles.put(name, describe(targets)));
+    Map<String, String> columns = new LinkedHashMap<>();
+    List<InputColumn> inputs = inputs(table, options, roles, columns, listener);
+    int width = inputs.stream().mapToInt(InputColumn::width).sum();
+    if (width == 0) {
+      throw new InputException(
+          "No column is left to predict from; run dkm inspect to see why each was left out.");
+    }
+    if (width > MOST_FEATURES) {
+      throw new InputException(
+          "The columns make %d features and the limit is %d; leave some out with --ignore.",
+          width, MOST_FEATURES);
+    }
+    return new TrainingData(
+        table, new Encoder(rules.encoding(), inputs, Shape.row(width), targets, sides), columns);
+  }
+
+  private static List<InputColumn> inputs(
+      Table table,
+      Options options,
+      Map<String, String> given,
+      Map<String, String> columns,
+      Listener listener) {
+    Map<String, String> roles = new HashMap<>(given);
+    options
+        .get(Option.IGNORE)
+        .orElse(List.of())
+        .forEach(name -> roles.putIfAbsent(name, "left out: --ignore"));
+    List<String> categorical = options.get(Option.CATEGORICAL).orElse(List.of());
+    List<String> numeric = options.get(Option.NUMERIC).orElse(List.of());
+    Stream.of(roles.keySet(), categorical, numeric)
+        .flatMap(Collection::stream)
+        .forEach(table::column);
+    List<InputColumn> inputs = new ArrayList<>();
+    for (Column column : table.columns()) {
+      String name = column.name();
+      if (roles.containsKey(name)) {
+        columns.put(name, roles.get(name));
+        continue;
+      }
+      ColumnTyper.Verdict verdict =
+          ColumnTyper.judge(
+              new ColumnText(table, name), categorical.contains(name), numeric.contains(name));
+      verdict.input().ifPresent(inputs::add);
+      columns.put(name, verdict.description());
+      if (verdict.surprising()) {
+        listener.note(
+            "Column '"
+                + name
+                + "' is "
+                + (verdict.input().isPresent() ? "read as " : "")
+                + verdict.description()
+                + ".");
+      }
+    }
+    return inputs;
+  }
+
+  private static String describe(Targets targets) {
+    return targets.task() == Task.REGRESSION
+        ? "target: regression"
+        : "target: classification into " + Phrases.list(targets.classes());
+  }
+}

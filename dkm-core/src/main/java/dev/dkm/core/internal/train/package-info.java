@@ -1,0 +1,2 @@
+/** Plans a run, takes its steps and keeps its checkpoints. */
+package dev.dkm.core.internal.train;

@@ -1,0 +1,46 @@
+package dev.dkm.core.probe;
+
+import dev.dkm.api.math.Blocks;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.Extensions;
+import dev.dkm.api.spi.InputLayer;
+import dev.dkm.api.spi.Layer;
+import dev.dkm.api.spi.Plugin;
+import dev.dkm.api.spi.RateGroup;
+
+/** The layers that {@link Rig} names. */
+final class RigLayers implements Plugin {
+  @Override
+  public int apiVersion() {
+    return API_VERSION;
+  }
+
+  @Override
+  public void register(Extensions extensions) {
+    extensions.add(
+        InputLayer.class,
+        Rig.INPUT.id(),
+        "",
+        settings ->
+            (features, context) ->
+                Blocks.of(
+                    features,
+                    context.matrix(
+                        "inducing",
+                        RateGroup.INDUCING,
+                        random -> {
+                          Matrix sample = context.sample(Integer.MAX_VALUE);
+                          return Matrix.of(sample.rows(), features.columns(), sample::get);
+                        })));
+    extensions.add(Layer.class, Rig.POOL.id(), "", settings -> (input, context) -> input.pooled());
+    extensions.add(
+        Layer.class,
+        Rig.PROBE.id(),
+        "",
+        settings ->
+            (input, context) -> {
+              context.expose(input);
+              return input;
+            });
+  }
+}

@@ -1,0 +1,62 @@
+package dev.dkm.core.probe;
+
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.spi.Latent;
+import dev.dkm.api.spi.ScalarLikelihood;
+import dev.dkm.core.internal.output.Output;
+import dev.dkm.core.internal.output.TrainedLikelihood;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The scalar likelihood of a {@link Rig}'s first target, with any further latent function and side
+ * column at 0.
+ */
+public final class RigLikelihood {
+  private final Rig rig;
+  private final Output output;
+  private final TrainedLikelihood trained;
+
+  RigLikelihood(Rig rig, Output output) {
+    this.rig = rig;
+    this.output = output;
+    this.trained = output.trained(0);
+  }
+
+  /** The values that y can take. */
+  public ScalarLikelihood.Support support() {
+    return trained.likelihood().support();
+  }
+
+  /** The distribution of y that it states. */
+  public ScalarLikelihood.Conditional given(double f) {
+    return trained.given(f);
+  }
+
+  /** Its formula's value. */
+  public double logDensity(double y, double f) {
+    return trained.logDensity(y, f);
+  }
+
+  /** The expected log-density that it states, if every latent function has this distribution. */
+  public Optional<Double> closedForm(double y, double mean, double variance) {
+    return output
+        .closedForm(Expr.of(y), latents(mean, variance), 0, side -> Expr.of(0))
+        .map(this::value);
+  }
+
+  /** The same from its density. */
+  public double quadrature(double y, double mean, double variance) {
+    return value(output.quadrature(Expr.of(y), latents(mean, variance), 0, side -> Expr.of(0)));
+  }
+
+  private List<Latent> latents(double mean, double variance) {
+    return Collections.nCopies(
+        trained.likelihood().latents().size(), new Latent(Expr.of(mean), Expr.of(variance)));
+  }
+
+  private double value(Expr scalar) {
+    return rig.value(scalar).get(0, 0);
+  }
+}

@@ -1,0 +1,2 @@
+/** Readers of tables and images, as a plugin, and the demo data. */
+package dev.dkm.data;

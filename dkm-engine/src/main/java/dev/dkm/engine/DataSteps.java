@@ -1,0 +1,78 @@
+package dev.dkm.engine;
+
+import dev.dkm.api.internal.Node;
+import dev.dkm.api.internal.Window;
+import dev.dkm.api.math.Shape;
+import dev.dkm.engine.internal.compute.Compute;
+import java.math.BigInteger;
+
+/** The operations that a tile can run, apart from loops. */
+final class DataSteps {
+  private DataSteps() {}
+
+  static <A> Step<A> of(Compute<A> compute, Node node, int[] in, int out) {
+    Shape from = node.input(0).shape();
+    Shape to = node.shape();
+    return switch (node.op()) {
+      case PRODUCT -> new Product<>(compute, node, in, out, true);
+      case CONVOLVE ->
+          Winograd.suits(node, from, to)
+              ? new WinogradConvolution<>(compute, node, in, out)
+              : new Convolution<>(compute, node, in, out);
+      case CONVOLVE_INPUT_GRADIENT ->
+          Winograd.suits(node, from, to)
+              ? new WinogradConvolution<>(compute, node, in, out)
+              : new ConvolutionInputGradient<>(compute, node, in, out);
+      case CONVOLVE_FILTER_GRADIENT -> new ConvolutionFilterGradient<>(node, in, out);
+      case WINDOW_MEAN -> new WindowMean<>((Window) node.attribute(), from, to, false, in[0], out);
+      case WINDOW_MEAN_GRADIENT ->
+          new WindowMean<>((Window) node.attribute(), to, from, true, in[0], out);
+      case POOL ->
+          frame -> {
+            int slab = frame.examples * to.columns();
+            compute.fill(frame.get(out), 0, slab, 0);
+            for (int p = 0; p < from.height() * from.width(); p++) {
+              compute.accumulate(frame.get(in[0]), p * slab, 1, frame.get(out), 0, slab);
+            }
+          };
+      case SPREAD ->
+          frame -> {
+            int slab = frame.examples * to.columns();
+            compute.copy(
+                frame.get(in[0]), 0, 0, frame.get(out), 0, slab, to.height() * to.width(), slab);
+          };
+      case RESHAPE -> reshape(from, to, in[0], out);
+      case ROW_MAX ->
+          frame -> {
+            for (int row = 0; row < frame.rows(from); row++) {
+              double max = Double.NEGATIVE_INFINITY;
+              for (int j = 0; j < from.columns(); j++) {
+                max = Math.max(max, compute.get(frame.get(in[0]), row * from.columns() + j));
+              }
+              compute.fill(frame.get(out), row, 1, max);
+            }
+          };
+      default -> throw new IllegalArgumentException(node.op() + " cannot run on data");
+    };
+  }
+
+  private static <A> Step<A> reshape(Shape from, Shape to, int in, int out) {
+    int a = from.columns();
+    int b = to.columns();
+    int run = BigInteger.valueOf(a).gcd(BigInteger.valueOf(b)).intValue();
+    return frame -> {
+      int n = from.kind() == Shape.Kind.DATA ? frame.examples : 1;
+      for (int e = 0; e < from.size(); e += run) {
+        frame.compute.copy(
+            frame.get(in),
+            e / a * n * a + e % a,
+            a,
+            frame.get(out),
+            e / b * n * b + e % b,
+            b,
+            n,
+            run);
+      }
+    };
+  }
+}

@@ -1,0 +1,202 @@
+package dev.dkm.engine;
+
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Shape;
+import dev.dkm.engine.graph.Graphs;
+import dev.dkm.engine.internal.compute.Compute;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+
+/**
+ * One streaming pass: each tile of examples goes through all the steps in one thread's buffers.
+ * Between calls of {@link #load}, any number of threads may call {@link #rows}.
+ */
+public final class Pass<A> {
+  private final Compute<A> compute;
+  private final int tile;
+  private final List<Expr> results;
+  private final StepSequence<A> sequence;
+  private final List<Expr> leaves;
+  private final List<Expr> inputs;
+  private final Map<Expr, A> shared = new HashMap<>();
+  private final BlockingQueue<Lane> idle;
+
+  Pass(Compute<A> compute, List<Expr> results, Predicate<Expr> isGiven, Backend backend) {
+    this.compute = compute;
+    this.tile = backend.tile();
+    this.results = results;
+    this.sequence =
+        new StepSequence<>(
+            compute,
+            results,
+            isGiven,
+            tile,
+            (node, in, out) -> DataSteps.of(compute, node, in, out));
+    this.leaves = sequence.given.stream().filter(expr -> !expr.shape().isShared()).toList();
+    this.inputs = sequence.given.stream().filter(expr -> expr.shape().isShared()).toList();
+    this.idle =
+        new ArrayBlockingQueue<>(
+            Math.max(backend.workers().count(), Runtime.getRuntime().availableProcessors()));
+    inputs.forEach(input -> shared.put(input, compute.allocate(input.shape().size())));
+  }
+
+  /** The shared values that the tiles read. */
+  public List<Expr> inputs() {
+    return inputs;
+  }
+
+  /** What the tiles compute. */
+  public List<Expr> results() {
+    return results;
+  }
+
+  /** Whether {@link #load} could take these arrays, as a program's own run passes them. */
+  public boolean accepts(List<double[]> values) {
+    return inputs.stream()
+        .map(input -> input.shape().size() + Compute.SLACK)
+        .toList()
+        .equals(values.stream().map(value -> value.length).toList());
+  }
+
+  /** Takes the value of each of {@link #inputs}, and packs the weights among them. */
+  public void load(List<double[]> values, Workers workers) {
+    workers.forEach(
+        inputs.size(),
+        (worker, i) -> {
+          int size = inputs.get(i).shape().size();
+          compute.load(values.get(i), 0, size, Graphs.at(shared, inputs.get(i)), 0, size, size);
+        });
+    Lane lane = borrow();
+    workers.forEach(
+        sequence.steps.size(), (worker, i) -> sequence.steps.get(i).prepare(lane.frame));
+    release(lane);
+  }
+
+  /** Adds every tile's sums to the totals in tile order, so that threads change no bit. */
+  public void sum(Feed feed, Workers workers, List<double[]> totals) {
+    Turns turns = new Turns();
+    workers.forEach(
+        tiles(feed),
+        (worker, index) -> {
+          try {
+            Lane lane = borrow();
+            lane.run(feed, index);
+            turns.await(index);
+            for (int i = 0; i < results.size(); i++) {
+              compute.addTo(totals.get(i), lane.result(i), results.get(i).shape().size());
+            }
+            release(lane);
+            turns.allow(index + 1);
+          } catch (RuntimeException | Error e) {
+            turns.allow(Integer.MAX_VALUE);
+            throw e;
+          }
+        });
+  }
+
+  /** Each data result, as [example, position, column]. */
+  public List<double[]> rows(Feed feed, Workers workers) {
+    List<double[]> all =
+        results.stream()
+            .map(result -> new double[Math.multiplyExact(feed.size(), result.shape().size())])
+            .toList();
+    workers.forEach(
+        tiles(feed),
+        (worker, index) -> {
+          Lane lane = borrow();
+          lane.run(feed, index);
+          for (int i = 0; i < results.size(); i++) {
+            lane.read(i, all.get(i), index * tile);
+          }
+          release(lane);
+        });
+    return all;
+  }
+
+  private int tiles(Feed feed) {
+    return (feed.size() + tile - 1) / tile;
+  }
+
+  private Lane borrow() {
+    Lane lane = idle.poll();
+    return lane != null ? lane : new Lane();
+  }
+
+  /**
+   * A lane that finds the pool full is dropped, which bounds the memory that a burst leaves behind.
+   */
+  private void release(Lane lane) {
+    idle.offer(lane);
+  }
+
+  /** One thread's share of the memory. */
+  private final class Lane {
+    final Frame<A> frame = sequence.newFrame(shared);
+    final double[] values =
+        new double[leaves.stream().mapToInt(leaf -> leaf.shape().size()).max().orElse(0)];
+    final Feed.Scratch scratch = new Feed.Scratch(values.length);
+    final int[] leafSlots = leaves.stream().mapToInt(sequence::slot).toArray();
+    final int[] resultSlots = results.stream().mapToInt(sequence::slot).toArray();
+
+    void run(Feed feed, int index) {
+      int n = Math.min(tile, feed.size() - index * tile);
+      frame.examples = n;
+      for (int i = 0; i < leafSlots.length; i++) {
+        Shape shape = leaves.get(i).shape();
+        for (int example = 0; example < n; example++) {
+          feed.fill(leaves.get(i), index * tile + example, values, scratch);
+          compute.load(
+              values,
+              0,
+              shape.size(),
+              frame.get(leafSlots[i]),
+              example * shape.columns(),
+              shape.columns(),
+              n * shape.columns());
+        }
+      }
+      for (int i = 0; i < sequence.steps.size(); i++) {
+        sequence.steps.get(i).run(frame);
+      }
+    }
+
+    A result(int i) {
+      return frame.get(resultSlots[i]);
+    }
+
+    void read(int i, double[] into, int firstExample) {
+      Shape shape = results.get(i).shape();
+      int columns = shape.columns();
+      for (int row = 0; row < frame.rows(shape); row++) {
+        int at =
+            (firstExample + row % frame.examples) * shape.size() + row / frame.examples * columns;
+        for (int j = 0; j < columns; j++) {
+          into[at + j] = compute.get(result(i), row * columns + j);
+        }
+      }
+    }
+  }
+
+  private static final class Turns {
+    private volatile int current;
+
+    void await(int turn) {
+      for (long spin = 0; current < turn; spin++) {
+        if (spin < 20_000) {
+          Thread.onSpinWait();
+        } else {
+          LockSupport.parkNanos(50_000);
+        }
+      }
+    }
+
+    synchronized void allow(int turn) {
+      current = Math.max(current, turn);
+    }
+  }
+}

@@ -1,0 +1,14 @@
+package dev.dkm.engine;
+
+import dev.dkm.engine.internal.compute.Compute;
+import dev.dkm.engine.internal.compute.Computes;
+
+/** The width of the numbers on the data side. The shared side is always float64. */
+public enum Precision {
+  FLOAT32,
+  FLOAT64;
+
+  Compute<?> compute() {
+    return this == FLOAT32 ? Computes.float32() : Computes.float64();
+  }
+}

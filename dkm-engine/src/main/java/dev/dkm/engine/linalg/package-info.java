@@ -1,0 +1,2 @@
+/** Factorisations, in plain Java and through LAPACK. */
+package dev.dkm.engine.linalg;

@@ -1,0 +1,2 @@
+/** A plugin on dkm-api alone. */
+package dev.dkm.examples.plugin;

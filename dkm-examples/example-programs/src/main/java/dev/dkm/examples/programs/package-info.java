@@ -1,0 +1,2 @@
+/** The manual's programs. */
+package dev.dkm.examples.programs;

@@ -1,0 +1,2 @@
+/** Predicting without native libraries. */
+package dev.dkm.examples.service;

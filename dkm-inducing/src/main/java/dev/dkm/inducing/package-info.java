@@ -1,0 +1,2 @@
+/** Inducing-point layers, selectors and recipes, as a plugin. */
+package dev.dkm.inducing;

@@ -1,0 +1,77 @@
+package dev.dkm.spark;
+
+import com.google.common.collect.Streams;
+import dev.dkm.core.distributed.Cluster;
+import dev.dkm.core.distributed.PassRequest;
+import dev.dkm.core.distributed.Shard;
+import java.util.Comparator;
+import java.util.Locale;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import scala.Tuple2;
+
+/** Shards in an RDD. Each pass is one Spark job. */
+final class SparkCluster implements Cluster {
+  /** Sums that one node of the tree adds up. */
+  private static final int FAN_IN = 16;
+
+  private final JavaRDD<Shard> shards;
+  private long jobs;
+  private long nanos;
+  private long bytes;
+
+  SparkCluster(JavaRDD<Shard> shards) {
+    this.shards = shards;
+  }
+
+  @Override
+  public double[][] sum(PassRequest request) {
+    long begun = System.nanoTime();
+    Broadcast<PassRequest> shared =
+        JavaSparkContext.fromSparkContext(shards.context()).broadcast(request);
+    double[][] sums =
+        tree(shards.mapToPair(shard -> new Tuple2<>(shard.index(), shard.answer(shared.value()))));
+    shared.destroy(false);
+    jobs++;
+    nanos += System.nanoTime() - begun;
+    bytes += request.bytes(sums);
+    return sums;
+  }
+
+  /** The figures of the manual's cost model. */
+  String traffic() {
+    return String.format(
+        Locale.ROOT,
+        "%d passes took %.1f ms each, and moved %d bytes to and from each of %d partitions.",
+        jobs,
+        nanos / 1e6 / jobs,
+        bytes / jobs,
+        shards.getNumPartitions());
+  }
+
+  /**
+   * Spark's own treeAggregate adds in order of arrival, so a slow or retried task would change the
+   * rounding.
+   */
+  private static double[][] tree(JavaPairRDD<Integer, double[][]> leaves) {
+    JavaPairRDD<Integer, double[][]> level = leaves;
+    while (level.getNumPartitions() > FAN_IN) {
+      level =
+          level
+              .groupBy(part -> part._1() / FAN_IN, (level.getNumPartitions() + FAN_IN - 1) / FAN_IN)
+              .mapValues(SparkCluster::inOrder);
+    }
+    return inOrder(level.collect());
+  }
+
+  private static double[][] inOrder(Iterable<Tuple2<Integer, double[][]>> parts) {
+    return Streams.stream(parts)
+        .sorted(Comparator.comparing(Tuple2::_1))
+        .map(Tuple2::_2)
+        .filter(sums -> sums.length > 0)
+        .reduce(PassRequest::add)
+        .orElse(new double[0][]);
+  }
+}

@@ -1,0 +1,2 @@
+/** A job to submit to a cluster. */
+package dev.dkm.spark.example;

@@ -1,0 +1,2 @@
+/** Spark ML estimators and models. */
+package dev.dkm.spark;

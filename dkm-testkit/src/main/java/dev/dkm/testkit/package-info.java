@@ -1,0 +1,2 @@
+/** Checks that a plugin keeps its contracts. */
+package dev.dkm.testkit;
