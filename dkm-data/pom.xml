@@ -10,6 +10,7 @@
   <description>Readers for tables and images, and the demo data.</description>
   <properties>
     <module.name>dev.dkm.data</module.name>
+    <imageio.version>3.12.0</imageio.version>
   </properties>
   <dependencies>
     <dependency>
@@ -23,6 +24,37 @@
     <dependency>
       <groupId>com.drewnoakes</groupId>
       <artifactId>metadata-extractor</artifactId>
+    </dependency>
+    <!-- ImageIO finds these decoders by itself. -->
+    <dependency>
+      <groupId>com.twelvemonkeys.imageio</groupId>
+      <artifactId>imageio-jpeg</artifactId>
+      <version>${imageio.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.twelvemonkeys.imageio</groupId>
+      <artifactId>imageio-tiff</artifactId>
+      <version>${imageio.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.twelvemonkeys.imageio</groupId>
+      <artifactId>imageio-bmp</artifactId>
+      <version>${imageio.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.twelvemonkeys.imageio</groupId>
+      <artifactId>imageio-pnm</artifactId>
+      <version>${imageio.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.twelvemonkeys.imageio</groupId>
+      <artifactId>imageio-webp</artifactId>
+      <version>${imageio.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.dkm</groupId>

@@ -24,6 +24,9 @@ public interface Model {
   /** Predicts, and tells the listener of gaps, unknown categories and converted images. */
   Predictions predict(Dataset data, Listener listener);
 
+  /** Predicts with options such as {@link Option#MIRROR}. */
+  Predictions predict(Dataset data, Options options, Listener listener);
+
   /** Predicts from rows of numbers in the order of {@link ModelInfo#inputs}; NaN is a gap. */
   Predictions predict(double[]... rows);
 
@@ -39,6 +42,11 @@ public interface Model {
 
   /** Scores, and tells the listener of anything that was adjusted or left out. */
   Scores evaluate(Dataset data, Listener listener);
+
+  /**
+   * Scores with options such as {@link Option#MIRROR}; {@link Option#TOP} adds {@code topAccuracy}.
+   */
+  Scores evaluate(Dataset data, Options options, Listener listener);
 
   /** Each layer's learned Gram matrix between the rows, in one member of the ensemble. */
   List<Matrix> grams(Dataset data, int member);

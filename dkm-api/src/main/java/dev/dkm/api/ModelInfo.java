@@ -35,7 +35,7 @@ public interface ModelInfo {
   /** The size of the ensemble. */
   int members();
 
-  /** Scores on the rows that each member left out; absent for a single model. */
+  /** Scores on the rows that training held out; absent if it held none out. */
   Optional<Scores> validation();
 
   /** Each input's share of the predictions' sensitivity, largest first. */

@@ -20,84 +20,65 @@ public final class Option<T> {
   private static final Pattern NAME = Pattern.compile("[a-z][A-Za-z0-9]*");
   private static final List<Option<?>> BUILT_IN = new ArrayList<>();
 
-  /** The part of the work that an option steers, which decides the commands that have its flag. */
-  public enum Topic {
-    /** How files are read: every command that takes data. */
-    READING,
-    /** What the columns are for: train, compare and inspect. */
-    COLUMNS,
-    /** The model and its schedule: train and compare. */
-    TRAINING,
-    /** One run of training: train. */
-    RUN,
-    /** Too nested for a flag: config files and Java only. */
-    CONFIG
-  }
-
   /** The columns to predict. */
   public static final Option<List<String>> TARGET =
-      builtIn(
-          Topic.COLUMNS,
+      columns(
           text("target", "A,B", "The columns to predict, by name or, with no header, by number.")
               .list());
 
   /** Columns to leave out. */
   public static final Option<List<String>> IGNORE =
-      builtIn(Topic.COLUMNS, text("ignore", "A,B", "Columns to leave out.").list());
+      columns(text("ignore", "A,B", "Columns to leave out.").list());
 
   /** Columns of categories. */
   public static final Option<List<String>> CATEGORICAL =
-      builtIn(
-          Topic.COLUMNS,
+      columns(
           text("categorical", "A,B", "Columns to read as categories, whatever they look like.")
               .list());
 
   /** Columns of numbers. */
   public static final Option<List<String>> NUMERIC =
-      builtIn(
-          Topic.COLUMNS,
+      columns(
           text("numeric", "A,B", "Columns to read as numbers, whatever they look like.").list());
 
   /** Regression or classification. */
   public static final Option<Task> TASK =
-      builtIn(
-          Topic.COLUMNS,
+      columns(
           of("task", "TASK", "regression or classification; inferred by default.", Values::task));
 
   /** Whether the target is modelled as its logarithm. */
   public static final Option<Boolean> LOG_TARGET =
-      builtIn(
-          Topic.COLUMNS,
-          flag(
-              "logTarget",
-              "Model the logarithm of a positive target; predictions stay in its units."));
+      columns(flag("logTarget", "Model the logarithm of a positive target."));
 
   /** The column of known measurement errors. */
   public static final Option<String> NOISE_COLUMN =
-      builtIn(
-          Topic.COLUMNS,
+      columns(
           text(
               "noiseColumn",
               "NAME",
               "The column with each measurement's known standard deviation."));
 
+  /** The column of row weights. */
+  public static final Option<String> WEIGHT_COLUMN =
+      columns(text("weightColumn", "NAME", "Each row's weight; 2 counts as two copies."));
+
+  /** Whether classes weigh the same. */
+  public static final Option<Boolean> BALANCE =
+      columns(flag("balance", "Give each class the same total weight."));
+
   /** The column that groups rows. It is not an input. */
   public static final Option<String> GROUP =
-      builtIn(
-          Topic.COLUMNS,
-          text("group", "NAME", "Keep rows with equal values of this column in one fold."));
+      columns(text("group", "NAME", "Keep rows with equal values of this column in one fold."));
 
   /** The width, height and optionally channels of images. */
   public static final Option<List<Integer>> IMAGE_SIZE =
-      builtIn(
-          Topic.COLUMNS,
+      columns(
           whole("imageSize", "W,H", "The size to which image files are converted.", 1, 4096)
               .list());
 
   /** The most rows to train on. */
   public static final Option<Integer> LIMIT =
-      builtIn(
-          Topic.COLUMNS,
+      columns(
           count(
               "limit",
               "ROWS",
@@ -105,23 +86,45 @@ public final class Option<T> {
 
   /** The kind of model. */
   public static final Option<String> MODEL =
-      builtIn(
-          Topic.RUN,
-          text("model", "NAME", "auto, gp, deep-kernel, exact, sparse, conv, or a plugin's."));
+      run(text("model", "NAME", "auto, gp, deep-kernel, exact, sparse, conv, or a plugin's."));
+
+  /** Seconds for the whole fit. */
+  public static final Option<Double> TIME_LIMIT =
+      run(
+          number(
+              "timeLimit",
+              "SECONDS",
+              "Pick the steps, and for images the size, that take this long.",
+              1,
+              Integer.MAX_VALUE));
+
+  /** The steps in each equal part of the schedule. */
+  public static final Option<List<Integer>> PACE =
+      run(count("pace", "N,N", "The steps in each part of a timed run, as it prints them.").list());
+
+  /** A path, or a share of the rows. */
+  public static final Option<String> VALIDATION =
+      run(
+          text(
+              "validation",
+              "DATA|SHARE",
+              "Rows to score in training, for keeping and calibrating the best state."));
+
+  /** The path of a model to start from. */
+  public static final Option<String> INIT =
+      run(path("init", "MODEL", "Start from a trained model; other classes get a new output."));
 
   /** A folder for checkpoints. */
   public static final Option<String> CHECKPOINT =
-      builtIn(
-          Topic.RUN,
-          text(
+      run(
+          path(
               "checkpoint",
               "DIR",
               "Where to keep checkpoints. The command line's default: beside the model."));
 
   /** Steps between checkpoints. */
   public static final Option<Integer> CHECKPOINT_EVERY =
-      builtIn(
-          Topic.RUN,
+      run(
           count(
               "checkpointEvery",
               "STEPS",
@@ -129,8 +132,7 @@ public final class Option<T> {
 
   /** Seconds before the first checkpoint. */
   public static final Option<Integer> CHECKPOINT_AFTER =
-      builtIn(
-          Topic.RUN,
+      run(
           whole(
               "checkpointAfter",
               "SECONDS",
@@ -140,24 +142,20 @@ public final class Option<T> {
 
   /** The kernel of every layer. */
   public static final Option<Spec> KERNEL =
-      builtIn(
-          Topic.TRAINING,
-          spec("kernel", "See dkm plugins. Sums and products are written rbf*linear+erf."));
+      builtIn(spec("kernel", "See dkm plugins. Sums and products are written rbf*linear+erf."));
 
   /** The likelihood. */
   public static final Option<Spec> LIKELIHOOD =
       builtIn(
-          Topic.TRAINING,
           spec("likelihood", "gaussian, student-t, poisson, bernoulli, softmax, or a plugin's."));
 
   /** The depth. */
   public static final Option<Integer> LAYERS =
-      builtIn(Topic.TRAINING, whole("layers", "L", "The number of learned Gram matrices.", 0, 64));
+      builtIn(whole("layers", "L", "The number of learned Gram matrices.", 0, 64));
 
   /** The weight of each KL term. */
   public static final Option<List<Double>> NU =
       builtIn(
-          Topic.TRAINING,
           number(
                   "nu",
                   "V,V",
@@ -169,18 +167,15 @@ public final class Option<T> {
 
   /** The number of inducing points. */
   public static final Option<Integer> INDUCING =
-      builtIn(Topic.TRAINING, count("inducing", "M", "The number of inducing points."));
+      builtIn(count("inducing", "M", "The number of inducing points."));
 
   /** How inducing points are first chosen. */
   public static final Option<Spec> SELECTOR =
-      builtIn(
-          Topic.TRAINING,
-          spec("selector", "How inducing points start: random, kmeans or greedy-variance."));
+      builtIn(spec("selector", "How inducing points start: random, kmeans or greedy-variance."));
 
   /** The size of the ensemble. */
   public static final Option<Integer> FOLDS =
       builtIn(
-          Topic.TRAINING,
           whole(
               "folds",
               "K",
@@ -188,64 +183,67 @@ public final class Option<T> {
               1,
               100));
 
+  /** The share of rows to calibrate on. */
+  public static final Option<Double> CALIBRATION =
+      builtIn(
+          number("calibration", "SHARE", "The share of rows held out to calibrate on.", 0, 0.5));
+
   /** The id of a recipe. */
   public static final Option<String> PRESET =
       builtIn(
-          Topic.TRAINING,
-          text("preset", "NAME", "An architecture with its recipe, such as compact or resnet20."));
+          text(
+              "preset",
+              "NAME",
+              "An architecture with its recipe, such as pooled, compact or resnet20."));
 
   /** The width of a preset. */
   public static final Option<Integer> SCALE =
-      builtIn(
-          Topic.TRAINING, whole("scale", "S", "Multiplies the preset's inducing counts.", 1, 64));
+      builtIn(whole("scale", "S", "Multiplies the preset's inducing counts.", 1, 64));
 
   /** Whether training mirrors images. */
   public static final Option<Boolean> FLIP =
       builtIn(
-          Topic.TRAINING,
-          flag("flip", "Mirror images in training; on for colour, and off for grey."));
+          flag(
+              "flip",
+              "Mirror images in training; by default only colour ones, where held-out images allow"
+                  + " it."));
 
   /** How far training shifts images. */
   public static final Option<Integer> CROP =
-      builtIn(
-          Topic.TRAINING,
-          whole("crop", "PIXELS", "The most by which training shifts an image.", 0, 1024));
+      builtIn(whole("crop", "PIXELS", "The most by which training shifts an image.", 0, 1024));
 
   /** Whether images are ZCA-whitened. */
-  public static final Option<Boolean> ZCA = builtIn(Topic.TRAINING, flag("zca", "Whiten images."));
+  public static final Option<Boolean> ZCA = builtIn(flag("zca", "Whiten images."));
 
   /** Whether Gram layers are noisy in training. */
   public static final Option<Boolean> STOCHASTIC =
-      builtIn(Topic.TRAINING, flag("stochastic", "Stochastic kernel regularisation."));
+      builtIn(flag("stochastic", "Stochastic kernel regularisation."));
 
   /** Whether the KL term is approximated. */
   public static final Option<Boolean> TAYLOR =
-      builtIn(Topic.TRAINING, flag("taylor", "The Taylor approximation of the KL term."));
+      builtIn(flag("taylor", "The Taylor approximation of the KL term."));
 
   /** The optimiser. */
-  public static final Option<Spec> OPTIMISER =
-      builtIn(Topic.TRAINING, spec("optimiser", "adam, muon or lbfgs."));
+  public static final Option<Spec> OPTIMISER = builtIn(spec("optimiser", "adam, muon or lbfgs."));
 
   /** The learning rate. */
   public static final Option<Double> RATE =
-      builtIn(Topic.TRAINING, number("rate", "R", "The base learning rate.", 1e-12, 1e6));
+      builtIn(number("rate", "R", "The base learning rate.", 1e-12, 1e6));
 
   /** The length of training, in epochs. */
   public static final Option<Double> EPOCHS =
-      builtIn(Topic.TRAINING, number("epochs", "E", "Passes over the data.", 1e-6, 1e6));
+      builtIn(number("epochs", "E", "Passes over the data.", 1e-6, 1e6));
 
   /** The length of training, in steps. */
   public static final Option<Integer> STEPS =
-      builtIn(Topic.TRAINING, count("steps", "N", "Steps for each model; overrides --epochs."));
+      builtIn(count("steps", "N", "Steps for each model; overrides --epochs."));
 
   /** The batch size. */
-  public static final Option<Integer> BATCH =
-      builtIn(Topic.TRAINING, count("batch", "B", "Rows in each step."));
+  public static final Option<Integer> BATCH = builtIn(count("batch", "B", "Rows in each step."));
 
   /** The seed. */
   public static final Option<Integer> SEED =
       builtIn(
-          Topic.TRAINING,
           whole(
               "seed",
               "N",
@@ -255,61 +253,83 @@ public final class Option<T> {
 
   /** Which half of a data set to read. */
   public static final Option<String> SPLIT =
-      builtIn(
-          Topic.READING,
-          choice("split", "NAME", "Of a folder with both: train or test.", "train", "test"));
+      reading(choice("split", "NAME", "Of a folder with both: train or test.", "train", "test"));
+
+  /** The endings of the image files to read. */
+  public static final Option<List<String>> IMAGE_TYPES =
+      reading(
+          text("imageTypes", "A,B", "Read only image files with these endings, such as png,jpg.")
+              .list());
 
   /** A table's separator. */
   public static final Option<String> DELIMITER =
-      builtIn(
-          Topic.READING,
+      reading(
           of("delimiter", "C", "A table's separator: one character, or tab.", Values::delimiter));
 
   /** A table's decimal mark. */
   public static final Option<String> DECIMAL =
-      builtIn(
-          Topic.READING,
+      reading(
           choice("decimal", "MARK", "A table's decimal mark: point or comma.", "point", "comma"));
 
   /** A table's character set. */
   public static final Option<String> ENCODING =
-      builtIn(Topic.READING, of("encoding", "NAME", "A table's character set.", Values::charset));
+      reading(of("encoding", "NAME", "A table's character set.", Values::charset));
 
   /** Whether a table has a header. */
   public static final Option<Boolean> HEADER =
-      builtIn(Topic.READING, flag("header", "Whether the first row names the columns."));
+      reading(flag("header", "Whether the first row names the columns."));
 
   /** The lines to skip. */
   public static final Option<Integer> SKIP_LINES =
-      builtIn(Topic.READING, whole("skipLines", "N", "Lines above the table.", 0, 1_000_000));
+      reading(whole("skipLines", "N", "Lines above the table.", 0, 1_000_000));
 
   /** The order of day and month. */
   public static final Option<String> DATE_ORDER =
+      reading(choice("dateOrder", "ORDER", "How to read 01/02/2024: dmy or mdy.", "dmy", "mdy"));
+
+  /** Whether predictions also look at mirror images. */
+  public static final Option<Boolean> MIRROR =
       builtIn(
-          Topic.READING,
-          choice("dateOrder", "ORDER", "How to read 01/02/2024: dmy or mdy.", "dmy", "mdy"));
+          flag("mirror", "Average each image's prediction with its mirror image's.")
+              .about(OptionTopic.PREDICTING));
+
+  /** How many of the likeliest labels count. */
+  public static final Option<Integer> TOP =
+      builtIn(
+          count(
+                  "top",
+                  "K",
+                  "Give the K likeliest labels, or score how often they hold the right one.")
+              .about(OptionTopic.PREDICTING));
 
   /** An input layer of your own. */
   public static final Option<Spec> INPUT =
-      builtIn(Topic.CONFIG, spec("input", "Replaces the recipe's input layer."));
+      builtIn(spec("input", "Replaces the recipe's input layer.").about(OptionTopic.CONFIG));
 
   /** Layers of your own. */
   public static final Option<List<Spec>> STACK =
-      builtIn(Topic.CONFIG, spec("stack", "Replaces the recipe's other layers.").list());
+      builtIn(
+          spec("stack", "Replaces the recipe's other layers.").list().about(OptionTopic.CONFIG));
+
+  private enum Form {
+    VALUE,
+    LIST,
+    PATH
+  }
 
   private final String name;
   private final String label;
   private final String help;
-  private final Topic topic;
-  private final boolean list;
+  private final OptionTopic topic;
+  private final Form form;
   private final Function<Object, T> reader;
 
   private Option(
       String name,
       String label,
       String help,
-      Topic topic,
-      boolean list,
+      OptionTopic topic,
+      Form form,
       Function<Object, T> reader) {
     if (!NAME.matcher(name).matches()) {
       throw new InputException(
@@ -319,12 +339,12 @@ public final class Option<T> {
     this.label = label;
     this.help = help;
     this.topic = topic;
-    this.list = list;
+    this.form = form;
     this.reader = reader;
   }
 
   /**
-   * An option whose value is any text. Each factory's option is about {@link Topic#TRAINING}.
+   * An option whose value is any text. Each factory's option is about {@link OptionTopic#TRAINING}.
    *
    * @param name in camel case. Files hold it, so it must never change
    * @param label stands for the value in the help, as {@code N} does in {@code --steps N}
@@ -332,6 +352,13 @@ public final class Option<T> {
    */
   public static Option<String> text(String name, String label, String help) {
     return of(name, label, help, Values::text);
+  }
+
+  /**
+   * A file or folder. A checkpoint keeps its absolute path, and a model's provenance leaves it out.
+   */
+  public static Option<String> path(String name, String label, String help) {
+    return new Option<>(name, label, help, OptionTopic.TRAINING, Form.PATH, Values::text);
   }
 
   /** One of a few words. */
@@ -364,12 +391,17 @@ public final class Option<T> {
   /** This option, taking a list of its values. A flag separates them with commas. */
   public Option<List<T>> list() {
     return new Option<>(
-        name, label, help, topic, true, value -> Values.list(value).stream().map(reader).toList());
+        name,
+        label,
+        help,
+        topic,
+        Form.LIST,
+        value -> Values.list(value).stream().map(reader).toList());
   }
 
   /** This option, under another topic. */
-  public Option<T> about(Topic other) {
-    return new Option<>(name, label, help, other, list, reader);
+  public Option<T> about(OptionTopic other) {
+    return new Option<>(name, label, help, other, form, reader);
   }
 
   /** The key in a config file. */
@@ -388,13 +420,18 @@ public final class Option<T> {
   }
 
   /** The part of the work that it steers. */
-  public Topic topic() {
+  public OptionTopic topic() {
     return topic;
   }
 
   /** Whether its value is a list. */
   public boolean isList() {
-    return list;
+    return form == Form.LIST;
+  }
+
+  /** Whether its value is a path. */
+  public boolean isPath() {
+    return form == Form.PATH;
   }
 
   /** The command-line flag. */
@@ -413,7 +450,7 @@ public final class Option<T> {
 
   private static <T> Option<T> of(
       String name, String label, String help, Function<Object, T> reader) {
-    return new Option<>(name, label, help, Topic.TRAINING, false, reader);
+    return new Option<>(name, label, help, OptionTopic.TRAINING, Form.VALUE, reader);
   }
 
   private static Option<Integer> count(String name, String label, String help) {
@@ -424,9 +461,20 @@ public final class Option<T> {
     return of(name, "ID", help, Values::spec);
   }
 
-  private static <T> Option<T> builtIn(Topic topic, Option<T> option) {
-    Option<T> placed = option.about(topic);
-    BUILT_IN.add(placed);
-    return placed;
+  private static <T> Option<T> columns(Option<T> option) {
+    return builtIn(option.about(OptionTopic.COLUMNS));
+  }
+
+  private static <T> Option<T> run(Option<T> option) {
+    return builtIn(option.about(OptionTopic.RUN));
+  }
+
+  private static <T> Option<T> builtIn(Option<T> option) {
+    BUILT_IN.add(option);
+    return option;
+  }
+
+  private static <T> Option<T> reading(Option<T> option) {
+    return builtIn(option.about(OptionTopic.READING));
   }
 }

@@ -1,5 +1,6 @@
 package dev.dkm.api;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -18,6 +19,9 @@ public interface Predictions {
 
   /** A classifier's most probable label. */
   String label(int row);
+
+  /** A classifier's likeliest labels, the likeliest first; all of them if it has fewer. */
+  List<String> top(int row, int count);
 
   /** A classifier's probabilities, in the order of {@link ModelInfo#classes}. */
   double[] probabilities(int row);

@@ -9,11 +9,27 @@ import java.util.Map;
  *
  * @param metrics {@code logLikelihood} (the mean for a row), then {@code rmse}, {@code mae} and
  *     {@code coverage90}, or {@code accuracy} and {@code ece}
+ * @param classes by label, where {@link Model#evaluate} has scored a classifier; otherwise empty
  */
-public record Scores(int rows, Map<String, Double> metrics) {
+public record Scores(int rows, Map<String, Double> metrics, Map<String, OfClass> classes) {
+  /**
+   * How well one class is found. A share of no rows is 0.
+   *
+   * @param count the rows that have the class
+   * @param precision the share of its predictions that are right
+   * @param recall the share of its rows that are predicted as it
+   */
+  public record OfClass(int count, double precision, double recall) {}
+
+  /** Without scores for each class. */
+  public Scores(int rows, Map<String, Double> metrics) {
+    this(rows, metrics, Map.of());
+  }
+
   /** Copies the metrics. */
   public Scores {
     metrics = Collections.unmodifiableMap(new LinkedHashMap<>(metrics));
+    classes = Collections.unmodifiableMap(new LinkedHashMap<>(classes));
   }
 
   /** One metric. */

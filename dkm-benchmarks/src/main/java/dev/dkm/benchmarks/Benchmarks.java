@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
     scope = CommandLine.ScopeType.INHERIT,
     subcommands = {
       Speed.class,
+      Race.class,
       Scaling.class,
       Uci.class,
       NuSweep.class,

@@ -1,11 +1,8 @@
 package dev.dkm.benchmarks;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -35,7 +32,7 @@ final class Kills implements Callable<Integer> {
     try {
       Process unbroken = train(scratch, "unbroken");
       long begun = System.nanoTime();
-      finish(unbroken);
+      Processes.finish(unbroken);
       long millis = (System.nanoTime() - begun) / 1_000_000;
       Random random = new Random(0);
       int different = 0;
@@ -45,8 +42,8 @@ final class Kills implements Callable<Integer> {
         process.destroyForcibly().waitFor();
         Path model = scratch.resolve("run" + run + ".dkm");
         String said =
-            finish(
-                dkm(
+            Processes.finish(
+                Processes.dkm(
                     List.of(
                         "resume",
                         scratch.resolve("run" + run).toString(),
@@ -68,7 +65,7 @@ final class Kills implements Callable<Integer> {
   /** Returns once the data is read and the run exists. */
   private Process train(Path scratch, String name) throws IOException, InterruptedException {
     Process process =
-        dkm(
+        Processes.dkm(
             Stream.concat(
                     Stream.of(
                         "train",
@@ -82,23 +79,5 @@ final class Kills implements Callable<Integer> {
       Thread.sleep(10);
     }
     return process;
-  }
-
-  private static Process dkm(List<String> arguments) throws IOException {
-    List<String> command =
-        new ArrayList<>(
-            List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), "dev.dkm.cli.Main"));
-    command.addAll(arguments);
-    return new ProcessBuilder(command).redirectErrorStream(true).start();
-  }
-
-  private static String finish(Process process) throws IOException, InterruptedException {
-    String said = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    if (process.waitFor() != 0) {
-      throw new IOException(said);
-    }
-    return said;
   }
 }

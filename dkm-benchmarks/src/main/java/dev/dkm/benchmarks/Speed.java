@@ -1,7 +1,6 @@
 package dev.dkm.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -18,19 +17,15 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "speed",
-    description = "Runs the JMH benchmarks, beside the PyTorch baseline if it is given.")
+    description = "Runs the JMH benchmarks, beside the same work in PyTorch if --python is given.")
 final class Speed implements Callable<Integer> {
   @CommandLine.Option(
       names = "--baseline",
       paramLabel = "SCRIPT",
-      description = "The baseline's baseline.py.")
+      description = "Another baseline than the module's own steps.py.")
   @Nullable Path baseline;
 
-  @CommandLine.Option(
-      names = "--python",
-      defaultValue = "python3",
-      description = "A Python that has PyTorch.")
-  String python;
+  @CommandLine.Mixin Peer torch = new Peer();
 
   @CommandLine.Option(
       names = "--only",
@@ -59,10 +54,10 @@ final class Speed implements Callable<Integer> {
   private void workloads(List<String> workloads) throws IOException, RunnerException {
     System.out.println(
         "| Workload | Train /s | Predict /s | Peak MB | Bytes allocated a step |"
-            + (baseline == null
+            + (!isCompared()
                 ? ""
                 : " PyTorch: train, predict, MB | Train ratio | Predict ratio |"));
-    System.out.println("|---".repeat(baseline == null ? 5 : 8) + "|");
+    System.out.println("|---".repeat(!isCompared() ? 5 : 8) + "|");
     for (String workload : workloads) {
       workload(workload);
     }
@@ -81,19 +76,14 @@ final class Speed implements Callable<Integer> {
         predicted,
         Math.max(train.megabytes(), predict.megabytes()),
         train.allocated());
-    if (baseline != null) {
-      String size = workload.replaceAll("\\D", "");
-      Process process =
-          new ProcessBuilder(
-                  python,
-                  "-B",
-                  baseline.toString(),
-                  workload.replaceAll("-.*", ""),
-                  workload.startsWith("conv") ? "--scale" : "--inducing",
-                  size)
-              .redirectError(ProcessBuilder.Redirect.INHERIT)
-              .start();
-      JsonNode peer = new ObjectMapper().readTree(process.getInputStream().readAllBytes());
+    if (isCompared()) {
+      List<String> arguments =
+          List.of(
+              workload.replaceAll("-.*", ""),
+              workload.startsWith("conv") ? "--scale" : "--inducing",
+              workload.replaceAll("\\D", ""));
+      JsonNode peer =
+          baseline == null ? torch.run("steps", arguments) : torch.run(baseline, arguments);
       double peerTrained = peer.required("trainPerSecond").asDouble();
       double peerPredicted = peer.required("predictPerSecond").asDouble();
       System.out.printf(
@@ -106,6 +96,10 @@ final class Speed implements Callable<Integer> {
           predicted / peerPredicted);
     }
     System.out.println();
+  }
+
+  private boolean isCompared() {
+    return baseline != null || torch.isPresent();
   }
 
   private static void details() throws RunnerException {

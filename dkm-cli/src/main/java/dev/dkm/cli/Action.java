@@ -2,6 +2,7 @@ package dev.dkm.cli;
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
+import dev.dkm.api.OptionTopic;
 import dev.dkm.api.Options;
 import dev.dkm.core.Dkm;
 import dev.dkm.core.files.AtomicFile;
@@ -26,7 +27,7 @@ abstract class Action implements Callable<Integer> {
   abstract void run(Dkm dkm, Console console) throws IOException;
 
   /** The topics of the options that the command takes, in the order of its help. */
-  List<Option.Topic> topics() {
+  List<OptionTopic> topics() {
     return List.of();
   }
 

@@ -1,6 +1,6 @@
 package dev.dkm.cli;
 
-import dev.dkm.api.Option;
+import dev.dkm.api.OptionTopic;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
@@ -40,8 +40,8 @@ final class Compare extends Action {
   boolean json;
 
   @Override
-  List<Option.Topic> topics() {
-    return List.of(Option.Topic.COLUMNS, Option.Topic.TRAINING, Option.Topic.READING);
+  List<OptionTopic> topics() {
+    return List.of(OptionTopic.COLUMNS, OptionTopic.TRAINING, OptionTopic.READING);
   }
 
   @Override

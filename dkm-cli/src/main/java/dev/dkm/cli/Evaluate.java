@@ -1,10 +1,13 @@
 package dev.dkm.cli;
 
 import dev.dkm.api.Model;
+import dev.dkm.api.Options;
 import dev.dkm.api.Scores;
 import dev.dkm.core.Dkm;
 import dev.dkm.core.files.Json;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -16,21 +19,42 @@ final class Evaluate extends ModelAction {
   @Override
   void run(Dkm dkm, Console console) {
     Model model = dkm.load(file);
-    Scores scores = model.evaluate(dkm.read(data, optionsFor(model), console), console);
+    Options options = optionsFor(model);
+    Scores scores = model.evaluate(dkm.read(data, options, console), options, console);
+    Map<String, Object> fields = Summary.fields(scores);
     if (json) {
-      out().println(Json.text(Summary.fields(scores)));
-    } else {
-      Summary.print(
-          out(),
-          Summary.fields(scores).entrySet().stream()
-              .map(
-                  field ->
+      if (!scores.classes().isEmpty()) {
+        fields.put("classes", scores.classes());
+      }
+      out().println(Json.text(fields));
+      return;
+    }
+    Summary.print(
+        out(),
+        fields.entrySet().stream()
+            .map(
+                field ->
+                    List.of(
+                        field.getKey(),
+                        field.getValue() instanceof Double value
+                            ? Summary.number(value)
+                            : field.getValue().toString()))
+            .toList());
+    if (!scores.classes().isEmpty()) {
+      List<List<String>> table =
+          new ArrayList<>(List.of(List.of("class", "count", "precision", "recall")));
+      scores
+          .classes()
+          .forEach(
+              (label, score) ->
+                  table.add(
                       List.of(
-                          field.getKey(),
-                          field.getValue() instanceof Double value
-                              ? Summary.number(value)
-                              : field.getValue().toString()))
-              .toList());
+                          label,
+                          Integer.toString(score.count()),
+                          Summary.number(score.precision()),
+                          Summary.number(score.recall()))));
+      out().println();
+      Summary.print(out(), table);
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.dkm.cli;
 
-import dev.dkm.api.Option;
+import dev.dkm.api.OptionTopic;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
@@ -16,8 +16,8 @@ final class Inspect extends Action {
   Path data;
 
   @Override
-  List<Option.Topic> topics() {
-    return List.of(Option.Topic.COLUMNS, Option.Topic.READING);
+  List<OptionTopic> topics() {
+    return List.of(OptionTopic.COLUMNS, OptionTopic.READING);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.dkm.cli;
 
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
+import dev.dkm.api.OptionTopic;
 import dev.dkm.api.Options;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,8 +23,8 @@ abstract class ModelAction extends Action {
   Path data;
 
   @Override
-  final List<Option.Topic> topics() {
-    return List.of(Option.Topic.READING);
+  List<OptionTopic> topics() {
+    return List.of(OptionTopic.PREDICTING, OptionTopic.READING);
   }
 
   /** Reads the test split by default, and image files at the model's size. */
@@ -35,7 +36,8 @@ abstract class ModelAction extends Action {
         .map(
             shape ->
                 base.with(
-                    Option.IMAGE_SIZE, List.of(shape.width(), shape.height(), shape.columns())))
+                        Option.IMAGE_SIZE, List.of(shape.width(), shape.height(), shape.columns()))
+                    .with(Option.TARGET, model.info().targets()))
         .orElse(base)
         .with(options());
   }

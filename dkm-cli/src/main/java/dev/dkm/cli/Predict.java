@@ -4,6 +4,8 @@ import dev.dkm.api.Estimate;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Cells;
@@ -73,13 +75,15 @@ final class Predict extends ModelAction {
     CSVPrinter printer =
         new CSVPrinter(
             new BufferedWriter(writer), CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get());
+    Options options = optionsFor(model);
+    int top = Math.min(options.get(Option.TOP).orElse(0), model.info().classes().size());
     dkm.stream(
         data,
-        optionsFor(model),
+        options,
         console,
         part -> {
           try {
-            print(part, model.info(), model.predict(part, console), printer);
+            print(part, model.info(), model.predict(part, options, console), top, printer);
           } catch (IOException e) {
             throw new UncheckedIOException("Could not write the predictions: " + e.getMessage(), e);
           }
@@ -91,7 +95,8 @@ final class Predict extends ModelAction {
     printer.flush();
   }
 
-  private void print(Dataset part, ModelInfo info, Predictions predictions, CSVPrinter printer)
+  private void print(
+      Dataset part, ModelInfo info, Predictions predictions, int top, CSVPrinter printer)
       throws IOException {
     List<Column> inputs =
         part instanceof Images images
@@ -103,7 +108,7 @@ final class Predict extends ModelAction {
                         .toArray(String[]::new)))
             : ((Table) part).columns();
     if (!headed) {
-      List<String> added = names(info);
+      List<String> added = names(info, top);
       printer.printRecord(
           Stream.concat(
                   inputs.stream()
@@ -122,6 +127,9 @@ final class Predict extends ModelAction {
         printer.print(inert(predictions.label(row)));
         for (double p : predictions.probabilities(row)) {
           printer.print(p);
+        }
+        for (String label : top == 0 ? List.<String>of() : predictions.top(row, top)) {
+          printer.print(inert(label));
         }
       } else {
         for (int target = 0; target < info.targets().size(); target++) {
@@ -142,10 +150,13 @@ final class Predict extends ModelAction {
     }
   }
 
-  private static List<String> names(ModelInfo info) {
+  private static List<String> names(ModelInfo info, int top) {
     if (info.task() == Task.CLASSIFICATION) {
-      return Stream.concat(
-              Stream.of("prediction"), info.classes().stream().map(label -> "p_" + label))
+      return Stream.of(
+              Stream.of("prediction"),
+              info.classes().stream().map(label -> "p_" + label),
+              IntStream.rangeClosed(1, top).mapToObj(rank -> "top_" + rank))
+          .flatMap(names -> names)
           .toList();
     }
     return info.targets().stream()

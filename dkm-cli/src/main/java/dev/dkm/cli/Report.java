@@ -2,6 +2,7 @@ package dev.dkm.cli;
 
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
+import dev.dkm.api.OptionTopic;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.core.Dkm;
 import dev.dkm.core.files.AtomicFile;
@@ -9,6 +10,7 @@ import dev.dkm.core.files.Json;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -24,6 +26,11 @@ final class Report extends ModelAction {
       required = true,
       description = "Where to save the page.")
   Path output;
+
+  @Override
+  List<OptionTopic> topics() {
+    return List.of(OptionTopic.READING);
+  }
 
   @Override
   void run(Dkm dkm, Console console) throws IOException {

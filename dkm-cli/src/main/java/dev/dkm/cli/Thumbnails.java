@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -30,7 +31,13 @@ final class Thumbnails {
             Math.max(1, full.height() / shrink),
             Math.max(1, full.width() / shrink),
             full.columns());
-    byte[] pixels = images.convert(shape).get(0).pixels();
+    Images.Image first = images.convert(shape).get(0);
+    // Values of more than 8 bits may fill any range, so they are shown at full contrast.
+    DoubleSummaryStatistics range =
+        (first.fine().length == 0
+                ? DoubleStream.of(0, 1)
+                : IntStream.range(0, shape.size()).mapToDouble(first::value))
+            .summaryStatistics();
     BufferedImage image =
         new BufferedImage(shape.width(), shape.height(), BufferedImage.TYPE_INT_RGB);
     for (int p = 0; p < shape.width() * shape.height(); p++) {
@@ -41,7 +48,12 @@ final class Thumbnails {
                 p % shape.width(),
                 p / shape.width(),
                 c,
-                pixels[p * shape.columns() + (shape.columns() == 3 ? c : 0)] & 255);
+                (int)
+                    Math.round(
+                        255
+                            * (first.value(p * shape.columns() + (shape.columns() == 3 ? c : 0))
+                                - range.getMin())
+                            / (range.getMax() - range.getMin())));
       }
     }
     try {

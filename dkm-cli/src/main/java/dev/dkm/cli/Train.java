@@ -2,15 +2,18 @@ package dev.dkm.cli;
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
+import dev.dkm.api.OptionTopic;
 import dev.dkm.api.Options;
 import dev.dkm.core.Cost;
 import dev.dkm.core.Dkm;
+import dev.dkm.data.DataPlugin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -36,15 +39,26 @@ final class Train extends TrainingAction {
       description = "Estimate time and memory, and do not train.")
   boolean dryRun;
 
+  private final long created = System.nanoTime();
+
   @Override
-  List<Option.Topic> topics() {
-    return List.of(
-        Option.Topic.COLUMNS, Option.Topic.RUN, Option.Topic.TRAINING, Option.Topic.READING);
+  List<OptionTopic> topics() {
+    return List.of(OptionTopic.COLUMNS, OptionTopic.RUN, OptionTopic.TRAINING, OptionTopic.READING);
   }
 
   @Override
   void run(Dkm dkm, Console console) throws IOException {
-    Options given = options();
+    // The limit is for the whole command, of which starting has taken some.
+    Options asked = options();
+    Options given =
+        asked
+            .get(Option.TIME_LIMIT)
+            .map(
+                limit ->
+                    asked.with(
+                        Option.TIME_LIMIT,
+                        Math.max(1, limit - (System.nanoTime() - created) / 1e9)))
+            .orElse(asked);
     if (dryRun) {
       Cost cost = dkm.estimate(dkm.read(data, given, console), given, console);
       out()
@@ -59,7 +73,14 @@ final class Train extends TrainingAction {
     if (output == null) {
       throw new InputException("Say where to save the model with -o MODEL.");
     }
-    checkOutput(output, data);
+    checkOutput(
+        output,
+        Stream.concat(
+                Stream.of(data),
+                Stream.of(Option.VALIDATION, Option.INIT, DataPlugin.LABELS)
+                    .flatMap(option -> given.get(option).stream())
+                    .map(Path::of))
+            .toArray(Path[]::new));
     Optional<Path> chosen = given.get(Option.CHECKPOINT).map(Path::of);
     Path folder = chosen.orElse(unusedFolder(output));
     Options options =

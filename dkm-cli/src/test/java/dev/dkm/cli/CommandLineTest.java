@@ -105,6 +105,22 @@ class CommandLineTest {
   }
 
   @Test
+  void classifiersListTheirLikeliestLabelsAndScoreEachClass() throws IOException {
+    write("t.csv", NUMBERS);
+    run("train @t.csv --target note -o @m " + QUICK);
+    run("predict @m @t.csv --top 5");
+    assertThat(out)
+        .startsWith("x,note,y,z,prediction,p_-a,p_b,top_1,top_2\n")
+        .containsPattern(",('-a,b|b,'-a)\n");
+    run("evaluate @m @t.csv --top 2 --json");
+    assertThat(json().get("topAccuracy").asDouble()).isEqualTo(1);
+    assertThat(json().at("/classes/b/count").asInt()).isEqualTo(20);
+    run("evaluate @m @t.csv");
+    assertThat(out).containsPattern("class +count +precision +recall\n-a +20");
+    assertThat(run("predict @m @t.csv --mirror")).isEqualTo(2);
+  }
+
+  @Test
   void optionsOverrideAConfigFile() throws IOException {
     write("t.csv", NUMBERS);
     write(

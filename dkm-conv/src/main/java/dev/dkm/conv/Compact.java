@@ -37,7 +37,7 @@ final class Compact extends ImageRecipe {
   @Override
   Spec input(DataSummary data, Options options) {
     boolean large = side(data) > 2 * LAST_SIDE;
-    return Spec.of("patch-input")
+    return patchInput(options)
         .with("inducing", width(data, options))
         .with("size", large ? 5 : 3)
         .with("stride", large ? 2 : 1);

@@ -10,6 +10,7 @@ import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Settings;
+import java.util.random.RandomGenerator;
 
 /**
  * With D offsets d: {@code ii = sum of C_d kii C_d' / D}, and {@code ti(r) = sum of kti(r + d) C_d'
@@ -18,10 +19,29 @@ import dev.dkm.api.spi.Settings;
 final class Conv implements Layer {
   private final ConvSettings window;
   private final double centring;
+  private final boolean identity;
 
   Conv(Settings settings) {
     window = ConvSettings.of(settings);
     centring = settings.number("centring", 0, 0, 1);
+    identity = settings.flag("identity", false);
+  }
+
+  /**
+   * Random weights; with {@code identity}, the first outputs copy the inputs at the centre, with
+   * weights of the same length.
+   */
+  private Matrix start(int in, RandomGenerator random) {
+    int taps = window.taps();
+    return Matrix.of(
+        window.inducing(),
+        taps * in,
+        (i, j) -> {
+          if (identity && i < in) {
+            return j == taps / 2 * in + i ? Math.sqrt((double) taps * in) : 0;
+          }
+          return random.nextGaussian();
+        });
   }
 
   /**
@@ -38,11 +58,7 @@ final class Conv implements Layer {
     int in = input.inducingCount();
     int out = window.inducing();
     int taps = window.taps();
-    Expr learned =
-        context.matrix(
-            "mixing",
-            RateGroup.MIXING,
-            random -> Matrix.of(out, taps * in, (i, j) -> random.nextGaussian()));
+    Expr learned = context.matrix("mixing", RateGroup.MIXING, random -> start(in, random));
     Expr raw = centring == 0 ? learned : centred(learned, in);
     // C is raw / sqrt(in). The small matrices take the scale, which spares passes over raw.
     Expr spread = Matrices.product(Matrices.reshape(raw, Shape.shared(out * taps, in)), input.ii());

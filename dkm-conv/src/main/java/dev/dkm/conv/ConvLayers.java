@@ -53,4 +53,17 @@ final class ConvLayers {
         Windows.pool(input.ti()),
         Sums.squaresPerRow(Windows.pool(whitened.z())).plus(residual));
   }
+
+  /**
+   * Each inducing point takes its best match in each square. The old t need not fit that, so t
+   * becomes the squared length of the point in the inducing points' span with those inner products.
+   */
+  static Layer maxPool(Settings settings) {
+    int size = settings.integer("size", 2, 1, 64);
+    return (input, context) -> {
+      Blocks best =
+          new Blocks(input.ii(), Windows.max(input.ti(), size), Windows.max(input.t(), size));
+      return new Blocks(best.ii(), best.ti(), Sums.squaresPerRow(best.whiten().z()));
+    };
+  }
 }

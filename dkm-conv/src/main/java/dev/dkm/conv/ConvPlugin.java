@@ -1,14 +1,27 @@
 package dev.dkm.conv;
 
+import dev.dkm.api.Option;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.api.spi.Extensions;
 import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Recipe;
+import java.util.List;
 
 /** Convolutional layers and presets. ServiceLoader finds this class. */
 public final class ConvPlugin implements Plugin {
+  /** The pooled preset's inducing points in each stage. */
+  public static final Option<List<Integer>> WIDTHS =
+      Option.whole(
+              "widths", "M,M", "The inducing points in each stage of the pooled preset.", 2, 4096)
+          .list();
+
+  /** The pooled preset's convolutions in each stage. */
+  public static final Option<List<Integer>> UNITS =
+      Option.whole("units", "N,N", "The convolutions in each stage of the pooled preset.", 1, 9)
+          .list();
+
   @Override
   public int apiVersion() {
     return API_VERSION;
@@ -22,9 +35,14 @@ public final class ConvPlugin implements Plugin {
         "Learned patches of scaled or whitened pixels (inducing, size, stride, standardise, zca)",
         PatchInput::new);
     extensions.add(
+        InputLayer.class,
+        "whitened-patches",
+        "Fixed axes of the whitened patches, with both signs (inducing, size, stride, floor)",
+        WhitenedPatches::new);
+    extensions.add(
         Layer.class,
         "conv",
-        "Mixes inducing points across a window (inducing, size, stride, centring)",
+        "Mixes inducing points across a window (inducing, size, stride, centring, identity)",
         Conv::new);
     extensions.add(
         Layer.class,
@@ -36,6 +54,11 @@ public final class ConvPlugin implements Plugin {
         "skip",
         "The average of two lists of layers (branch, shortcut)",
         ConvLayers::skip);
+    extensions.add(
+        Layer.class,
+        "max-pool",
+        "Each inducing point's best match in each square (size)",
+        ConvLayers::maxPool);
     extensions.add(
         Layer.class,
         "mean-pool",
@@ -54,8 +77,15 @@ public final class ConvPlugin implements Plugin {
             new CropFlip(settings.integer("crop", 4, 0, 1024), settings.flag("flip", true)));
     extensions.add(
         Recipe.class,
+        "pooled",
+        "The default for images: max pooling, sized to the data and the time",
+        settings -> new Pooled());
+    extensions.add(WIDTHS);
+    extensions.add(UNITS);
+    extensions.add(
+        Recipe.class,
         "compact",
-        "The default for images: a short stack, sized to the data",
+        "A short stack of strided convolutions",
         settings -> new Compact());
     extensions.add(
         Recipe.class,

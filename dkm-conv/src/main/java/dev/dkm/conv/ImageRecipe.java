@@ -10,19 +10,25 @@ import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.Stage;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What the image presets share: augmentation, the optimiser and its schedule. */
 abstract class ImageRecipe implements Recipe {
-  private static final int BATCH = 64;
+
   private static final int FEWEST_STEPS = 200;
 
   abstract LayerSpecs parts(Options options);
 
-  /** The patch input. */
+  /** The input layer. */
   abstract Spec input(DataSummary data, Options options);
 
   /** The layers after it. */
   abstract List<Spec> layers(DataSummary data, Options options, LayerSpecs parts);
+
+  /** The options that only other presets read. */
+  List<Option<?>> foreign() {
+    return List.of(ConvPlugin.WIDTHS, ConvPlugin.UNITS);
+  }
 
   abstract int epochs(DataSummary data);
 
@@ -55,7 +61,7 @@ abstract class ImageRecipe implements Recipe {
     int crop =
         options
             .get(Option.CROP)
-            .orElse(Math.min(shape.height(), shape.width()) / (colour ? 8 : 16));
+            .orElse(Math.min(shape.height(), shape.width()) / shiftsInSide(colour));
     String note =
         "Training shifts images by up to "
             + crop
@@ -64,22 +70,45 @@ abstract class ImageRecipe implements Recipe {
                 ? "mirrors them (--no-flip stops that)."
                 : "does not mirror them (--flip does).");
     return new Plan(
-        input(data, options).with("zca", options.get(Option.ZCA).orElse(false)),
+        input(data, options),
         layers,
         false,
         parts.widest(),
         outputPenalty() / data.outputs(),
         List.of(Spec.of("crop-flip").with("crop", crop).with("flip", flip)),
         List.of(stage(data, options)),
-        List.of(note));
+        Stream.concat(
+                Stream.of(note),
+                foreign().stream()
+                    .filter(option -> options.get(option).isPresent())
+                    .map(option -> option + " has no effect on this preset."))
+            .toList());
   }
 
-  private Stage stage(DataSummary data, Options options) {
-    int usual = (int) Math.max(FEWEST_STEPS, (long) epochs(data) * data.rows() / BATCH);
-    int steps = Stage.of(options, data.rows(), Spec.of("muon"), usual, BATCH, 0).steps();
-    // The scale of a convolution's weights cancels, so decay only keeps their effective rate from
-    // dwindling.
-    Spec muon = Spec.of("muon").with("decay", Math.min(0.04, 1.5 / Math.sqrt(steps)));
-    return rates(Stage.of(options, data.rows(), muon, usual, BATCH, 0.01));
+  /** The side of an image over the most by which training shifts it. */
+  int shiftsInSide(boolean colour) {
+    return colour ? 8 : 16;
+  }
+
+  static Spec patchInput(Options options) {
+    return Spec.of("patch-input").with("zca", options.get(Option.ZCA).orElse(false));
+  }
+
+  int batch(DataSummary data) {
+    return 64;
+  }
+
+  /**
+   * The scale of a convolution's weights cancels, so decay only keeps their effective rate from
+   * dwindling.
+   */
+  Spec optimiser(int steps) {
+    return Spec.of("muon").with("decay", Math.min(0.04, 1.5 / Math.sqrt(steps)));
+  }
+
+  final Stage stage(DataSummary data, Options options) {
+    int usual = (int) Math.max(FEWEST_STEPS, (long) epochs(data) * data.rows() / batch(data));
+    int steps = Stage.of(options, data.rows(), optimiser(usual), usual, batch(data), 0).steps();
+    return rates(Stage.of(options, data.rows(), optimiser(steps), usual, batch(data), 0.01));
   }
 }

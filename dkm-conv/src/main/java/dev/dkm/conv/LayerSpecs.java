@@ -47,10 +47,15 @@ final class LayerSpecs {
     return gram.with("nu", values.get(grams++ % values.size()));
   }
 
+  /** A 3x3 convolution. */
+  Spec conv(int inducing, int stride) {
+    widest = Math.max(widest, inducing);
+    return conv.with("inducing", inducing).with("stride", stride);
+  }
+
   /** A kernel, a 3x3 convolution, a Gram layer, and then any other layers given. */
   List<Spec> unit(int inducing, int stride, Spec... after) {
-    widest = Math.max(widest, inducing);
-    Spec sized = conv.with("inducing", inducing).with("stride", stride);
+    Spec sized = conv(inducing, stride);
     return Stream.concat(Stream.of(kernel, sized, gram()), Stream.of(after)).toList();
   }
 

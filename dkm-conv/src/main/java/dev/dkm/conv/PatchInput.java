@@ -43,7 +43,8 @@ final class PatchInput implements InputLayer {
         Sums.squaresPerRow(image).div(image.columns()));
   }
 
-  private static Expr standardised(Expr image, LayerContext context) {
+  /** Each channel with zero mean and unit variance over the training images. */
+  static Expr standardised(Expr image, LayerContext context) {
     Expr centred = image.minus(context.initial("mean", 2048, () -> Sums.columnMeans(image)));
     return centred.div(
         context.initial("sd", 2048, () -> Sums.columnMeans(centred.square()).sqrt().max(1e-3)));

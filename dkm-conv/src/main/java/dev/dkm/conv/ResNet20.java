@@ -37,7 +37,7 @@ final class ResNet20 extends ImageRecipe {
 
   @Override
   Spec input(DataSummary data, Options options) {
-    return Spec.of("patch-input").with("inducing", width(options));
+    return patchInput(options).with("inducing", width(options));
   }
 
   @Override

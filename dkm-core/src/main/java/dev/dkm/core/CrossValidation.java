@@ -61,7 +61,7 @@ final class CrossValidation {
                     prepared.data().select(folds.training(k)),
                     fixed.with(Option.MODEL, model),
                     part)
-                .start("");
+                .start();
         scores.add(
             fitted.evaluate(
                 known(prepared.data().select(folds.heldOut(k)), fitted.info(), listener)));

@@ -14,29 +14,25 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
-import dev.dkm.api.spi.DataReader;
 import dev.dkm.api.spi.Plugin;
-import dev.dkm.api.spi.Spec;
 import dev.dkm.core.files.Json;
 import dev.dkm.core.internal.model.ModelFiles;
 import dev.dkm.core.internal.plugin.PluginLoader;
+import dev.dkm.core.internal.plugin.Readers;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.core.internal.train.Checkpoints;
 import dev.dkm.core.internal.train.CostEstimate;
 import dev.dkm.core.internal.train.Fit;
+import dev.dkm.core.internal.train.StartingModel;
 import dev.dkm.engine.Workers;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
@@ -159,20 +155,12 @@ public final class Dkm {
 
   /** Reads with options such as {@link Option#DELIMITER} and {@link Option#SPLIT}. */
   public Dataset read(Path path, Options options, Listener listener) {
-    try {
-      return reader(path, options).read(path, options, listener);
-    } catch (IOException e) {
-      throw unreadable(path, e);
-    }
+    return new Readers(registry).read(path, StartingModel.reading(options), listener);
   }
 
   /** Reads in consecutive parts, so that a table need not fit in memory. */
   public void stream(Path path, Options options, Listener listener, Consumer<Dataset> parts) {
-    try {
-      reader(path, options).stream(path, options, listener, parts);
-    } catch (IOException e) {
-      throw unreadable(path, e);
-    }
+    new Readers(registry).stream(path, options, listener, parts);
   }
 
   /** How training would read each column, in words. */
@@ -189,13 +177,14 @@ public final class Dkm {
 
   /** Fits a model and reports its progress. */
   public Model fit(Dataset data, Options options, Listener listener) {
-    return new Fit(registry, workers, data, options, listener).start("");
+    return new Fit(registry, workers, data, options, listener).start();
   }
 
   /** Reads and fits, so that a checkpoint knows where its data is. */
   public Model fit(Path data, Options options, Listener listener) {
+    long begun = System.nanoTime();
     return new Fit(registry, workers, read(data, options, listener), options, listener)
-        .start(data.toAbsolutePath().toString());
+        .start(data.toAbsolutePath().toString(), begun);
   }
 
   /** Finishes the run in a checkpoint folder, reading its data from where it was. */
@@ -243,32 +232,5 @@ public final class Dkm {
   /** Loads a model from the rest of a stream, and leaves it open. */
   public Model load(InputStream in) throws IOException {
     return ModelFiles.read(in, "The stream", registry, workers);
-  }
-
-  private DataReader reader(Path path, Options options) {
-    if (!Files.exists(path)) {
-      throw new InputException("%s does not exist; check the path.", path);
-    }
-    if (!Files.isRegularFile(path) && !Files.isDirectory(path)) {
-      throw new InputException("%s is a pipe or a device; save the data to a file first.", path);
-    }
-    return registry.ids(DataReader.class).stream()
-        .map(id -> registry.with(options.asMap()).create(DataReader.class, Spec.of(id)))
-        .filter(reader -> reader.suitability(path) > 0)
-        .max(Comparator.comparingInt(reader -> reader.suitability(path)))
-        .orElseThrow(
-            () -> new InputException("No reader takes %s; put dkm-data on the class path.", path));
-  }
-
-  private static InputException unreadable(Path path, IOException cause) {
-    InputException error =
-        new InputException(
-            "Cannot read %s (%s); check that it is whole and readable.",
-            path,
-            cause instanceof AccessDeniedException
-                ? "permission denied"
-                : Objects.requireNonNullElse(cause.getMessage(), "it ends early"));
-    error.initCause(cause);
-    return error;
   }
 }

@@ -69,7 +69,7 @@ final class CifarReader implements DataReader {
   }
 
   /** From a plane for each channel to channels side by side. */
-  static byte[] interleave(byte[] planes, int at, Shape shape) {
+  private static byte[] interleave(byte[] planes, int at, Shape shape) {
     byte[] pixels = new byte[shape.size()];
     for (int c = 0, from = at; c < shape.columns(); c++) {
       for (int to = c; to < pixels.length; to += shape.columns()) {

@@ -1,11 +1,21 @@
 package dev.dkm.data;
 
+import dev.dkm.api.Option;
+import dev.dkm.api.OptionTopic;
 import dev.dkm.api.spi.DataReader;
 import dev.dkm.api.spi.Extensions;
 import dev.dkm.api.spi.Plugin;
 
 /** The file readers. ServiceLoader finds this class. */
 public final class DataPlugin implements Plugin {
+  /** A table of file names with their labels or numbers, for a folder of images. */
+  public static final Option<String> LABELS =
+      Option.path(
+              "labels",
+              "FILE.csv",
+              "File names and labels or numbers, for a flat folder of images.")
+          .about(OptionTopic.READING);
+
   @Override
   public int apiVersion() {
     return API_VERSION;
@@ -33,7 +43,8 @@ public final class DataPlugin implements Plugin {
     extensions.add(
         DataReader.class,
         "image-files",
-        "PNG and JPEG files, with a subfolder for each class",
+        "Image files, with a subfolder for each class or a table of labels",
         settings -> new ImageFilesReader());
+    extensions.add(LABELS);
   }
 }

@@ -6,17 +6,15 @@ import com.drew.metadata.exif.ExifIFD0Directory;
 import dev.dkm.api.InputException;
 import dev.dkm.api.data.Images;
 import dev.dkm.api.math.Shape;
-import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
-import java.awt.image.IndexColorModel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.Set;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
@@ -24,16 +22,25 @@ import javax.imageio.stream.FileImageInputStream;
 import javax.imageio.stream.ImageInputStream;
 
 /**
- * A PNG or JPEG file whose header has been read.
+ * An image file whose header has been read.
  *
  * @param shape when upright
  * @param orientation as EXIF numbers it
- * @param unusual whether it is turned, or has alpha or 16 bits
+ * @param unusual whether it is turned, or has alpha
+ * @param deep whether a value has more than 8 bits
  */
-record ImageFile(Path path, Shape shape, int orientation, boolean unusual) {
+record ImageFile(Path path, Shape shape, int orientation, boolean unusual, boolean deep) {
+  static final Set<String> TYPES =
+      Set.of(
+          "png", "jpg", "jpeg", "jfif", "tif", "tiff", "bmp", "gif", "webp", "pbm", "pgm", "ppm",
+          "pnm");
+
   private static final long MOST_PIXELS = 250_000_000;
 
-  /** Deflate packs at most 1,032 bytes into one, and a pixel takes at least a bit. */
+  /**
+   * Deflate packs at most 1,032 bytes into one, and a pixel takes at least a bit. TIFF and WebP can
+   * pack more.
+   */
   private static final int MOST_PIXELS_PER_BYTE = 8 * 1032;
 
   /** Larger images are thinned while they are decoded. */
@@ -50,7 +57,11 @@ record ImageFile(Path path, Shape shape, int orientation, boolean unusual) {
           int width = reader.getWidth(0);
           int height = reader.getHeight(0);
           if ((long) width * height
-              > Math.min(MOST_PIXELS, Files.size(path) * MOST_PIXELS_PER_BYTE)) {
+              > Math.min(
+                  MOST_PIXELS,
+                  reader.getFormatName().matches("(?i)tiff?|webp")
+                      ? MOST_PIXELS
+                      : Files.size(path) * MOST_PIXELS_PER_BYTE)) {
             throw new IOException(
                 "its header claims "
                     + width
@@ -60,18 +71,19 @@ record ImageFile(Path path, Shape shape, int orientation, boolean unusual) {
           }
           ColorModel model = reader.getImageTypes(0).next().getColorModel();
           int turn = orientation(path);
-          int channels = isGrey(model) ? 1 : 3;
+          int channels = Pixels.isGrey(model) ? 1 : 3;
           return new ImageFile(
               path,
               turn > 4
                   ? Shape.image(width, height, channels)
                   : Shape.image(height, width, channels),
               turn,
-              turn > 1 || model.hasAlpha() || model.getComponentSize(0) > 8);
+              turn > 1 || model.hasAlpha(),
+              Pixels.isDeep(model));
         });
   }
 
-  byte[] pixels(Shape target) {
+  Images.Image read(String label, Shape target) {
     BufferedImage image =
         open(
             path,
@@ -96,47 +108,29 @@ record ImageFile(Path path, Shape shape, int orientation, boolean unusual) {
             ? Shape.image(image.getWidth(), image.getHeight(), shape.columns())
             : Shape.image(image.getHeight(), image.getWidth(), shape.columns());
     byte[] pixels = new byte[upright.size()];
+    float[] fine = new float[deep ? pixels.length : 0];
+    Pixels source = new Pixels(image, upright.columns());
     for (int y = 0, at = 0; y < upright.height(); y++) {
-      for (int x = 0; x < upright.width(); x++) {
+      for (int x = 0; x < upright.width(); x++, at += upright.columns()) {
         int across = orientation > 4 ? y : x;
         int down = orientation > 4 ? x : y;
-        int argb =
-            argb(
-                image,
-                "2378".indexOf('0' + orientation) >= 0 ? image.getWidth() - 1 - across : across,
-                "3467".indexOf('0' + orientation) >= 0 ? image.getHeight() - 1 - down : down);
-        int alpha = argb >>> 24;
-        for (int c = upright.columns() - 1; c >= 0; c--) {
-          pixels[at++] = (byte) (((argb >> (8 * c)) & 255) * alpha / 255 + 255 - alpha);
-        } // On white.
+        source.copy(
+            "2378".indexOf('0' + orientation) >= 0 ? image.getWidth() - 1 - across : across,
+            "3467".indexOf('0' + orientation) >= 0 ? image.getHeight() - 1 - down : down,
+            pixels,
+            fine,
+            at);
       }
     }
-    return new Images(upright, List.of(new Images.Image(path.toString(), "", pixels)))
+    for (float value : fine) {
+      if (!Float.isFinite(value)) {
+        throw new InputException(
+            "The image %s holds the value %s; fill such pixels in, or remove it.", path, value);
+      }
+    }
+    return new Images(upright, List.of(new Images.Image(path.toString(), label, pixels, fine)))
         .convert(target)
-        .get(0)
-        .pixels();
-  }
-
-  /** getRGB would brighten grey images, whose values it takes to be linear. */
-  private static int argb(BufferedImage image, int x, int y) {
-    ColorModel model = image.getColorModel();
-    if (model.getColorSpace().getType() != ColorSpace.TYPE_GRAY) {
-      return image.getRGB(x, y);
-    }
-    int shift = model.getComponentSize(0) - 8;
-    return (model.hasAlpha() ? image.getRaster().getSample(x, y, 1) >> shift : 255) << 24
-        | (image.getRaster().getSample(x, y, 0) >> shift) * 0x010101;
-  }
-
-  private static boolean isGrey(ColorModel model) {
-    if (model instanceof IndexColorModel palette) {
-      return IntStream.range(0, palette.getMapSize())
-          .allMatch(
-              i ->
-                  palette.getRed(i) == palette.getGreen(i)
-                      && palette.getRed(i) == palette.getBlue(i));
-    }
-    return model.getColorSpace().getType() == ColorSpace.TYPE_GRAY;
+        .get(0);
   }
 
   private static int orientation(Path path) throws IOException {
@@ -155,11 +149,21 @@ record ImageFile(Path path, Shape shape, int orientation, boolean unusual) {
     try (ImageInputStream in = new FileImageInputStream(path.toFile())) {
       Iterator<ImageReader> readers = ImageIO.getImageReaders(in);
       if (!readers.hasNext()) {
-        throw new IOException("it is neither PNG nor JPEG");
+        throw new IOException("it is no image of a type that dkm reads");
       }
       ImageReader reader = readers.next();
       try {
-        reader.setInput(in, true, true);
+        reader.setInput(in, false, true);
+        // TwelveMonkeys clips floating-point TIFFs to black and white, and the JDK's reader does
+        // not.
+        if (reader.getFormatName().equalsIgnoreCase("tiff")
+            && readers.hasNext()
+            && Pixels.isFloating(reader.getImageTypes(0).next().getColorModel())) {
+          reader.dispose();
+          reader = readers.next();
+          in.seek(0);
+          reader.setInput(in, true, true);
+        }
         return use.apply(reader);
       } finally {
         reader.dispose();

@@ -15,9 +15,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -27,30 +32,84 @@ final class ImageFilesReader implements DataReader {
   /** Time grows with the area, so photographs shrink to this unless a size is given. */
   private static final int LONGEST_SIDE = 128;
 
+  private static final int NAMED = 5;
+
   @Override
   public int suitability(Path path) {
-    return Files.isDirectory(path) || isImage(path) ? 5 : 0;
+    return Files.isDirectory(path) || ImageFile.TYPES.contains(ending(path)) ? 5 : 0;
   }
 
   @Override
   public Dataset read(Path path, Options options, Listener listener) throws IOException {
+    Optional<Path> table = options.get(DataPlugin.LABELS).map(Path::of);
     Path root = root(path, options, listener);
+    List<Path> found = find(root, table, options, listener);
+    if (table.isEmpty()) {
+      return decode(
+          root,
+          found,
+          found.stream()
+              .map(root::relativize)
+              .map(file -> file.getNameCount() > 1 ? file.getName(0).toString() : "")
+              .toList(),
+          options,
+          listener);
+    }
+    LabelTable labels = new LabelTable(table.get(), root, found, options, listener);
+    return decode(root, labels.files(), labels.labels(options, listener), options, listener)
+        .with(labels.columns());
+  }
+
+  /** The first few of a list, for a message. */
+  static String some(List<?> items) {
+    return items.stream().limit(NAMED).map(String::valueOf).collect(Collectors.joining(", "))
+        + (items.size() > NAMED ? " and " + (items.size() - NAMED) + " more" : "");
+  }
+
+  private static List<Path> find(
+      Path root, Optional<Path> table, Options options, Listener listener) {
     List<Path> all = new ArrayList<>();
     collect(root, all, 0);
-    List<ImageFile> files =
-        all.stream().filter(ImageFilesReader::isImage).map(ImageFile::probe).toList();
-    if (files.isEmpty()) {
+    table.ifPresent(
+        labels ->
+            all.removeIf(
+                file ->
+                    file.toAbsolutePath().normalize().equals(labels.toAbsolutePath().normalize())));
+    Set<String> types =
+        options
+            .get(Option.IMAGE_TYPES)
+            .map(
+                given ->
+                    given.stream()
+                        .map(type -> type.toLowerCase(Locale.ROOT).replace(".", ""))
+                        .collect(Collectors.toSet()))
+            .orElse(ImageFile.TYPES);
+    List<Path> images = all.stream().filter(file -> types.contains(ending(file))).toList();
+    List<Path> skipped = all.stream().filter(file -> !types.contains(ending(file))).toList();
+    if (images.isEmpty()) {
       throw new InputException(
-          "%s holds no PNG, JPEG, IDX or CIFAR files; give a table's file, or a folder of images.",
-          path);
+          "%s holds no images that dkm reads%s; give a table's file, or a folder of IDX, CIFAR,"
+              + " PNG, JPEG, TIFF, BMP, GIF, PNM or WebP files.",
+          root, skipped.isEmpty() ? "" : ", only " + some(skipped));
     }
-    if (files.size() < all.size()) {
+    if (!skipped.isEmpty()) {
       listener.note(
-          "Skipped " + (all.size() - files.size()) + " files that are not PNG or JPEG images.");
+          "Skipped "
+              + skipped.size()
+              + " files that are not images of a type that is read: "
+              + some(skipped)
+              + ".");
     }
+    return images;
+  }
+
+  private static Images decode(
+      Path root, List<Path> paths, List<String> labels, Options options, Listener listener) {
+    List<ImageFile> files = paths.stream().map(ImageFile::probe).toList();
     Shape shape = new Images(shape(files, options), List.of()).shape();
-    if ((double) files.size() * shape.size() > Source.budget()) {
-      throw Source.tooLarge(path.toString());
+    if (files.stream().mapToDouble(file -> file.deep() ? 1 + Float.BYTES : 1).sum() * shape.size()
+        > Source.budget()) {
+      throw Source.tooLarge(root.toString());
     }
     long changed =
         files.stream().filter(file -> !file.shape().equals(shape) || file.unusual()).count();
@@ -58,7 +117,7 @@ final class ImageFilesReader implements DataReader {
       listener.note(
           "Converted "
               + changed
-              + " images to upright, opaque, 8-bit "
+              + " images to upright, opaque "
               + (shape.columns() == 1 ? "grey" : "colour")
               + " of "
               + shape.width()
@@ -68,15 +127,8 @@ final class ImageFilesReader implements DataReader {
     }
     return new Images(
         shape,
-        files.stream()
-            .map(
-                file -> {
-                  Path relative = root.relativize(file.path());
-                  return new Images.Image(
-                      file.path().toString(),
-                      relative.getNameCount() > 1 ? relative.getName(0).toString() : "",
-                      file.pixels(shape));
-                })
+        IntStream.range(0, files.size())
+            .mapToObj(i -> files.get(i).read(labels.get(i), shape))
             .toList());
   }
 
@@ -104,11 +156,14 @@ final class ImageFilesReader implements DataReader {
     }
   }
 
-  private static boolean isImage(Path path) {
-    return Source.name(path).matches(".*\\.(png|jpe?g)");
+  private static String ending(Path path) {
+    return Source.name(path).replaceFirst("^[^.]*$|.*\\.", "");
   }
 
-  /** The size that was asked for, or else the commonest; in colour if any image is. */
+  /**
+   * The size that was asked for, or else that of most images, or else the median; in colour if any
+   * image is.
+   */
   private static Shape shape(List<ImageFile> files, Options options) {
     int channels = files.stream().mapToInt(file -> file.shape().columns()).max().orElseThrow();
     List<Integer> given = options.get(Option.IMAGE_SIZE).orElse(List.of());
@@ -125,11 +180,20 @@ final class ImageFilesReader implements DataReader {
                     file -> file.shape().withColumns(channels),
                     LinkedHashMap::new,
                     Collectors.counting()));
-    Shape common = Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey();
+    Map.Entry<Shape, Long> commonest =
+        Collections.max(counts.entrySet(), Map.Entry.comparingByValue());
+    Shape common =
+        2 * commonest.getValue() >= files.size()
+            ? commonest.getKey()
+            : Shape.image(median(files, Shape::height), median(files, Shape::width), channels);
     double shrink = Math.min(1, (double) LONGEST_SIDE / Math.max(common.height(), common.width()));
     return Shape.image(
         (int) Math.max(1, Math.round(common.height() * shrink)),
         (int) Math.max(1, Math.round(common.width() * shrink)),
         channels);
+  }
+
+  private static int median(List<ImageFile> files, ToIntFunction<Shape> side) {
+    return files.stream().map(ImageFile::shape).mapToInt(side).sorted().toArray()[files.size() / 2];
   }
 }

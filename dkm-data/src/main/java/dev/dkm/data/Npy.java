@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** One NumPy array of numbers or text. Pickled objects are never read. */
 final class Npy {
   private static final Pattern TYPE =
-      Pattern.compile("'descr':\\s*'([<>|=])(f[48]|[iu][1248]|b1|U[1-9]\\d{0,3})'");
+      Pattern.compile("'descr':\\s*'([<>|=])(f[248]|[iu][1248]|b1|U[1-9]\\d{0,3})'");
   private static final Pattern SHAPE =
       Pattern.compile("'shape':\\s*\\(((?:\\s*\\d{1,9}L?\\s*,){1,4}(?:\\s*\\d{1,9}L?)?)\\s*\\)");
 
@@ -78,6 +78,10 @@ final class Npy {
     return kind == 'f';
   }
 
+  boolean isBoolean() {
+    return kind == 'b';
+  }
+
   boolean isText() {
     return kind == 'U';
   }
@@ -93,6 +97,9 @@ final class Npy {
   /** The element at a row-major index. */
   double number(int index) {
     int at = offset(index);
+    if (kind == 'f' && itemSize == 2) {
+      return half(data.getShort(at));
+    }
     if (kind == 'f') {
       return itemSize == 4 ? data.getFloat(at) : data.getDouble(at);
     }
@@ -104,6 +111,17 @@ final class Npy {
           default -> (double) data.getLong(at);
         };
     return kind == 'u' && signed < 0 ? signed + Math.scalb(1.0, 8 * itemSize) : signed;
+  }
+
+  /** Java 17 has no float16. */
+  private static double half(short bits) {
+    int exponent = (bits >> 10) & 31;
+    int fraction = bits & 1023;
+    double size =
+        exponent == 31
+            ? Double.NaN
+            : Math.scalb(exponent == 0 ? 2.0 * fraction : 1024.0 + fraction, exponent - 25);
+    return bits < 0 ? -size : size;
   }
 
   private String text(int index) {

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -58,7 +59,7 @@ final class NpzReader implements DataReader {
             path, x.shape[0], y.get(0).size());
       }
       if (x.shape.length > 2) {
-        return images(x, y, path, listener);
+        return images(x, y, path);
       }
       return new Table(
           Stream.concat(columns(x, "x", path).stream(), y.stream()).toList(),
@@ -89,47 +90,62 @@ final class NpzReader implements DataReader {
         .toList();
   }
 
-  private static Images images(Npy x, List<Column> y, Path path, Listener listener) {
+  private static Images images(Npy x, List<Column> y, Path path) {
     var range =
         IntStream.range(0, x.isText() ? 0 : x.size()).mapToDouble(x::number).summaryStatistics();
     if (x.shape.length > 4
-        || y.size() > 1
         || x.isText()
-        || !(range.getMin() >= 0 && range.getMax() <= 255)) {
+        || !Float.isFinite((float) range.getMin())
+        || !Float.isFinite((float) range.getMax())) {
       throw new InputException(
-          "In %s, images need x as [rows, height, width, channels] from 0 to 255 or 0 to 1, and one"
-              + " label each in y; rescale or reshape them.",
+          "In %s, images need x as finite numbers in [rows, height, width, channels]; reshape them,"
+              + " or fill in their gaps.",
           path);
     }
-    if ((long) x.shape[0] * ROW_BYTES > Source.budget()) {
+    double gain = x.isFloat() && range.getMin() >= 0 && range.getMax() <= 1 ? 255 : 1;
+    // A mask's bytes stay 0 and 1, which is what models of format version 1 were trained on.
+    double white = x.isBoolean() ? 1 : 255 / gain;
+    boolean bytes =
+        !x.isBoolean()
+            && range.getMin() >= 0
+            && range.getMax() <= 255
+            && (!x.isFloat()
+                || IntStream.range(0, x.size())
+                    .mapToDouble(i -> gain * x.number(i))
+                    .allMatch(value -> Math.abs(value - Math.rint(value)) < 1e-3));
+    if ((long) x.shape[0] * ROW_BYTES + (bytes ? 0 : (long) Float.BYTES * x.size())
+        > Source.budget()) {
       throw Source.tooLarge(path.toString());
-    }
-    double gain = x.isFloat() && range.getMax() <= 1 ? 255 : 1;
-    if (x.isFloat()) {
-      listener.note(
-          "Rounded the pixels, taken as running from 0 to "
-              + (int) (255 / gain)
-              + ", to 256 levels.");
     }
     boolean planar = x.shape.length == 4 && x.shape[1] <= 4 && x.shape[3] > 4;
     Shape shape =
         planar
             ? Shape.image(x.shape[2], x.shape[3], x.shape[1])
             : Shape.image(x.shape[1], x.shape[2], x.shape.length == 4 ? x.shape[3] : 1);
-    return new Images(
-        shape,
-        IntStream.range(0, x.shape[0])
-            .mapToObj(
-                row -> {
-                  byte[] pixels = new byte[shape.size()];
-                  for (int i = 0; i < pixels.length; i++) {
-                    pixels[i] = (byte) Math.round(gain * x.number(row * pixels.length + i));
-                  }
-                  return new Images.Image(
-                      Integer.toString(row),
-                      y.isEmpty() ? "" : y.get(0).text(row),
-                      planar ? CifarReader.interleave(pixels, 0, shape) : pixels);
-                })
-            .toList());
+    Optional<int[]> hot = OneHot.classes(y);
+    int positions = shape.height() * shape.width();
+    List<Images.Image> images = new ArrayList<>();
+    for (int row = 0; row < x.shape[0]; row++) {
+      byte[] pixels = new byte[shape.size()];
+      float[] fine = new float[bytes ? 0 : pixels.length];
+      for (int i = 0; i < pixels.length; i++) {
+        double value =
+            x.number(
+                row * pixels.length
+                    + (planar ? i % shape.columns() * positions + i / shape.columns() : i));
+        pixels[i] = (byte) Math.max(0, Math.min(255, Math.round(gain * value)));
+        if (!bytes) {
+          fine[i] = (float) (value / white);
+        }
+      }
+      String label =
+          hot.isPresent()
+              ? Integer.toString(hot.get()[row])
+              : y.size() == 1 ? y.get(0).text(row) : "";
+      images.add(new Images.Image(Integer.toString(row), label, pixels, fine));
+    }
+    return y.size() > 1 && hot.isEmpty()
+        ? new Images(shape, images).with(Table.of(y))
+        : new Images(shape, images);
   }
 }

@@ -1,6 +1,7 @@
 package dev.dkm.data;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
@@ -10,18 +11,27 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.core.Dkm;
 import dev.dkm.samples.NumPyFiles;
 import dev.dkm.samples.Samples;
+import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBuffer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
+import javax.imageio.ImageTypeSpecifier;
+import javax.imageio.ImageWriter;
+import javax.imageio.stream.ImageOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,7 +65,7 @@ class ImagesTest {
             "dog[-1, -1, -1]",
             "dog[100, 100, 100]",
             "dog[100, 100, 100]");
-    assertThat(notes.text()).contains("Converted 4 images", "Skipped 1 files");
+    assertThat(notes.text()).contains("Converted 4 images", "Skipped 1 files", "Thumbs.db");
   }
 
   /** The stored picture is 32 wide and 16 high, and white in its top left corner alone. */
@@ -163,6 +173,136 @@ class ImagesTest {
     Samples.assertRefused(
         () -> DKM.read(npz(Map.of("x", NumPyFiles.npy("|O", false, "2,", new byte[9])))),
         "not a plain array");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tif", "bmp", "gif"})
+  void otherFormatsGiveThePixelsOfAPng(String format) throws IOException {
+    BufferedImage image = new BufferedImage(2, 1, BufferedImage.TYPE_3BYTE_BGR);
+    image.setRGB(0, 0, 2, 1, new int[] {0xff0000, 0x0066cc}, 0, 2);
+    Path file = folder.resolve("a." + format);
+    assertThat(ImageIO.write(image, format, file.toFile())).isTrue();
+    assertThat(read(file, Options.DEFAULTS).get(0).pixels())
+        .containsExactly(255, 0, 0, 0, 0x66, 0xcc);
+  }
+
+  @Test
+  void aSixteenBitPgmKeepsItsLevels() throws IOException {
+    Path file =
+        Files.write(
+            folder.resolve("a.pgm"),
+            "P5 2 1 65535\n\4\6\4\7".getBytes(StandardCharsets.ISO_8859_1));
+    assertThat(read(file, Options.DEFAULTS).get(0).value(1))
+        .isCloseTo(1031 / 65535.0, within(1e-8));
+  }
+
+  @Test
+  void aFloatingPointTiffIsNotClipped() throws IOException {
+    BufferedImage image =
+        ImageTypeSpecifier.createInterleaved(
+                ColorSpace.getInstance(ColorSpace.CS_GRAY),
+                new int[] {0},
+                DataBuffer.TYPE_FLOAT,
+                false,
+                false)
+            .createBufferedImage(2, 1);
+    image.getRaster().setPixels(0, 0, 2, 1, new float[] {-3.5f, 900});
+    Iterator<ImageWriter> writers = ImageIO.getImageWritersByFormatName("tiff");
+    ImageWriter jdk =
+        Stream.generate(writers::next)
+            .filter(writer -> writer.getClass().getModule().isNamed())
+            .findFirst()
+            .orElseThrow();
+    try (ImageOutputStream out =
+        ImageIO.createImageOutputStream(folder.resolve("a.tif").toFile())) {
+      jdk.setOutput(out);
+      jdk.write(image);
+    }
+    assertThat(read(folder.resolve("a.tif"), Options.DEFAULTS).get(0).fine())
+        .containsExactly(-3.5f, 900);
+  }
+
+  @Test
+  void imagesOfManySizesTakeTheMedianOne() throws IOException {
+    for (int side : new int[] {2, 9, 5}) {
+      write(side + ".png", BufferedImage.TYPE_BYTE_GRAY, side, 0);
+    }
+    assertThat(read(folder, Options.DEFAULTS).shape()).isEqualTo(Shape.image(5, 5, 1));
+  }
+
+  @Test
+  void deepImagesKeepEveryLevelAlsoWhenResized() throws IOException {
+    Images.Image image =
+        read(
+                write("deep.png", BufferedImage.TYPE_USHORT_GRAY, 4, 1031),
+                Options.DEFAULTS.with(Option.IMAGE_SIZE, List.of(2, 2, 3)))
+            .get(0);
+    assertThat(image.value(11)).isCloseTo(1031 / 65535.0, within(1e-8));
+    assertThat(image.pixels()).containsOnly(4);
+  }
+
+  @Test
+  void arraysOfAnyNumberTypeKeepTheirValuesAndOneHotLabelsAreLabels() throws IOException {
+    byte[] y = NumPyFiles.npy("|u1", false, "2, 3", new byte[] {0, 0, 1, 0, 1, 0});
+    Map<String, byte[]> arrays =
+        Map.of(
+            "|b1",
+            new byte[] {0, 1},
+            ">f2",
+            new byte[] {0, 0, 0x3c, 0},
+            ">i2",
+            new byte[] {-1, 1, 3, -4},
+            ">f4",
+            ByteBuffer.allocate(8).putFloat(0).putFloat(1e-3f).array());
+    Map<String, Double> second = Map.of("|b1", 1.0, ">f2", 1.0, ">i2", 4.0, ">f4", 1e-3);
+    for (String type : arrays.keySet()) {
+      Images images =
+          read(
+              npz(Map.of("x", NumPyFiles.npy(type, false, "2, 1, 1", arrays.get(type)), "y", y)),
+              Options.DEFAULTS);
+      assertThat(images.get(1).value(0)).as(type).isCloseTo(second.get(type), within(1e-9));
+      assertThat(List.of(images.get(0).label(), images.get(1).label())).containsExactly("2", "1");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "file,kind\nb.png,dog\na.png,cat\n",
+        "a.png,cat\nb.png,dog\n",
+        "kind;id\ncat;a\ndog;b\n",
+        "path,size,label\nC:\\flat\\a.png,1,cat\n./flat/b.png,2,dog\n",
+        "file,dog,cat\na.png,0,1\nb.png,1,0\ngone.png,1,0\n"
+      })
+  void aTableLabelsAFlatFolderHoweverItIsWritten(String text) throws IOException {
+    write("flat/a.png", BufferedImage.TYPE_BYTE_GRAY, 2, 1);
+    write("flat/b.png", BufferedImage.TYPE_BYTE_GRAY, 2, 2);
+    write("flat/c.png", BufferedImage.TYPE_BYTE_GRAY, 2, 3);
+    Images images =
+        read(
+            folder.resolve("flat"),
+            Options.DEFAULTS.with(
+                DataPlugin.LABELS,
+                Files.writeString(folder.resolve("flat/labels.csv"), text).toString()));
+    assertThat(
+            IntStream.range(0, images.rows())
+                .mapToObj(row -> images.get(row).label() + images.get(row).pixels()[0]))
+        .containsExactly("cat1", "dog2");
+    assertThat(notes.text())
+        .contains("Left out 1 images", "c.png")
+        .doesNotContain("Skipped 1 files");
+  }
+
+  @Test
+  void aTableOfLabelsThatDoesNotFitItsFolderIsRefused() throws IOException {
+    write("flat/a.png", BufferedImage.TYPE_BYTE_GRAY, 2, 1);
+    write("flat/a.PNG.png", BufferedImage.TYPE_BYTE_GRAY, 2, 1);
+    Path labels = folder.resolve("labels.csv");
+    Options options = Options.DEFAULTS.with(DataPlugin.LABELS, labels.toString());
+    Files.writeString(labels, "file,kind\nx.png,cat\n");
+    Samples.assertRefused(() -> read(folder.resolve("flat"), options), "No column", "file names");
+    Files.writeString(labels, "file,kind\na.png,cat\na,dog\n");
+    Samples.assertRefused(() -> read(folder.resolve("flat"), options), "line 3", "again", "line 2");
   }
 
   private Path npz(Map<String, byte[]> arrays) throws IOException {

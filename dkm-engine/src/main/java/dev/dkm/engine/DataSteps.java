@@ -27,6 +27,11 @@ final class DataSteps {
       case WINDOW_MEAN -> new WindowMean<>((Window) node.attribute(), from, to, false, in[0], out);
       case WINDOW_MEAN_GRADIENT ->
           new WindowMean<>((Window) node.attribute(), to, from, true, in[0], out);
+      case MAX_POOL -> new MaxPool<>((Integer) node.attribute(), from, to, in[0], out);
+      case MAX_POOL_GRADIENT ->
+          new MaxPool.Gradient<>(
+              (Integer) node.attribute(), from, node.input(1).shape(), in[0], in[1], in[2], out);
+      case PATCHES -> patches(from, to, (Integer) node.attribute(), in[0], out);
       case POOL ->
           frame -> {
             int slab = frame.examples * to.columns();
@@ -53,6 +58,29 @@ final class DataSteps {
             }
           };
       default -> throw new IllegalArgumentException(node.op() + " cannot run on data");
+    };
+  }
+
+  private static <A> Step<A> patches(Shape from, Shape to, int stride, int in, int out) {
+    int channels = from.columns();
+    int size = (int) Math.sqrt((double) to.columns() / channels);
+    return frame -> {
+      int n = frame.examples;
+      for (int p = 0; p < to.height() * to.width(); p++) {
+        for (int tap = 0; tap < size * size; tap++) {
+          int y = Math.min(p / to.width() * stride + tap / size, from.height() - 1);
+          int x = Math.min(p % to.width() * stride + tap % size, from.width() - 1);
+          frame.compute.copy(
+              frame.get(in),
+              (y * from.width() + x) * n * channels,
+              channels,
+              frame.get(out),
+              p * n * to.columns() + tap * channels,
+              to.columns(),
+              n,
+              channels);
+        }
+      }
     };
   }
 

@@ -19,7 +19,6 @@ import dev.dkm.api.spi.Settings;
 final class GramLayer implements Layer {
   private static final int FIRST_BATCH = 64;
   private static final double RIDGE = 0.1;
-  private static final double LEAST_VARIANCE = 1e-8;
 
   private final double nu;
   private final boolean stochastic;
@@ -37,7 +36,7 @@ final class GramLayer implements Layer {
 
   @Override
   public Blocks apply(Blocks input, LayerContext context) {
-    Whitened whitened = standardise ? standardised(input.whiten(), context) : input.whiten();
+    Whitened whitened = standardise ? Standardise.columns(input.whiten(), context) : input.whiten();
     Blocks output = input;
     if (Double.isFinite(nu) && context.learnsGrams()) {
       output = learn(whitened, input.t(), context);
@@ -64,23 +63,6 @@ final class GramLayer implements Layer {
           (taylor ? taylorDivergence(whitened.chol(), w) : Whitened.divergence(w)).times(nu));
     }
     return whitened.withGram(stochastic ? regularised(whitened.chol(), w, context) : w);
-  }
-
-  /**
-   * Gives each column of z unit variance and a learned mean. A kernel's values share a large
-   * constant part, which would otherwise drown the part that tells examples apart.
-   */
-  private static Whitened standardised(Whitened input, LayerContext context) {
-    Expr z = input.z();
-    Expr centred = z.minus(context.frozen("mean", Sums.groupMeans(z), Sums.columnMeans(z)));
-    Expr square = centred.square();
-    Expr variance = context.frozen("variance", Sums.groupMeans(square), Sums.columnMeans(square));
-    Expr shift =
-        context.matrix("shift", RateGroup.HYPER, random -> Matrix.filled(1, z.columns(), 0));
-    return new Whitened(
-        input.chol(),
-        centred.div(variance.plus(LEAST_VARIANCE).sqrt()).plus(shift),
-        input.residual());
   }
 
   /**

@@ -28,6 +28,11 @@ public final class InducingPlugin implements Plugin {
             + " standardise)",
         GramLayer::new);
     extensions.add(
+        Layer.class,
+        "standardise",
+        "Gives each whitened feature unit variance and a learned mean (scale)",
+        settings -> new Standardise(settings.number("scale", 1, 1e-6, 1e6)));
+    extensions.add(
         InducingSelector.class, "random", "Distinct rows at random", settings -> Selectors::random);
     extensions.add(
         InducingSelector.class,

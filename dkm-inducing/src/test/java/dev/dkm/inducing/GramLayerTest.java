@@ -6,8 +6,11 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Table;
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.math.Sums;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Dkm;
 import dev.dkm.core.probe.Design;
@@ -77,5 +80,48 @@ class GramLayerTest {
         .first()
         .isEqualTo(model.deepKernelGrams(data, 0).get(0));
     assertThat(model.grams(data, 0).get(1)).isNotEqualTo(model.deepKernelGrams(data, 0).get(1));
+  }
+
+  @Test
+  void standardiseGivesUnitVariancesAndAnInfiniteNuLeavesThem() {
+    List<Spec> layers =
+        List.of(
+            Samples.spec("kernel(nugget=0.01)"),
+            Rig.PROBE,
+            Samples.spec("standardise(scale=2)"),
+            Rig.PROBE,
+            Samples.spec("gram(nu=inf)"));
+    Matrix shift = Matrix.of(new double[] {0.5, 0, -1, 0});
+    List<Rig.Probe> probes =
+        new Rig(
+                BENCH,
+                Design.of(
+                    Samples.spec("dense-input(inducing=4)"), layers, "gaussian", Shape.row(2), 1),
+                Rig.random(9, 2, 1),
+                Rig.random(9, 1, 2),
+                Map.of("3.standardise/shift", shift))
+            .probes();
+    Expr chol = Matrices.cholesky(Expr.of(probes.get(0).ii()));
+    Expr z =
+        Matrices.product(
+            Expr.of(probes.get(0).ti()), Matrices.transpose(Matrices.invertLower(chol)));
+    Expr centred = z.minus(Sums.columnMeans(z));
+    Expr expected =
+        centred
+            .div(Sums.columnMeans(centred.square()).plus(1e-8).sqrt())
+            .plus(Expr.of(shift))
+            .times(2);
+    Samples.assertClose(
+        probes.get(1).ti().toArray(),
+        Rig.constant(Matrices.product(expected, Matrices.transpose(chol))).toArray(),
+        1e-10,
+        "ti");
+    Samples.assertClose(
+        probes.get(1).t().toArray(),
+        Rig.constant(Sums.squaresPerRow(expected)).toArray(),
+        1e-10,
+        "t");
+    assertThat(probes.get(1).ii()).isEqualTo(probes.get(0).ii());
+    assertThat(probes.get(2)).isEqualTo(probes.get(1));
   }
 }

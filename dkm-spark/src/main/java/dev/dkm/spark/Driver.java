@@ -21,6 +21,11 @@ final class Driver {
           Option.FOLDS,
           Option.GROUP,
           Option.LIMIT,
+          Option.TIME_LIMIT,
+          Option.PACE,
+          Option.VALIDATION,
+          Option.CALIBRATION,
+          Option.INIT,
           Option.CHECKPOINT,
           Option.CHECKPOINT_EVERY,
           Option.CHECKPOINT_AFTER);

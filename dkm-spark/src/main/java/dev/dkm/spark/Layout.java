@@ -140,7 +140,14 @@ record Layout(
   Dataset read(List<Row> rows, @Nullable StructField label) {
     Optional<Column> labels = Optional.ofNullable(label).map(field -> column(rows, field, false));
     if (kind == Kind.BYTES || kind == Kind.SPARK_IMAGE) {
-      return images(rows, labels);
+      Images images = images(rows, labels);
+      return sides.isEmpty()
+          ? images
+          : images.with(
+              Table.of(
+                  Stream.concat(
+                          sides.stream().map(field -> column(rows, field, true)), labels.stream())
+                      .toList()));
     }
     List<Column> inputs =
         kind == Kind.VECTOR

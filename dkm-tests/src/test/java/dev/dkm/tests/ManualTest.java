@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
+import dev.dkm.api.OptionTopic;
 import dev.dkm.api.Options;
 import dev.dkm.core.Dkm;
 import dev.dkm.data.DemoData;
@@ -71,9 +72,9 @@ class ManualTest {
       table.append(
           String.join(
               " | ",
-              option.topic() == Option.Topic.CONFIG
+              option.topic() == OptionTopic.CONFIG
                   ? "|"
-                  : "| `" + (option + " " + option.label()).strip() + "`",
+                  : "| `" + (option + " " + option.label().replace("|", "\\|")).strip() + "`",
               "`" + option.name() + "`",
               option.topic().name().toLowerCase(Locale.ROOT),
               option.help().replace("*", "\\*") + " |\n"));

@@ -63,6 +63,8 @@ class PropertiesTest {
               Samples.spec("gram(standardise=true)"),
               Spec.of("skip").with("branch", List.of(kernel, Spec.of("gram"))),
               Spec.of("nystrom-pool"),
+              Spec.of("max-pool"),
+              Spec.of("standardise"),
               Rig.POOL);
       layers.addAll(
           List.of(

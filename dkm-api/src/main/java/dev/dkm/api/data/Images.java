@@ -3,15 +3,18 @@ package dev.dkm.api.data;
 import dev.dkm.api.InputException;
 import dev.dkm.api.math.Shape;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Images of one size, kept as a byte for each value. */
+/** Images of one size, kept as a byte for each value unless that would lose detail. */
 public final class Images implements Dataset {
   /** The most values in one image: 1024 by 1024 pixels of four channels. */
   public static final int MOST_VALUES = 1 << 22;
 
   private final Shape shape;
   private final List<Image> images;
+  private final @Nullable Table columns;
 
   /**
    * One image. It owns its pixels, which nobody may change.
@@ -19,12 +22,31 @@ public final class Images implements Dataset {
    * @param name its index or path
    * @param label its class, or empty if that is unknown
    * @param pixels unsigned, laid out as [height, width, channels]
+   * @param fine the same values where bytes cannot hold them, with 0 as black and 1 as white but no
+   *     bounds; otherwise empty
    */
   @SuppressWarnings("ArrayRecordComponent") // A copy would double the memory that a data set takes.
-  public record Image(String name, String label, byte[] pixels) {}
+  public record Image(String name, String label, byte[] pixels, float[] fine) {
+    private static final float[] NONE = {};
+
+    /** An image of 8 bits. */
+    public Image(String name, String label, byte[] pixels) {
+      this(name, label, pixels, NONE);
+    }
+
+    /** One value at its full precision, with 0 as black and 1 as white. */
+    public double value(int index) {
+      return fine.length > 0 ? fine[index] : (pixels[index] & 255) / 255.0;
+    }
+  }
 
   /** Images of a {@link Shape#image} shape, whose columns are the channels. */
   public Images(Shape shape, List<Image> images) {
+    this(shape, images, null);
+  }
+
+  private Images(Shape shape, List<Image> images, @Nullable Table columns) {
+    this.columns = columns;
     if (Math.min(shape.columns(), Math.min(shape.height(), shape.width())) < 1
         || (double) shape.height() * shape.width() * shape.columns() > MOST_VALUES) {
       throw new InputException(
@@ -35,10 +57,14 @@ public final class Images implements Dataset {
     this.shape = shape;
     this.images = List.copyOf(images);
     for (Image image : images) {
-      if (image.pixels().length != shape.size()) {
+      if (image.pixels().length != shape.size()
+          || (image.fine().length > 0 && image.fine().length != shape.size())) {
         throw new InputException(
             "Image %s has %d values; give each image the %d of shape %s.",
-            image.name(), image.pixels().length, shape.size(), shape);
+            image.name(),
+            image.pixels().length == shape.size() ? image.fine().length : image.pixels().length,
+            shape.size(),
+            shape);
       }
     }
   }
@@ -53,6 +79,23 @@ public final class Images implements Dataset {
     return images.get(row);
   }
 
+  /**
+   * These images with a row of a table each, whose columns options can name as targets, weights or
+   * groups.
+   */
+  public Images with(Table table) {
+    if (table.rows() != rows()) {
+      throw new InputException(
+          "The table has %d rows for %d images; give one for each.", table.rows(), rows());
+    }
+    return new Images(shape, images, table);
+  }
+
+  /** The table that came with the images, if any. */
+  public Optional<Table> columns() {
+    return Optional.ofNullable(columns);
+  }
+
   /** These images stretched to another size, with grey and colour converted as needed. */
   public Images convert(Shape target) {
     if (target.equals(shape)) {
@@ -65,14 +108,8 @@ public final class Images implements Dataset {
     }
     return new Images(
         target,
-        images.stream()
-            .map(
-                image ->
-                    new Image(
-                        image.name(),
-                        image.label(),
-                        Resampler.resample(image.pixels(), shape, target)))
-            .toList());
+        images.stream().map(image -> Resampler.resample(image, shape, target)).toList(),
+        columns);
   }
 
   @Override
@@ -82,6 +119,9 @@ public final class Images implements Dataset {
 
   @Override
   public Images select(int... rows) {
-    return new Images(shape, IntStream.of(rows).mapToObj(images::get).toList());
+    return new Images(
+        shape,
+        IntStream.of(rows).mapToObj(images::get).toList(),
+        columns == null ? null : columns.select(rows));
   }
 }

@@ -1,13 +1,28 @@
 package dev.dkm.api.data;
 
 import dev.dkm.api.math.Shape;
+import java.util.function.IntToDoubleFunction;
 
 /** Resizes by averaging over areas. It avoids java.desktop, which services often lack. */
 final class Resampler {
   private Resampler() {}
 
-  static byte[] resample(byte[] pixels, Shape from, Shape to) {
-    byte[] result = new byte[to.size()];
+  static Images.Image resample(Images.Image image, Shape from, Shape to) {
+    double[] coarse = resample(at -> image.pixels()[at] & 255, from, to);
+    double[] precise = image.fine().length == 0 ? new double[0] : resample(image::value, from, to);
+    byte[] pixels = new byte[coarse.length];
+    float[] fine = new float[precise.length];
+    for (int i = 0; i < pixels.length; i++) {
+      pixels[i] = (byte) Math.round(coarse[i]);
+    }
+    for (int i = 0; i < fine.length; i++) {
+      fine[i] = (float) precise[i];
+    }
+    return new Images.Image(image.name(), image.label(), pixels, fine);
+  }
+
+  private static double[] resample(IntToDoubleFunction pixels, Shape from, Shape to) {
+    double[] result = new double[to.size()];
     double tall = (double) from.height() / to.height();
     double wide = (double) from.width() / to.width();
     for (int at = 0; at < result.length; at++) {
@@ -28,7 +43,7 @@ final class Resampler {
                       at % to.columns());
         }
       }
-      result[at] = (byte) Math.round(sum / (tall * wide));
+      result[at] = sum / (tall * wide);
     }
     return result;
   }
@@ -37,12 +52,12 @@ final class Resampler {
     return Math.min(pixel + 1, start + length) - Math.max(pixel, start);
   }
 
-  private static double value(byte[] pixels, int at, int have, int want, int channel) {
+  private static double value(IntToDoubleFunction pixels, int at, int have, int want, int channel) {
     if (have > want) { // ITU-R BT.601 luma
-      return 0.299 * (pixels[at] & 255)
-          + 0.587 * (pixels[at + 1] & 255)
-          + 0.114 * (pixels[at + 2] & 255);
+      return 0.299 * pixels.applyAsDouble(at)
+          + 0.587 * pixels.applyAsDouble(at + 1)
+          + 0.114 * pixels.applyAsDouble(at + 2);
     }
-    return pixels[at + (have == want ? channel : 0)] & 255;
+    return pixels.applyAsDouble(at + (have == want ? channel : 0));
   }
 }

@@ -40,7 +40,7 @@ public enum Op {
   /** Attribute: the place to name if it fails. */
   CHOLESKY(false),
   INVERT_LOWER(false),
-  /** One row of eigenvalues, then a row for each eigenvector. */
+  /** One row of rising eigenvalues, then a row for each eigenvector. */
   EIGEN(false),
   /** This and the next four have a {@link Window} as their attribute. */
   CONVOLVE(false),
@@ -48,6 +48,12 @@ public enum Op {
   CONVOLVE_FILTER_GRADIENT(false),
   WINDOW_MEAN(false),
   WINDOW_MEAN_GRADIENT(false),
+  /** This and the next have the side of a square as their attribute. */
+  MAX_POOL(false),
+  /** Inputs: the image, its maxima, and the gradient by those. */
+  MAX_POOL_GRADIENT(false),
+  /** Attribute: the stride. */
+  PATCHES(false),
   /** Sums over each example's positions; the adjoint of SPREAD. */
   POOL(false),
   SPREAD(false);

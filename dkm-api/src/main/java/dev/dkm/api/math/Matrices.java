@@ -105,11 +105,27 @@ public final class Matrices {
    * serves for initialising.
    */
   public static Expr mapEigenvalues(Expr a, UnaryOperator<Expr> f) {
-    int n = square(a).columns();
-    Expr both = Node.of(Op.EIGEN, Shape.shared(n + 1, n), a);
-    Expr values = product(Expr.of(Matrix.of(1, n + 1, (i, j) -> j == 0 ? 1 : 0)), both);
-    Expr vectors = product(Expr.of(Matrix.of(n, n + 1, (i, j) -> j == i + 1 ? 1 : 0)), both);
-    return product(transpose(vectors).times(f.apply(values)), vectors);
+    Expr both = eigen(a);
+    Expr vectors = rows(both, 1, a.columns());
+    return product(transpose(vectors).times(f.apply(rows(both, 0, 1))), vectors);
+  }
+
+  /**
+   * A symmetric matrix's eigenvectors of the largest eigenvalues, a row each. It has no derivative
+   * either.
+   */
+  public static Expr eigenvectors(Expr a, int count) {
+    Objects.checkFromIndexSize(0, count, a.columns());
+    return rows(eigen(a), 1 + a.columns() - count, count);
+  }
+
+  private static Expr eigen(Expr a) {
+    return Node.of(Op.EIGEN, Shape.shared(square(a).columns() + 1, a.columns()), a);
+  }
+
+  private static Expr rows(Expr a, int first, int count) {
+    return product(
+        Expr.of(Matrix.of(count, a.shape().height(), (i, j) -> j == first + i ? 1 : 0)), a);
   }
 
   private static Expr factor(Op op, Expr a) {

@@ -35,6 +35,27 @@ public final class Windows {
         Op.WINDOW_MEAN, window.output(data(image).shape(), image.columns()), window, image);
   }
 
+  /**
+   * Each column's largest entry in squares that do not overlap; those at the far edges may be cut
+   * short. At a tie the derivative is the first entry's.
+   */
+  public static Expr max(Expr image, int size) {
+    return Node.with(Op.MAX_POOL, strided(image, size, image.columns()), size, image);
+  }
+
+  /**
+   * The square that starts at every {@code stride}th position, as a row laid out as [size, size,
+   * columns]. The last line and column repeat past the edge. It has no derivative, so it serves for
+   * an input layer.
+   */
+  public static Expr patches(Expr image, int size, int stride) {
+    if (size < 1) {
+      throw new InputException("A patch has size %d; use at least 1.", size);
+    }
+    return Node.with(
+        Op.PATCHES, strided(image, stride, size * size * image.columns()), stride, image);
+  }
+
   /** The mean over all positions: one row for each example. */
   public static Expr pool(Expr image) {
     int positions = data(image).shape().height() * image.shape().width();
@@ -50,6 +71,10 @@ public final class Windows {
           "Cannot spread %s; pool it to one row for each example.", row.shape());
     }
     return Node.of(Op.SPREAD, Shape.image(height, width, row.columns()), row);
+  }
+
+  private static Shape strided(Expr image, int stride, int columns) {
+    return new Window(1, stride).output(data(image).shape(), columns);
   }
 
   static Expr data(Expr a) {

@@ -15,6 +15,8 @@ public record SideColumn(Option<String> option, Kind kind) {
     NUMBER,
     /** 1, true or yes, and 0, false or no. A gap is 0. */
     FLAG,
+    /** A number of at least 0 that only training reads. A gap is 1. */
+    WEIGHT,
     /**
      * A standard deviation in the target's units, which arrives as a variance in the model's. A gap
      * is the training mean.

@@ -15,6 +15,7 @@ import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.core.internal.train.Blueprint;
 import dev.dkm.core.internal.train.Fit;
+import dev.dkm.core.internal.train.MirrorCheck;
 import dev.dkm.core.internal.train.RemoteFit;
 import dev.dkm.engine.Workers;
 
@@ -23,6 +24,7 @@ public final class DistributedFit {
   /** Every step is a job with a fixed cost, so a longer schedule gets larger batches instead. */
   private static final int MOST_STEPS = 4000;
 
+  private final Workers workers = new Workers(Runtime.getRuntime().availableProcessors());
   private final Registry registry;
   private final TrainingData sample;
   private final Blueprint blueprint;
@@ -39,9 +41,16 @@ public final class DistributedFit {
   public DistributedFit(Dataset first, int rows, Options options, Listener listener) {
     this.registry = Host.registry().with(options.asMap());
     this.sample = Fit.prepare(registry, first, options, Rules.CURRENT, listener);
-    this.blueprint = blueprint(registry, sample.encoder(), rows, options);
+    this.options =
+        MirrorCheck.settle(
+            registry,
+            workers,
+            sample,
+            options,
+            trial -> Blueprint.of(registry, sample.encoder(), rows, trial).plan(),
+            listener);
+    this.blueprint = blueprint(registry, sample.encoder(), rows, this.options);
     this.rows = rows;
-    this.options = options;
     this.listener = listener;
   }
 
@@ -60,14 +69,7 @@ public final class DistributedFit {
             blueprint.plan().augmentations(),
             options,
             Fit.seed(options, 0));
-    return RemoteFit.run(
-        registry,
-        new Workers(Runtime.getRuntime().availableProcessors()),
-        sample,
-        blueprint,
-        remote,
-        options,
-        listener);
+    return RemoteFit.run(registry, workers, sample, blueprint, remote, options, listener);
   }
 
   private static Blueprint blueprint(

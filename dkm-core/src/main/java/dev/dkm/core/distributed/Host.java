@@ -67,7 +67,10 @@ public final class Host {
   /** The columns that a model reads beside its inputs, where they are present. */
   public static List<String> sideColumns(Model model) {
     return ((ModelDescription) model.info())
-        .encoder().sides().stream().map(SideInput::column).toList();
+        .encoder().sides().stream()
+            .filter(side -> !side.isWeight())
+            .map(SideInput::column)
+            .toList();
   }
 
   /** The columns that training with these options reads beside its inputs and its target. */

@@ -36,6 +36,11 @@ public final class Shard implements Serializable {
   private final List<double[]> sides = new ArrayList<>();
   private int size;
 
+  /** A byte b stands for the feature {@code (b / 255 - black) / range}. */
+  private double black;
+
+  private double range = 1;
+
   /** An empty shard. */
   public Shard(int index, int shards) {
     this.index = index;
@@ -58,6 +63,8 @@ public final class Shard implements Serializable {
    */
   public void add(Dataset data, byte[] preprocessing) {
     Encoder encoder = Encoder.of(Headers.read(preprocessing, EncoderEntry.class));
+    black = encoder.pixels().mean();
+    range = encoder.pixels().sd();
     int sideCount = encoder.sides().size();
     Examples examples = encoder.encode(data, Listener.SILENT);
     double[] x = new double[encoder.features().size()];
@@ -77,7 +84,8 @@ public final class Shard implements Serializable {
       System.arraycopy(y, 0, targets.get(size / GROUP), size % GROUP * y.length, y.length);
       if (encoder.takesImages()) {
         for (int i = 0; i < x.length; i++) {
-          pixels.get(size / GROUP)[size % GROUP * x.length + i] = (byte) Math.round(WHITE * x[i]);
+          pixels.get(size / GROUP)[size % GROUP * x.length + i] =
+              (byte) Math.round(WHITE * encoder.pixels().decode(x[i]));
         }
       } else {
         System.arraycopy(x, 0, features.get(size / GROUP), size % GROUP * x.length, x.length);
@@ -108,7 +116,7 @@ public final class Shard implements Serializable {
       copy(features, id, into);
       byte[] bytes = pixels.get(id / GROUP / shards);
       for (int i = 0, width = bytes.length / GROUP; i < width; i++) {
-        into[i] = (bytes[id % GROUP * width + i] & 255) / WHITE;
+        into[i] = (bytes[id % GROUP * width + i] & 255) / WHITE / range - black / range;
       }
     }
 

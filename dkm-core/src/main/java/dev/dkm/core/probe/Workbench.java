@@ -80,7 +80,7 @@ public final class Workbench {
 
   /** Fits a model. */
   public Model fit(Dataset data, Options options) {
-    return new Fit(registry, workers, data, options, Listener.SILENT).start("");
+    return new Fit(registry, workers, data, options, Listener.SILENT).start();
   }
 
   /** A model, after a trip through its file. */

@@ -17,10 +17,13 @@ public final class Simplifier {
 
   private Simplifier() {}
 
-  /** Merges equal expressions, and folds a product into the convolution that only it reads. */
+  /**
+   * Merges equal expressions, drops steps that cancel, and folds a product into the convolution
+   * that only it reads.
+   */
   public static List<Expr> fold(List<Expr> roots) {
     Simplifier simplifier = new Simplifier();
-    List<Expr> merged = Graphs.rewrite(roots, (old, node) -> simplifier.intern(node));
+    List<Expr> merged = Graphs.rewrite(roots, (old, node) -> simplifier.cancel(node));
     Map<Expr, Integer> uses = new HashMap<>();
     Stream.concat(
             merged.stream(),
@@ -49,6 +52,26 @@ public final class Simplifier {
   public static List<Expr> lower(List<Expr> roots) {
     Simplifier simplifier = new Simplifier();
     return Graphs.rewrite(roots, (old, node) -> simplifier.lower(node));
+  }
+
+  /** A layer that whitens the blocks which the last one has just put together undoes its work. */
+  private Expr cancel(Node node) {
+    if (node.op() == Op.SUBTRACT && node.input(0).equals(node.input(1))) {
+      return Expr.of(0).broadcastTo(node.shape());
+    }
+    if (isTimesTransposed(node) && node.input(1).node().op() == Op.INVERT_LOWER) {
+      Node inner = node.input(0).node();
+      if (isTimesTransposed(inner)
+          && inner.input(1).equals(node.input(1).node().input(0))
+          && inner.input(1).node().structure() == Structure.LOWER) {
+        return inner.input(0);
+      }
+    }
+    return intern(node);
+  }
+
+  private static boolean isTimesTransposed(Node node) {
+    return node.attribute().equals(new ProductForm(false, true, Structure.FULL));
   }
 
   private Expr lower(Node node) {

@@ -17,6 +17,8 @@ public final class Factoriser {
   /** Below this size a call to LAPACK costs more than it saves. */
   private static final int NATIVE_SIZE = 48;
 
+  private static final int LARGEST_PLAIN_EIGEN = 512;
+
   private static final boolean HAS_LAPACK =
       Factoriser.class.getResource("/org/bytedeco/openblas/global/openblas.class") != null;
 
@@ -100,12 +102,16 @@ public final class Factoriser {
 
   /** Writes a row of eigenvalues, then a row for each eigenvector. */
   public static void eigen(double[] a, double[] result, int n) {
-    if (!HAS_LAPACK) {
+    if (HAS_LAPACK) {
+      Lapack.eigen(a, result, n);
+    } else if (n <= LARGEST_PLAIN_EIGEN) {
+      Jacobi.eigen(a, result, n);
+    } else {
       throw new InputException(
-          "An eigendecomposition needs LAPACK; put ND4J back on the class path to train this"
-              + " model.");
+          "An eigendecomposition of %d rows needs LAPACK; put ND4J back on the class path to train"
+              + " this model.",
+          n);
     }
-    Lapack.eigen(a, result, n);
   }
 
   /** Copies a triangle, weights its diagonal and zeroes the rest. */

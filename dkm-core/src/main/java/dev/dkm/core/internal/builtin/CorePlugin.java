@@ -34,8 +34,10 @@ public final class CorePlugin implements Plugin {
     extensions.add(
         Likelihood.class,
         "softmax",
-        "Any number of classes (draws)",
-        settings -> new Softmax(settings.integer("draws", 16, 1, 1024)));
+        "Any number of classes (draws, smoothing)",
+        settings ->
+            new Softmax(
+                settings.integer("draws", 16, 1, 1024), settings.number("smoothing", 0, 0, 0.5)));
     extensions.add(
         InputLayer.class,
         ExactLayers.INPUT,
@@ -49,14 +51,15 @@ public final class CorePlugin implements Plugin {
     extensions.add(
         Layer.class,
         "kernel",
-        "A kernel with learned variance and bias (kernel, linear, bias, nugget)",
+        "A kernel with learned variance and bias (kernel, linear, bias, nugget, scaled)",
         KernelLayer::new);
     extensions.add(Optimiser.class, "adam", "Adam (beta1, beta2)", Adam::of);
     extensions.add(
         Optimiser.class,
         "muon",
-        "Muon for convolutions' weights, and Adam for the rest (beta1, beta2, decay)",
-        settings -> new Muon(Adam.of(settings), settings.number("decay", 0, 0, 1)));
+        "Muon for convolutions' weights, and Adam for the rest (beta1, beta2, momentum, decay,"
+            + " renormalise)",
+        Muon::of);
     extensions.add(
         Optimiser.class,
         "lbfgs",

@@ -11,19 +11,22 @@ import dev.dkm.api.spi.Settings;
 final class KernelLayer implements Layer {
   private final Kernel kernel;
   private final boolean linear;
+  private final boolean scaled;
   private final double bias;
   private final double nugget;
 
   KernelLayer(Settings settings) {
     kernel = settings.extension("kernel", Kernel.class, "rbf");
     linear = settings.flag("linear", false);
+    scaled = settings.flag("scaled", true);
     bias = settings.number("bias", 0.1, 0, 1e6);
     nugget = settings.number("nugget", 1e-6, 0, 1);
   }
 
   @Override
   public Blocks apply(Blocks input, LayerContext context) {
-    Expr variance = context.positive("variance", 1);
+    // A layer above that standardises cancels the variance, whose gradient can cost a whole pass.
+    Expr variance = scaled ? context.positive("variance", 1) : Expr.of(1);
     return input
         .map(
             gram -> {

@@ -34,6 +34,12 @@ final class Kernels {
         settings -> normalisedGaussian(settings.number("sharpness", 1, 0.01, 64)));
     extensions.add(
         Kernel.class,
+        "normalised-quadratic",
+        "A quadratic of directions without a constant, times the norms (sharpness)",
+        settings -> normalisedQuadratic(settings.number("sharpness", 1, 0, 64)));
+
+    extensions.add(
+        Kernel.class,
         "polynomial",
         "A whole power of the inner product (degree)",
         settings -> {
@@ -119,6 +125,15 @@ final class Kernels {
           .withDerivative(gram.xy(), decay.times(sharpness))
           .withDerivative(norm, decay.times(c.times(-sharpness).plus(1)));
     };
+  }
+
+  /**
+   * The linear and square terms of the normalised Gaussian's series. It is 0 between orthogonal
+   * points, and has no heavy tail.
+   */
+  private static Kernel normalisedQuadratic(double sharpness) {
+    double linear = 1 / (1 + sharpness / 2);
+    return (gram, parameters) -> gram.xy().times(gram.cosine().times(1 - linear).plus(linear));
   }
 
   private static Kernel combine(Settings settings, boolean sum) {

@@ -6,6 +6,7 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.api.math.Sums;
 import dev.dkm.api.spi.Optimiser;
 import dev.dkm.api.spi.RateGroup;
+import dev.dkm.api.spi.Settings;
 import dev.dkm.engine.Backend;
 import dev.dkm.engine.Feed;
 import dev.dkm.engine.Program;
@@ -28,12 +29,30 @@ final class Muon implements Optimiser {
   private static final double MOVE = 0.3;
 
   private final Adam adam;
+  private final double momentum;
   private final double decay;
+
+  /**
+   * Whether each move starts from weights of unit mean square, so that the rate is a relative one.
+   */
+  private final boolean renormalise;
+
   private final Map<Shape, Program> programs = new HashMap<>();
 
-  Muon(Adam adam, double decay) {
+  Muon(Adam adam, double momentum, double decay, boolean renormalise) {
     this.adam = adam;
+    this.momentum = momentum;
     this.decay = decay;
+    this.renormalise = renormalise;
+  }
+
+  static Muon of(Settings settings) {
+    Adam adam = Adam.of(settings);
+    return new Muon(
+        adam,
+        settings.number("momentum", adam.beta1(), 0, 0.9999),
+        settings.number("decay", 0, 0, 1),
+        settings.flag("renormalise", false));
   }
 
   @Override
@@ -59,17 +78,27 @@ final class Muon implements Optimiser {
               .run(
                   (leaf, into) -> {
                     for (int i = 0; i < size; i++) {
-                      state[at + i] = adam.beta1() * state[at + i] + gradient[at + i];
-                      into[i] = adam.beta1() * state[at + i] + gradient[at + i];
+                      state[at + i] = momentum * state[at + i] + gradient[at + i];
+                      into[i] = momentum * state[at + i] + gradient[at + i];
                     }
                   },
                   Feed.EMPTY)
               .get(0);
+      double scale = renormalise ? 1 / rootMeanSquare(point, at, size) : 1;
       for (int i = 0; i < size; i++) {
+        point[at + i] *= scale;
         point[at + i] -= rates[at + i] * (move[i] + decay * point[at + i]);
       }
     }
     return value;
+  }
+
+  private static double rootMeanSquare(double[] values, int at, int size) {
+    double sum = Double.MIN_NORMAL;
+    for (int i = at; i < at + size; i++) {
+      sum += values[i] * values[i];
+    }
+    return Math.sqrt(sum / size);
   }
 
   /** {@code (X X')^(-1/2) X} roughly, by Newton-Schulz rounds on the small square matrix alone. */

@@ -10,8 +10,12 @@ import dev.dkm.core.internal.output.Densities;
 import java.util.Random;
 import java.util.stream.DoubleStream;
 
-/** Softmax, averaged over Monte Carlo draws of the latent values. */
-record Softmax(int draws) implements ClassLikelihood {
+/**
+ * Softmax, averaged over Monte Carlo draws of the latent values.
+ *
+ * @param smoothing the share of each label that training spreads over all classes
+ */
+record Softmax(int draws, double smoothing) implements ClassLikelihood {
   private static final int PREDICTION_PAIRS = 32;
 
   /** java.util.Random's algorithm is specified, so these are the same on every JDK. */
@@ -24,7 +28,8 @@ record Softmax(int draws) implements ClassLikelihood {
     Expr f =
         Windows.spread(mean, draws, 1)
             .plus(noise.times(Windows.spread(variance.max(1e-12).sqrt(), draws, 1)));
-    return Sums.perRow(mean.times(oneHot)).minus(Windows.pool(Sums.logSumExpPerRow(f)));
+    return Sums.perRow(mean.times(oneHot.times(1 - smoothing).plus(smoothing / mean.columns())))
+        .minus(Windows.pool(Sums.logSumExpPerRow(f)));
   }
 
   @Override

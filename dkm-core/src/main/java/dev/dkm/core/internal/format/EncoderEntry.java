@@ -7,11 +7,13 @@ import java.util.List;
  *
  * @param rules the edition of the rules by which it does so
  * @param inputs empty for images
+ * @param pixels the scaling of an image's values, if they have one
  */
 public record EncoderEntry(
     int rules,
     List<InputEntry> inputs,
     ShapeEntry features,
+    @MayBeAbsent List<ScalingEntry> pixels,
     TargetsEntry targets,
     @MayBeAbsent List<SideEntry> sides) {
   /** A column's mean and standard deviation. */
@@ -36,5 +38,10 @@ public record EncoderEntry(
 
   /** A side column, the table's column that holds it, and the value of a gap. */
   public record SideEntry(
-      String name, String column, String kind, double fallback, @MayBeAbsent boolean dayFirst) {}
+      String name,
+      String column,
+      String kind,
+      double fallback,
+      @MayBeAbsent boolean dayFirst,
+      @MayBeAbsent List<Double> classFactors) {}
 }

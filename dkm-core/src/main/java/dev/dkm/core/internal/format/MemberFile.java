@@ -4,7 +4,19 @@ import java.util.List;
 
 /** The header of one member's checkpoint. */
 public record MemberFile(
-    long step, int setbacks, double firstLoss, List<Double> losses, boolean finished) {
+    long step,
+    int setbacks,
+    double firstLoss,
+    List<Double> losses,
+    boolean finished,
+    @MayBeAbsent List<Integer> pace,
+    @MayBeAbsent double bestScore) {
+  /**
+   * The prefix of the weights that have scored best on the validation rows, if any have been
+   * scored.
+   */
+  public static final String BEST = "best/";
+
   /** The prefix of the weights among the matrices. */
   public static final String WEIGHTS = "weights/";
 

@@ -6,12 +6,14 @@ import java.util.Map;
 /**
  * A model's header. Member k's matrices are named {@code k/LAYER/PARAMETER}.
  *
+ * @param preset the id of the recipe that planned it
  * @param held the scores on held-out rows; of no rows if there were none
  * @param losses a list for each member
  * @param plugins the jar behind each extension, to name if it is missing
  */
 public record ModelFile(
     String model,
+    @MayBeAbsent String preset,
     ArchitectureEntry architecture,
     EncoderEntry encoder,
     List<CalibrationEntry> calibrations,

@@ -22,6 +22,7 @@ public record RunFile(
   /** One model that the run trains, with the rows for each member. */
   public record CandidateEntry(
       String model,
+      @MayBeAbsent String preset,
       PlanEntry plan,
       ArchitectureEntry architecture,
       int rows,

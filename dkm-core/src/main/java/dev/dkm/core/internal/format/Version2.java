@@ -19,6 +19,18 @@ final class Version2 {
       header
           .path("candidates")
           .forEach(candidate -> architecture(candidate.withObjectProperty("architecture")));
+      if (header.at("/candidates/0/architecture/images").asBoolean()
+          && !header.path("source").asText().isEmpty()) {
+        // The run must read its folder as it did: no other pictures, and at the size that it chose.
+        JsonNode shape = header.at("/candidates/0/architecture/features");
+        ObjectNode options = header.withObjectProperty("options");
+        options.putArray("imageTypes").add("png").add("jpg").add("jpeg");
+        options
+            .putArray("imageSize")
+            .add(shape.path("width").asInt())
+            .add(shape.path("height").asInt())
+            .add(shape.path("columns").asInt());
+      }
     }
   }
 

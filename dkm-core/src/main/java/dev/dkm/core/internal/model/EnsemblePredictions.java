@@ -8,6 +8,7 @@ import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.core.internal.preprocess.Targets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -79,6 +80,17 @@ final class EnsemblePredictions implements Predictions {
   @Override
   public String label(int row) {
     return targets.classes().get(likeliest(probabilities(row)));
+  }
+
+  @Override
+  public List<String> top(int row, int count) {
+    double[] p = probabilities(row);
+    return IntStream.range(0, p.length)
+        .boxed()
+        .sorted(Comparator.comparingDouble(c -> -p[c]))
+        .limit(count)
+        .map(targets.classes()::get)
+        .toList();
   }
 
   static int likeliest(double[] p) {

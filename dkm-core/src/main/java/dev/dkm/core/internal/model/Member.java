@@ -1,18 +1,22 @@
 package dev.dkm.core.internal.model;
 
 import dev.dkm.api.NumericalException;
+import dev.dkm.api.Task;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.ClassLikelihood;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.core.internal.network.Architecture;
+import dev.dkm.core.internal.network.Batch;
 import dev.dkm.core.internal.network.Network;
 import dev.dkm.core.internal.network.Weights;
 import dev.dkm.core.internal.output.Output;
 import dev.dkm.core.internal.output.Quadrature;
 import dev.dkm.core.internal.output.TrainedLikelihood;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.preprocess.Examples;
+import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.engine.Feed;
 import dev.dkm.engine.Pass;
 import dev.dkm.engine.Program;
@@ -115,6 +119,28 @@ public final class Member {
               rule.weights().get(0, j), trained.get(target).at(further, sides)));
     }
     return points;
+  }
+
+  /** Each row's log-likelihood before calibration, for the first target or the class. */
+  public double[] logLikelihoods(Examples examples, Batch batch, Targets targets, Workers workers) {
+    Latents latents = latents(batch, workers);
+    return IntStream.range(0, batch.size())
+        .mapToDouble(
+            i -> {
+              int row = batch.rows().applyAsInt(i);
+              double y = examples.target(row, 0);
+              IntToDoubleFunction side = index -> examples.side(row, index, y);
+              return targets.task() == Task.CLASSIFICATION
+                  ? Math.log(probabilities(latents, i, targets.outputs(), side)[(int) y])
+                  : Calibration.NONE
+                      .component(
+                          likelihood(latents, i, 0, side),
+                          latents.means(0, 0)[i],
+                          latents.variances(0, 0)[i],
+                          0)
+                      .logDensity(y);
+            })
+        .toArray();
   }
 
   /** A row's class probabilities before calibration. */

@@ -22,11 +22,13 @@ import java.util.stream.Stream;
 /**
  * Everything that a trained model holds apart from its weights.
  *
+ * @param preset the recipe's id; empty in the first release's models
  * @param held the scores on held-out rows; of no rows for a single model
  * @param plugins the jar behind each extension that the model uses, to name if it is missing
  */
 public record ModelDescription(
     String model,
+    String preset,
     Architecture architecture,
     Encoder encoder,
     List<Calibration> calibrations,
@@ -41,9 +43,10 @@ public record ModelDescription(
     provenance = Collections.unmodifiableMap(new LinkedHashMap<>(provenance));
   }
 
-  static ModelDescription of(ModelFile file) {
+  public static ModelDescription of(ModelFile file) {
     return new ModelDescription(
         file.model(),
+        file.preset(),
         Architecture.of(file.architecture()),
         Encoder.of(file.encoder()),
         file.calibrations().stream().map(Calibration::of).toList(),
@@ -57,6 +60,7 @@ public record ModelDescription(
   ModelFile toFile() {
     return new ModelFile(
         model,
+        preset,
         architecture.toEntry(),
         encoder.toEntry(),
         calibrations.stream().map(Calibration::toEntry).toList(),

@@ -1,5 +1,7 @@
 package dev.dkm.core.internal.model;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.dkm.api.Estimate;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
@@ -7,7 +9,10 @@ import dev.dkm.api.Task;
 import dev.dkm.core.internal.preprocess.Targets;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Scores predictions against the labels that came with their data. */
 final class Scoring {
@@ -15,7 +20,46 @@ final class Scoring {
 
   private Scoring() {}
 
-  static Scores of(Predictions predictions, Targets targets, int[] rows) {
+  /**
+   * Of every row, and of each class; with {@code top}, also how often so many labels hold the right
+   * one.
+   */
+  static Scores of(Predictions predictions, Targets targets, Optional<Integer> top) {
+    int rows = predictions.rows();
+    Scores overall = overall(predictions, targets, IntStream.range(0, rows).toArray());
+    if (targets.task() == Task.REGRESSION) {
+      return overall;
+    }
+    Multiset<String> actual = HashMultiset.create();
+    Multiset<String> said = HashMultiset.create();
+    Multiset<String> right = HashMultiset.create();
+    double among = 0;
+    for (int row = 0; row < rows; row++) {
+      String label = predictions.actualLabel(row).orElseThrow();
+      List<String> likeliest = predictions.top(row, top.orElse(1));
+      actual.add(label);
+      said.add(likeliest.get(0));
+      right.add(label, likeliest.get(0).equals(label) ? 1 : 0);
+      among += likeliest.contains(label) ? 1 : 0;
+    }
+    Map<String, Double> metrics = new LinkedHashMap<>(overall.metrics());
+    if (top.isPresent()) {
+      metrics.put("topAccuracy", among / rows);
+    }
+    Map<String, Scores.OfClass> classes = new LinkedHashMap<>();
+    for (String label : targets.classes()) {
+      double hits = right.count(label);
+      classes.put(
+          label,
+          new Scores.OfClass(
+              actual.count(label),
+              hits / Math.max(1, said.count(label)),
+              hits / Math.max(1, actual.count(label))));
+    }
+    return new Scores(rows, metrics, classes);
+  }
+
+  static Scores overall(Predictions predictions, Targets targets, int[] rows) {
     return new Scores(
         rows.length,
         targets.task() == Task.REGRESSION

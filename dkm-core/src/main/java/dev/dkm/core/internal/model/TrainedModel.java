@@ -5,11 +5,13 @@ import dev.dkm.api.JointPrediction;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
+import dev.dkm.api.Task;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
@@ -26,7 +28,6 @@ import dev.dkm.core.internal.output.Output;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.core.internal.preprocess.Targets;
-import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.engine.Backend;
 import dev.dkm.engine.Feed;
 import dev.dkm.engine.Program;
@@ -74,17 +75,36 @@ public final class TrainedModel implements Model {
 
   @Override
   public Predictions predict(Dataset data, Listener listener) {
+    return predict(data, Options.DEFAULTS, listener);
+  }
+
+  @Override
+  public Predictions predict(Dataset data, Options options, Listener listener) {
+    boolean mirror = options.get(Option.MIRROR).orElse(false);
+    if (mirror && !description.encoder().takesImages()) {
+      throw new InputException("--mirror needs a model of images; drop it.");
+    }
+    if (options.get(Option.TOP).isPresent() && description.task() == Task.REGRESSION) {
+      throw new InputException("--top needs a model of classes; drop it.");
+    }
     Examples examples = description.encoder().encode(data, listener);
+    List<Batch> views =
+        mirror
+            ? List.of(Batch.of(examples), Batch.of(examples).mirrored())
+            : List.of(Batch.of(examples));
     List<Member.Latents> latents =
-        members.stream().map(member -> member.latents(Batch.of(examples), workers)).toList();
+        views.stream()
+            .flatMap(view -> members.stream().map(member -> member.latents(view, workers)))
+            .toList();
     return new EnsemblePredictions(
         description.encoder().targets(),
         examples,
         description.calibrations(),
         row -> {
           List<EnsemblePredictions.Vote> votes = new ArrayList<>();
-          for (int k = 0; k < members.size(); k++) {
-            votes.add(new EnsemblePredictions.Vote(members.get(k), latents.get(k), row));
+          for (int k = 0; k < latents.size(); k++) {
+            votes.add(
+                new EnsemblePredictions.Vote(members.get(k % members.size()), latents.get(k), row));
           }
           return votes;
         });
@@ -113,16 +133,19 @@ public final class TrainedModel implements Model {
 
   @Override
   public Scores evaluate(Dataset data, Listener listener) {
-    Targets targets = description.encoder().targets();
-    Dataset labelled =
-        data instanceof Images == description.encoder().takesImages()
-            ? TrainingData.labelled(data, targets.names(), listener)
-            : data;
+    return evaluate(data, Options.DEFAULTS, listener);
+  }
+
+  @Override
+  public Scores evaluate(Dataset data, Options options, Listener listener) {
+    Dataset labelled = description.encoder().labelled(data, listener);
     if (labelled.rows() == 0) {
       throw new InputException("No row has a target to score against; give labelled data.");
     }
     return Scoring.of(
-        predict(labelled, listener), targets, IntStream.range(0, labelled.rows()).toArray());
+        predict(labelled, options, listener),
+        description.encoder().targets(),
+        options.get(Option.TOP));
   }
 
   @Override

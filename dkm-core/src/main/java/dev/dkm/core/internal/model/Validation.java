@@ -17,7 +17,7 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
   /** Rows that pin four numbers down well; quadrature, being slow, gets a tenth of them. */
   private static final int ENOUGH_ROWS = 10_000;
 
-  /** For a single model, which leaves no rows out. */
+  /** For a model that leaves no rows out. */
   public static Validation none(Targets targets) {
     return new Validation(
         Collections.nCopies(targets.names().size(), Calibration.NONE), new Scores(0, Map.of()));
@@ -59,11 +59,13 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
                               .mapToDouble(
                                   row ->
                                       raw.component(votes[row], row, target, trial, 0)
-                                          .logDensity(examples.target(row, target)))
+                                              .logDensity(examples.target(row, target))
+                                          * examples.weight(row))
                               .sum());
                 })
             .toList();
-    return new Validation(calibrations, Scoring.of(forecast.apply(calibrations), targets, rows));
+    return new Validation(
+        calibrations, Scoring.overall(forecast.apply(calibrations), targets, rows));
   }
 
   private static Calibration temperature(EnsemblePredictions raw, Examples examples, int[] rows) {
@@ -78,7 +80,8 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
                     i -> {
                       double p =
                           trial.temper(probabilities.get(i))[(int) examples.target(rows[i], 0)];
-                      return (1 - doubt) * Math.log(p) + doubt * Math.log(Math.max(1 - p, 1e-15));
+                      return examples.weight(rows[i])
+                          * ((1 - doubt) * Math.log(p) + doubt * Math.log(Math.max(1 - p, 1e-15)));
                     })
                 .sum());
   }

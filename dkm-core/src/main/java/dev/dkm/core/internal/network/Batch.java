@@ -1,6 +1,7 @@
 package dev.dkm.core.internal.network;
 
 import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.core.internal.preprocess.ExampleSource;
 import dev.dkm.core.internal.preprocess.Examples;
@@ -8,6 +9,7 @@ import dev.dkm.engine.Feed;
 import dev.dkm.engine.KeyedRandom;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.random.RandomGenerator;
 
 /**
  * Some rows of a data set, as the engine reads them.
@@ -29,6 +31,24 @@ public record Batch(
   /** All rows as they are. */
   public static Batch of(Examples examples) {
     return new Batch(examples, examples.size(), i -> i, 0, List.of());
+  }
+
+  /** These images, each turned left to right. */
+  public Batch mirrored() {
+    return new Batch(examples, size, rows, key, List.of(Batch::mirror));
+  }
+
+  private static void mirror(
+      Shape shape, double[] source, double[] target, RandomGenerator unused) {
+    int channels = shape.columns();
+    for (int p = 0; p < shape.height() * shape.width(); p++) {
+      System.arraycopy(
+          source,
+          (p + shape.width() - 1 - 2 * (p % shape.width())) * channels,
+          target,
+          p * channels,
+          channels);
+    }
   }
 
   @Override

@@ -135,6 +135,8 @@ public final class Network {
 
   /** The same values, simplified, and with each factorisation knowing its layer. */
   public List<Expr> ready(List<Expr> roots) {
+    // Layers that factorise the same matrix share the first one's name, and so its work.
+    Map<Expr, String> first = new HashMap<>();
     return Simplifier.fold(
         Graphs.rewrite(
             roots,
@@ -147,7 +149,9 @@ public final class Network {
                             node.shape(),
                             node.structure(),
                             node.inputs(),
-                            places.getOrDefault(old, "the last layer")))));
+                            first.computeIfAbsent(
+                                node.input(0),
+                                matrix -> places.getOrDefault(old, "the last layer"))))));
   }
 
   private Blocks trace(String place, Supplier<Blocks> layer) {

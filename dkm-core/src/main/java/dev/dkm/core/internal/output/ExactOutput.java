@@ -49,8 +49,20 @@ public final class ExactOutput extends Output {
         .mapToObj(
             target -> {
               Expr chol = Matrices.cholesky(noisy(top.ii(), target));
-              return Sums.total(Densities.logNormal(solve(chol, target).square(), Expr.of(1)))
-                  .minus(Matrices.logDeterminant(chol));
+              Expr fit =
+                  Sums.total(Densities.logNormal(solve(chol, target).square(), Expr.of(1)))
+                      .minus(Matrices.logDeterminant(chol));
+              // A density raised to a weight is one with less noise, apart from its normaliser.
+              return weights(storedSides::get)
+                  .map(
+                      w ->
+                          Densities.logNormal(Expr.of(0), noise(target, storedSides::get))
+                              .times(w)
+                              .minus(
+                                  Densities.logNormal(
+                                      Expr.of(0), weightedNoise(target, storedSides::get))))
+                  .map(rest -> fit.plus(Sums.total(rest)))
+                  .orElse(fit);
             })
         .reduce(Expr::plus)
         .orElseThrow();
@@ -76,7 +88,7 @@ public final class ExactOutput extends Output {
   }
 
   private Expr noisy(Expr k, int target) {
-    return Matrices.addDiagonal(k, noise(target, storedSides::get));
+    return Matrices.addDiagonal(k, weightedNoise(target, storedSides::get));
   }
 
   private Expr solve(Expr chol, int target) {

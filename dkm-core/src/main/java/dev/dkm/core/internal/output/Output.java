@@ -94,6 +94,11 @@ public abstract sealed class Output permits ExactOutput, VariationalOutput {
     return network.loss(objective(rows, batch), rows);
   }
 
+  /** Whether a weight belongs to the output or its likelihood, and not to a layer. */
+  public static boolean owns(String name) {
+    return name.startsWith("output/") || name.startsWith("likelihood");
+  }
+
   public Network network() {
     return network;
   }
@@ -173,6 +178,20 @@ public abstract sealed class Output permits ExactOutput, VariationalOutput {
             .apply(parameters(target, List.of(), side));
     int known = index(SideColumns.KNOWN_NOISE);
     return known < 0 ? learned : side.apply(known).plus(learned);
+  }
+
+  /** The rows' weights, if they have any. */
+  final Optional<Expr> weights(IntFunction<Expr> side) {
+    return Optional.of(index(SideColumns.WEIGHT)).filter(index -> index >= 0).map(side::apply);
+  }
+
+  /**
+   * The noise that gives a conjugate posterior under the rows' weights: twice the weight is half
+   * the variance.
+   */
+  final Expr weightedNoise(int target, IntFunction<Expr> side) {
+    Expr noise = noise(target, side);
+    return weights(side).map(noise::div).orElse(noise);
   }
 
   /** A target's values, as a column. */

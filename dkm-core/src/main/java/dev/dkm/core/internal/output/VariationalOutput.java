@@ -65,12 +65,16 @@ final class VariationalOutput extends Output {
               List<Posterior> q = learned(target);
               Expr divergence =
                   q.stream().map(VariationalOutput::divergence).reduce(Expr::plus).orElseThrow();
-              return Sums.total(expectedFit(latents(q, target), target))
+              return total(expectedFit(latents(q, target), target))
                   .times((double) rows / batch)
                   .minus(divergence.times(network.architecture().outputPenalty()));
             })
         .reduce(Expr::plus)
         .orElseThrow();
+  }
+
+  private Expr total(Expr perRow) {
+    return Sums.total(weights(this::side).map(perRow::times).orElse(perRow));
   }
 
   private static Expr divergence(Posterior q) {
@@ -125,14 +129,14 @@ final class VariationalOutput extends Output {
   private Collapsed collapse(int target) {
     Expr z = whitened.z();
     Expr y = centred(y(target), target);
-    Expr noise = noise(target, this::side);
+    Expr noise = weightedNoise(target, this::side);
     Expr precision =
         noise.shape().isShared() ? Sums.cross(z, z).div(noise) : Sums.cross(z, z.div(noise));
     Expr chol = Matrices.cholesky(Matrices.addDiagonal(precision, Expr.of(1)));
     Expr inverse = Matrices.invertLower(chol);
     Expr c = Matrices.product(inverse, Sums.cross(z, y.div(noise)));
     Expr bound =
-        Sums.total(Densities.logNormal(y.square().plus(whitened.residual()), noise))
+        total(Densities.logNormal(y.square().plus(whitened.residual()), noise(target, this::side)))
             .plus(Sums.total(c.square()).div(2))
             .minus(Matrices.logDeterminant(chol));
     return new Collapsed(new Posterior(Sums.cross(inverse, c), Matrices.transpose(inverse)), bound);

@@ -23,6 +23,7 @@ final class ColumnText {
   private final Table table;
   private final Column column;
   private final boolean decimalComma;
+  private final boolean verbatim;
 
   /** What the filled cells look like. */
   record Census(int filled, int numbers, int dates) {}
@@ -30,6 +31,9 @@ final class ColumnText {
   ColumnText(Table table, String name) {
     this.table = table;
     this.column = table.column(name);
+    this.verbatim =
+        name.equals(ImageEncoding.LABEL)
+            && table.spelling().get(ImageEncoding.VERBATIM).orElse(false);
     this.decimalComma = table.spelling().get(Option.DECIMAL).filter("comma"::equals).isPresent();
   }
 
@@ -50,7 +54,7 @@ final class ColumnText {
   /** The cell's text, or empty for a gap. */
   String label(int row) {
     String cell = Cells.trim(column.text(row));
-    return Cells.isGap(cell) ? "" : cell;
+    return !verbatim && Cells.isGap(cell) ? "" : cell;
   }
 
   Stream<String> labels() {

@@ -3,7 +3,6 @@ package dev.dkm.core.internal.preprocess;
 import com.google.common.base.Suppliers;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
-import dev.dkm.api.Options;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
@@ -22,15 +21,18 @@ import java.util.stream.IntStream;
  *
  * @param rules the edition of {@link Rules#encoding}
  * @param inputs a table's columns; empty for images
+ * @param pixels the scaling of an image's values
  */
 public record Encoder(
-    int rules, List<InputColumn> inputs, Shape features, Targets targets, List<SideInput> sides) {
-  static final String LABEL = "label";
-  private static final double[] UNIT =
-      IntStream.range(0, 256).mapToDouble(value -> value / 255.0).toArray();
+    int rules,
+    List<InputColumn> inputs,
+    Shape features,
+    Scaling pixels,
+    Targets targets,
+    List<SideInput> sides) {
 
   /** Writes a row's features. */
-  private interface FeatureWriter {
+  interface FeatureWriter {
     void write(int row, double[] into);
   }
 
@@ -39,6 +41,7 @@ public record Encoder(
         Rules.known(entry.rules(), 1).encoding(),
         entry.inputs().stream().map(InputColumn::of).toList(),
         entry.features().toShape(),
+        entry.pixels().stream().map(Scaling::of).findFirst().orElse(Scaling.NONE),
         Targets.of(entry.targets()),
         entry.sides().stream().map(SideInput::of).toList());
   }
@@ -48,6 +51,7 @@ public record Encoder(
         rules,
         inputs.stream().map(InputColumn::toEntry).toList(),
         ShapeEntry.of(features),
+        pixels.equals(Scaling.NONE) ? List.of() : List.of(pixels.toEntry()),
         targets.toEntry(),
         sides.stream().map(SideInput::toEntry).toList());
   }
@@ -56,30 +60,58 @@ public record Encoder(
     return inputs.isEmpty();
   }
 
-  /** An image set's labels as a table, or the table itself. */
+  /** An image set's labels and columns as a table, or the table itself. */
   public static Table labels(Dataset data) {
-    if (data instanceof Images images) {
-      String[] labels =
-          IntStream.range(0, images.rows())
-              .mapToObj(row -> images.get(row).label())
-              .toArray(String[]::new);
-      return new Table(
-          List.of(Column.of(LABEL, labels)),
-          row -> "Image " + images.get(row).name(),
-          Options.DEFAULTS);
-    }
-    return (Table) data;
+    return data instanceof Images images ? ImageEncoding.labels(images) : (Table) data;
   }
 
-  /** Targets are read only when they are first asked for, so predicting never trips over them. */
-  public Examples encode(Dataset data, Listener listener) {
+  /** The rows that have their targets. */
+  public Dataset labelled(Dataset data, Listener listener) {
+    return TrainingData.labelled(seen(data), targets.names(), listener);
+  }
+
+  /** With the inputs of another model, and its targets if they are the same as these. */
+  public Encoder following(Encoder other) {
+    return new Encoder(
+        other.rules,
+        other.inputs,
+        other.features,
+        other.pixels,
+        other.targets.covers(targets) ? other.targets : targets,
+        sides);
+  }
+
+  /**
+   * The data under this edition of the rules. Images in class folders have their label as a target
+   * of any name.
+   */
+  private Dataset seen(Dataset data) {
     if (data instanceof Images != takesImages()) {
       throw new InputException(
           "The model takes %s; give it the same kind of data that it was trained on.",
           takesImages() ? "images, not a table" : "a table, not images");
     }
+    String target = targets.names().get(0);
+    if (data instanceof Images images && !labels(images).has(target)) {
+      Table table = labels(images);
+      return images.with(
+          table.with(
+              Column.of(
+                  target,
+                  IntStream.range(0, images.rows())
+                      .mapToObj(row -> images.get(row).label())
+                      .toArray(String[]::new))));
+    }
+    return ImageEncoding.under(rules, data);
+  }
+
+  /** Targets are read only when they are first asked for, so predicting never trips over them. */
+  public Examples encode(Dataset given, Listener listener) {
+    Dataset data = seen(given);
     FeatureWriter rows =
-        data instanceof Images images ? pixels(images, listener) : cells((Table) data, listener);
+        data instanceof Images images
+            ? ImageEncoding.features(images, features, pixels, listener)
+            : cells((Table) data, listener);
     Supplier<List<double[]>> y =
         Suppliers.memoize(
             () -> {
@@ -94,7 +126,8 @@ public record Encoder(
                                   .toArray())
                   .toList();
             });
-    List<double[]> sideCells = sides.stream().map(side -> side.read(labels(data))).toList();
+    List<Supplier<double[]>> sideCells = sides.stream().map(side -> cells(side, data)).toList();
+    int weight = sides.stream().map(SideInput::isWeight).toList().indexOf(true);
     return new Examples() {
       @Override
       public int size() {
@@ -120,30 +153,29 @@ public record Encoder(
       }
 
       @Override
+      public double side(int row, int index) {
+        return sides.get(index).value(sideCells.get(index).get()[row], target(row, 0), targets);
+      }
+
+      @Override
       public double side(int row, int index, double level) {
-        return sides.get(index).value(sideCells.get(index)[row], level, targets);
+        return sides.get(index).isWeight()
+            ? 1
+            : sides.get(index).value(sideCells.get(index).get()[row], level, targets);
+      }
+
+      @Override
+      public double weight(int row) {
+        return weight < 0 ? 1 : side(row, weight);
       }
     };
   }
 
-  private FeatureWriter pixels(Images given, Listener listener) {
-    if (!given.shape().equals(features)) {
-      listener.note(
-          "Converted the images to the model's "
-              + features.width()
-              + "x"
-              + features.height()
-              + " pixels with "
-              + features.columns()
-              + " channels.");
-    }
-    Images images = given.convert(features);
-    return (row, into) -> {
-      byte[] pixels = images.get(row).pixels();
-      for (int i = 0; i < pixels.length; i++) {
-        into[i] = UNIT[pixels[i] & 255];
-      }
-    };
+  /** Only training asks for weights, so predicting never trips over them. */
+  private static Supplier<double[]> cells(SideInput side, Dataset data) {
+    return side.isWeight()
+        ? Suppliers.memoize(() -> side.read(labels(data)))
+        : Suppliers.ofInstance(side.read(labels(data)));
   }
 
   private FeatureWriter cells(Table table, Listener listener) {

@@ -33,8 +33,13 @@ public interface Examples extends ExampleSource {
       }
 
       @Override
-      public double side(int row, int index, double level) {
+      public double side(int row, int index) {
         return row % 2;
+      }
+
+      @Override
+      public double side(int row, int index, double level) {
+        return side(row, index);
       }
     };
   }
@@ -44,11 +49,19 @@ public interface Examples extends ExampleSource {
   /** A target in the model's units, or a class's index; NaN if the row has none. */
   double target(int row, int index);
 
-  @Override
-  default double side(int row, int index) {
-    return side(row, index, target(row, 0));
+  /** How much a row counts in training. */
+  default double weight(int row) {
+    return 1;
   }
 
-  /** A side column's value if the target were at this level, both in the model's units. */
+  /** These examples, then others. */
+  default Examples and(Examples more) {
+    return new JoinedExamples(this, more);
+  }
+
+  /**
+   * A side column's value in a prediction, if the target were at this level, both in the model's
+   * units.
+   */
   double side(int row, int index, double level);
 }

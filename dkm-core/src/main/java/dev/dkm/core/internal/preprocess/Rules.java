@@ -6,11 +6,12 @@ import dev.dkm.api.InputException;
  * The editions of the rules that a run follows. A saved model keeps its encoding, and a checkpoint
  * both, so a change of either is a new edition beside the old ones.
  *
- * @param encoding how cells and pixels become features
+ * @param encoding how cells and pixels become features. Edition 1 cuts pixels to 8 bits, never
+ *     rescales them, and takes an image's label such as NA for a gap
  * @param folds how rows are dealt into folds
  */
 public record Rules(int encoding, int folds) {
-  public static final Rules CURRENT = new Rules(1, 1);
+  public static final Rules CURRENT = new Rules(2, 1);
 
   /** Refuses editions that a later release added. */
   public static Rules known(int encoding, int folds) {

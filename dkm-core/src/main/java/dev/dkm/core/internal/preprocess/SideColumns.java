@@ -1,9 +1,13 @@
 package dev.dkm.core.internal.preprocess;
 
+import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.Task;
+import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.SideColumn;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +18,11 @@ public final class SideColumns {
   public static final SideColumn KNOWN_NOISE =
       new SideColumn(Option.NOISE_COLUMN, SideColumn.Kind.DEVIATION);
 
-  private static final List<SideColumn> OWN = List.of(KNOWN_NOISE);
+  /** Multiplies each row's expected log-likelihood. */
+  public static final SideColumn WEIGHT =
+      new SideColumn(Option.WEIGHT_COLUMN, SideColumn.Kind.WEIGHT);
+
+  private static final List<SideColumn> OWN = List.of(KNOWN_NOISE, WEIGHT);
 
   private SideColumns() {}
 
@@ -25,5 +33,30 @@ public final class SideColumns {
         .distinct()
         .filter(side -> options.get(side.option()).isPresent())
         .toList();
+  }
+
+  /** Fits those, and weights for the classes if they are to be balanced. */
+  static List<SideInput> fit(
+      Table table, Targets targets, Options options, @Nullable Likelihood likelihood) {
+    List<SideInput> sides = new ArrayList<>();
+    named(options, likelihood)
+        .forEach(
+            side ->
+                sides.add(
+                    SideInput.fit(side, options.get(side.option()).orElseThrow(), table, targets)));
+    if (options.get(Option.BALANCE).orElse(false)) {
+      if (targets.task() != Task.CLASSIFICATION) {
+        throw new InputException("--balance needs classes; drop it, or add --task classification.");
+      }
+      String name = WEIGHT.option().name();
+      SideInput weight =
+          sides.stream()
+              .filter(side -> side.name().equals(name))
+              .findFirst()
+              .orElse(new SideInput(name, "", WEIGHT.kind(), 1, false, List.of()));
+      sides.remove(weight);
+      sides.add(weight.balanced(table, targets));
+    }
+    return sides;
   }
 }

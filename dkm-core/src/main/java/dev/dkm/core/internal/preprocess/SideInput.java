@@ -4,6 +4,8 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.SideColumn;
 import dev.dkm.core.internal.format.EncoderEntry;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.DoubleStream;
@@ -14,9 +16,15 @@ import java.util.stream.IntStream;
  *
  * @param fallback the value of a gap, and of every row of a table without the column
  * @param dayFirst how dates are read
+ * @param classFactors what each class's values are multiplied by, or empty
  */
 public record SideInput(
-    String name, String column, SideColumn.Kind kind, double fallback, boolean dayFirst) {
+    String name,
+    String column,
+    SideColumn.Kind kind,
+    double fallback,
+    boolean dayFirst,
+    List<Double> classFactors) {
   private static final Map<String, Double> FLAGS =
       Map.of("1", 1.0, "true", 1.0, "yes", 1.0, "0", 0.0, "false", 0.0, "no", 0.0);
 
@@ -28,18 +36,45 @@ public record SideInput(
     }
     ColumnText text = new ColumnText(table, column);
     boolean dayFirst = side.kind() == SideColumn.Kind.NUMBER && hasDates(text) && text.isDayFirst();
-    SideInput open = new SideInput(side.option().name(), column, side.kind(), Double.NaN, dayFirst);
+    SideInput open =
+        new SideInput(side.option().name(), column, side.kind(), Double.NaN, dayFirst, List.of());
     double[] cells = open.read(table);
     double[] levels = deviation ? targets.encode(table, 0) : cells;
     double fallback =
-        side.kind() == SideColumn.Kind.FLAG
-            ? 0
-            : IntStream.range(0, cells.length)
-                .mapToDouble(row -> open.value(cells[row], levels[row], targets))
-                .filter(Double::isFinite)
-                .average()
-                .orElse(0);
-    return new SideInput(open.name, column, side.kind(), fallback, dayFirst);
+        switch (side.kind()) {
+          case FLAG -> 0;
+          case WEIGHT -> 1;
+          case NUMBER, DEVIATION ->
+              IntStream.range(0, cells.length)
+                  .mapToDouble(row -> open.value(cells[row], levels[row], targets))
+                  .filter(Double::isFinite)
+                  .average()
+                  .orElse(0);
+        };
+    return new SideInput(open.name, column, side.kind(), fallback, dayFirst, List.of());
+  }
+
+  /** These weights, with the same total for each class and the same total in all. */
+  SideInput balanced(Table table, Targets targets) {
+    double[] cells = read(table);
+    double[] classes = targets.encode(table, 0);
+    double[] totals = new double[targets.outputs()];
+    for (int row = 0; row < cells.length; row++) {
+      totals[(int) classes[row]] += value(cells[row], classes[row], targets);
+    }
+    double each = Arrays.stream(totals).average().orElseThrow();
+    return new SideInput(
+        name,
+        column,
+        kind,
+        fallback,
+        dayFirst,
+        Arrays.stream(totals).mapToObj(total -> each / total).toList());
+  }
+
+  /** Whether only training reads it. */
+  public boolean isWeight() {
+    return kind == SideColumn.Kind.WEIGHT;
   }
 
   static SideInput of(EncoderEntry.SideEntry entry) {
@@ -48,16 +83,17 @@ public record SideInput(
         entry.column(),
         SideColumn.Kind.valueOf(entry.kind()),
         entry.fallback(),
-        entry.dayFirst());
+        entry.dayFirst(),
+        entry.classFactors());
   }
 
   EncoderEntry.SideEntry toEntry() {
-    return new EncoderEntry.SideEntry(name, column, kind.name(), fallback, dayFirst);
+    return new EncoderEntry.SideEntry(name, column, kind.name(), fallback, dayFirst, classFactors);
   }
 
   /** The cells as numbers; NaN for a gap. */
   double[] read(Table table) {
-    if (!table.has(column)) {
+    if (column.isEmpty() || !table.has(column)) {
       return DoubleStream.generate(() -> Double.NaN).limit(table.rows()).toArray();
     }
     ColumnText text = new ColumnText(table, column);
@@ -67,6 +103,7 @@ public record SideInput(
           text.read(
               cell -> FLAGS.getOrDefault(ColumnText.key(cell).toLowerCase(Locale.ROOT), Double.NaN),
               "a flag; give 1 or 0, true or false, or yes or no");
+      case WEIGHT -> notNegative(text, "a weight");
       case DEVIATION -> notNegative(text, "a standard deviation");
     };
   }
@@ -74,7 +111,8 @@ public record SideInput(
   /** A cell in the model's units, for a target at this level in those units. */
   double value(double cell, double level, Targets targets) {
     if (Double.isNaN(cell) || kind != SideColumn.Kind.DEVIATION) {
-      return Double.isNaN(cell) ? fallback : cell;
+      return (Double.isNaN(cell) ? fallback : cell)
+          * (classFactors.isEmpty() ? 1 : classFactors.get((int) level));
     }
     Scaling scaling = targets.scalings().get(0);
     double sd = cell / scaling.sd() / (targets.log() ? Math.exp(scaling.decode(level)) : 1);

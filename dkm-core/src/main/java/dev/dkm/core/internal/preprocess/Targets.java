@@ -53,6 +53,14 @@ public record Targets(
     return classes.isEmpty() ? Task.REGRESSION : Task.CLASSIFICATION;
   }
 
+  /** Whether a model with these targets can go on training on others' rows. */
+  boolean covers(Targets other) {
+    return names.equals(other.names)
+        && classes.equals(other.classes)
+        && log == other.log
+        && counts == other.counts;
+  }
+
   public int outputs() {
     return classes.isEmpty() ? names.size() : classes.size();
   }

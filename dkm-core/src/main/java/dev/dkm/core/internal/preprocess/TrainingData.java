@@ -5,15 +5,14 @@ import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
-import dev.dkm.api.data.Cells;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Likelihood;
-import dev.dkm.api.spi.SideColumn;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,43 +33,63 @@ import org.jspecify.annotations.Nullable;
 public record TrainingData(Dataset data, Encoder encoder, Map<String, String> columns) {
   private static final int MOST_FEATURES = 20_000;
 
-  /** Drops the rows without a target, and fits the preprocessing on the rest. */
+  /** Drops the rows without a target or a weight, and fits the preprocessing on the rest. */
   public static TrainingData of(
-      Dataset all,
+      Dataset given,
       Options options,
       @Nullable Likelihood likelihood,
       Rules rules,
       Listener listener) {
+    Dataset all = ImageEncoding.under(rules.encoding(), given);
     List<String> names =
-        all instanceof Images ? List.of(Encoder.LABEL) : targetNames((Table) all, options);
-    Dataset data = labelled(limited(all, options), names, listener);
+        all instanceof Images images
+            ? targetNames(images, options)
+            : targetNames((Table) all, options);
+    Dataset data = weighted(labelled(limited(all, options), names, listener), options, listener);
     if (data.rows() < 2) {
       throw new InputException(
           "The data has %d rows with a %s; training needs at least 2.",
           data.rows(),
-          all instanceof Images ? "label (put each class in a folder of its own)" : "target");
+          all instanceof Images
+              ? "label (put each class in a folder of its own, or give --labels)"
+              : "target");
     }
+    Table table = Encoder.labels(data);
     if (data instanceof Images images) {
-      boolean inferred =
+      boolean classes =
           likelihood == null
               && options.get(Option.TASK).isEmpty()
-              && !hasFractions(Encoder.labels(data));
+              && names.size() == 1
+              && areClasses(new ColumnText(table, names.get(0)), images.columns().isPresent());
       Targets targets =
           Targets.fit(
-              Encoder.labels(data),
+              table,
               names,
-              inferred ? options.with(Option.TASK, Task.CLASSIFICATION) : options,
+              classes ? options.with(Option.TASK, Task.CLASSIFICATION) : options,
               likelihood,
               listener);
+      List<SideInput> sides =
+          SideColumns.fit(
+              table,
+              targets,
+              images.columns().isPresent() ? options : options.without(Option.NOISE_COLUMN),
+              likelihood);
       return new TrainingData(
           data,
-          new Encoder(rules.encoding(), List.of(), images.shape(), targets, List.of()),
-          Map.of(Encoder.LABEL, describe(targets)));
+          new Encoder(
+              rules.encoding(),
+              List.of(),
+              images.shape(),
+              ImageEncoding.scaling(rules.encoding(), images),
+              targets,
+              sides),
+          Map.of(String.join(", ", names), describe(targets)));
     }
+    Targets targets = Targets.fit(table, names, options, likelihood, listener);
     return table(
-        (Table) data,
-        Targets.fit((Table) data, names, options, likelihood, listener),
-        SideColumns.named(options, likelihood),
+        table,
+        targets,
+        SideColumns.fit(table, targets, options, likelihood),
         options,
         rules,
         listener);
@@ -84,7 +103,7 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
   }
 
   /** The rows in which every one of these columns is filled. */
-  public static Dataset labelled(Dataset data, List<String> names, Listener listener) {
+  static Dataset labelled(Dataset data, List<String> names, Listener listener) {
     Table labels = Encoder.labels(data);
     List<ColumnText> columns = names.stream().map(name -> new ColumnText(labels, name)).toList();
     int[] kept =
@@ -119,15 +138,46 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
                 .toArray());
   }
 
-  private static boolean hasFractions(Table labels) {
-    List<Double> values =
-        new ColumnText(labels, Encoder.LABEL)
-            .labels()
-            .distinct()
-            .map(label -> Cells.number(label, false))
-            .toList();
-    return values.stream().allMatch(Double::isFinite)
-        && values.stream().anyMatch(value -> value % 1 != 0);
+  private static Dataset weighted(Dataset data, Options options, Listener listener) {
+    double[] weights =
+        options
+            .get(Option.WEIGHT_COLUMN)
+            .map(name -> new ColumnText(Encoder.labels(data), name).numbers())
+            .orElse(new double[0]);
+    if (Arrays.stream(weights).noneMatch(weight -> weight == 0)) {
+      return data;
+    }
+    int[] kept = IntStream.range(0, data.rows()).filter(row -> weights[row] != 0).toArray();
+    listener.note("Left out " + (data.rows() - kept.length) + " rows of weight 0.");
+    return data.select(kept);
+  }
+
+  /** Images' whole numbers are classes; but a table of labels must number them from 0 or 1 on. */
+  private static boolean areClasses(ColumnText labels, boolean fromTable) {
+    ColumnText.Census census = labels.census();
+    if (census.numbers() < census.filled()) {
+      return !fromTable || !ColumnTyper.isMostly(census.numbers(), census);
+    }
+    double[] values = Arrays.stream(labels.numbers()).distinct().sorted().toArray();
+    boolean numbered =
+        (values[0] == 0 || values[0] == 1)
+            && values[values.length - 1] - values[0] == values.length - 1
+            && census.filled() >= 2 * values.length;
+    return Arrays.stream(values).allMatch(value -> value % 1 == 0) && (!fromTable || numbered);
+  }
+
+  private static List<String> targetNames(Images images, Options options) {
+    // An array's several targets are named y1, y2 and so on.
+    List<String> numbered =
+        images
+            .columns()
+            .map(table -> table.columns().stream().map(Column::name).toList())
+            .filter(names -> names.stream().allMatch(name -> name.matches("y\\d+")))
+            .orElse(List.of(ImageEncoding.LABEL));
+    return options
+        .get(Option.TARGET)
+        .filter(names -> images.columns().isPresent())
+        .orElse(numbered);
   }
 
   private static List<String> targetNames(Table table, Options options) {
@@ -149,22 +199,23 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
   private static TrainingData table(
       Table table,
       Targets targets,
-      List<SideColumn> named,
+      List<SideInput> sides,
       Options options,
       Rules rules,
       Listener listener) {
     Map<String, String> roles = new HashMap<>();
     options.get(Option.GROUP).ifPresent(name -> roles.put(name, "groups the rows into folds"));
-    List<SideInput> sides = new ArrayList<>();
-    for (SideColumn side : named) {
-      String column = options.get(side.option()).orElseThrow();
-      sides.add(SideInput.fit(side, column, table, targets));
-      roles.put(
-          column,
-          side.kind() == SideColumn.Kind.DEVIATION
-              ? "known measurement error"
-              : "read for " + side.option());
-    }
+    sides.stream()
+        .filter(side -> !side.column().isEmpty())
+        .forEach(
+            side ->
+                roles.put(
+                    side.column(),
+                    switch (side.kind()) {
+                      case DEVIATION -> "known measurement error";
+                      case WEIGHT -> "weights the rows";
+                      case NUMBER, FLAG -> "read by the likelihood";
+                    }));
     targets.names().forEach(name -> roles.put(name, describe(targets)));
     Map<String, String> columns = new LinkedHashMap<>();
     List<InputColumn> inputs = inputs(table, options, roles, columns, listener);
@@ -179,7 +230,9 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
           width, MOST_FEATURES);
     }
     return new TrainingData(
-        table, new Encoder(rules.encoding(), inputs, Shape.row(width), targets, sides), columns);
+        table,
+        new Encoder(rules.encoding(), inputs, Shape.row(width), Scaling.NONE, targets, sides),
+        columns);
   }
 
   private static List<InputColumn> inputs(

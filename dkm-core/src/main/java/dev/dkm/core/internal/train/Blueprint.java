@@ -30,7 +30,12 @@ import java.util.stream.Collectors;
 
 /** A recipe's plan with the user's overrides, checked before any training. */
 public record Blueprint(
-    String model, Plan plan, Architecture architecture, int rows, Map<String, String> plugins) {
+    String model,
+    String preset,
+    Plan plan,
+    Architecture architecture,
+    int rows,
+    Map<String, String> plugins) {
   /** Float64 matrices of M by M that training keeps for each layer, optimiser included. */
   private static final int MATRICES_PER_LAYER = 22;
 
@@ -40,12 +45,11 @@ public record Blueprint(
     Targets targets = encoder.targets();
     boolean images = encoder.takesImages();
     Usage used = new Usage();
-    Spec likelihood = options.get(Option.LIKELIHOOD).orElse(usualLikelihood(targets, images));
-    boolean conjugate = registry.create(Likelihood.class, likelihood, used).isConjugate();
-    DataSummary summary =
-        new DataSummary(
-            rows, encoder.features(), images, targets.task(), targets.outputs(), conjugate);
-    Recipe recipe = Recipes.choose(registry, summary, options);
+    Spec likelihood = likelihood(encoder, options);
+    registry.create(Likelihood.class, likelihood, used);
+    DataSummary summary = summary(registry, encoder, rows, options);
+    String preset = Recipes.choose(registry, summary, options);
+    Recipe recipe = registry.create(Recipe.class, Spec.of(preset));
     Plan plan = recipe.plan(summary, options);
     if (plan.exact() && options.get(Option.INPUT).isPresent()) {
       throw new InputException(
@@ -64,7 +68,8 @@ public record Blueprint(
             images ? Precision.FLOAT32 : Precision.FLOAT64,
             encoder.sides().stream().map(SideInput::name).toList(),
             used.options());
-    Blueprint blueprint = new Blueprint(recipe.model(), plan, architecture, rows, used.sources());
+    Blueprint blueprint =
+        new Blueprint(recipe.model(), preset, plan, architecture, rows, used.sources());
     // Before the layers, whose own limits say less about the remedy.
     blueprint.checkMemory();
     registry.create(InputLayer.class, architecture.input(), used);
@@ -78,6 +83,19 @@ public record Blueprint(
       }
     }
     return blueprint;
+  }
+
+  /** What a recipe is told of the data. */
+  static DataSummary summary(Registry registry, Encoder encoder, int rows, Options options) {
+    boolean conjugate =
+        registry.create(Likelihood.class, likelihood(encoder, options)).isConjugate();
+    return new DataSummary(
+        rows,
+        encoder.features(),
+        encoder.takesImages(),
+        encoder.targets().task(),
+        encoder.targets().outputs(),
+        conjugate);
   }
 
   static Blueprint of(RunFile.CandidateEntry entry) {
@@ -98,6 +116,7 @@ public record Blueprint(
             .toList();
     return new Blueprint(
         entry.model(),
+        entry.preset(),
         new Plan(
             plan.input(),
             plan.layers(),
@@ -121,6 +140,7 @@ public record Blueprint(
     }
     return new RunFile.CandidateEntry(
         model,
+        preset,
         new RunFile.PlanEntry(
             plan.input(),
             plan.layers(),
@@ -135,11 +155,12 @@ public record Blueprint(
         plugins);
   }
 
-  private static Spec usualLikelihood(Targets targets, boolean images) {
-    if (targets.task() == Task.REGRESSION) {
-      return Spec.of("gaussian");
-    }
-    return Spec.of(targets.outputs() == 2 && !images ? "bernoulli" : "softmax");
+  private static Spec likelihood(Encoder encoder, Options options) {
+    String classes =
+        encoder.targets().outputs() == 2 && !encoder.takesImages() ? "bernoulli" : "softmax";
+    return options
+        .get(Option.LIKELIHOOD)
+        .orElse(Spec.of(encoder.targets().task() == Task.REGRESSION ? "gaussian" : classes));
   }
 
   public long steps() {

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -73,10 +74,10 @@ public final class Checkpoints {
     return Container.read(folder.resolve(RUN), FileType.RUN).header();
   }
 
-  synchronized Snapshot load(String name) {
+  synchronized Optional<Snapshot> load(String name) {
     return folder != null && begun && Files.exists(file(folder, name))
-        ? Snapshot.of(Container.read(file(folder, name), FileType.MEMBER))
-        : Snapshot.START;
+        ? Optional.of(Snapshot.of(Container.read(file(folder, name), FileType.MEMBER)))
+        : Optional.empty();
   }
 
   /** Whether a model that was last saved at a time should be saved at this step. */

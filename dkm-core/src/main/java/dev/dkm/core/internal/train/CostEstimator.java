@@ -50,6 +50,7 @@ final class CostEstimator {
       Blueprint part =
           new Blueprint(
               blueprint.model(),
+              blueprint.preset(),
               single,
               blueprint.architecture(),
               blueprint.rows(),
@@ -70,7 +71,7 @@ final class CostEstimator {
         OUTSIDE_HEAP + (long) (HEAP_SLACK * estimator.live.get()));
   }
 
-  private final class Timer implements Training.Monitor {
+  private final class Timer implements Monitor {
     private final long steps;
     private final long begun = System.nanoTime();
     private long warmAt;
@@ -92,7 +93,7 @@ final class CostEstimator {
     }
 
     @Override
-    public void stepped(long step, double loss, Supplier<Snapshot> snapshot) {
+    public void stepped(long step, long planned, double loss, Supplier<Snapshot> snapshot) {
       spent = System.nanoTime() - begun;
       done = step;
       if (step == steps || (step > warmStep + 2 && warmStep > 0 && spent - warmAt > TIMED)) {

@@ -6,17 +6,13 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.data.Images;
-import dev.dkm.api.spi.Augmentation;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.core.internal.format.Container;
+import dev.dkm.core.internal.model.Member;
 import dev.dkm.core.internal.model.Validation;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
-import dev.dkm.core.internal.preprocess.Examples;
-import dev.dkm.core.internal.preprocess.Folds;
 import dev.dkm.core.internal.preprocess.Rules;
-import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.engine.KeyedRandom;
 import dev.dkm.engine.Workers;
@@ -24,64 +20,79 @@ import dev.dkm.engine.graph.Graphs;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
- * One call to fit: plans the candidates, trains their members, calibrates them and keeps the best.
+ * One call to fit: settles the options, trains the candidates' members, calibrates them and keeps
+ * the best.
  */
 public final class Fit {
-  private static final int DEFAULT_FOLDS = 5;
-  private static final int FEWEST_ROWS_FOR_FOLDS = 10;
-
   /** Above this many rows one fold is enough to compare two models. */
   private static final int MANY_ROWS = 2500;
 
+  private static final int MOST_CHECKS = 10;
+
+  /**
+   * Training examples for each that the checks predict, which keeps them to a few percent of the
+   * time.
+   */
+  private static final int TRAINED_PER_CHECKED = 10;
+
+  private final long created = System.nanoTime();
   private final Registry registry;
   private final Workers workers;
-  private final Options options;
   private final Rules rules;
   private final SharedListener listener;
-  private final TrainingData prepared;
-  private final Examples examples;
-  private final int count;
-  private final Folds folds;
-  private final String dataHash;
+  private final Planner planner;
+  private final RunData data;
   private final Map<String, TrainedMember> trained = new ConcurrentHashMap<>();
 
+  /** The user's, with whatever has been settled for them so far. */
+  private Options options;
+
+  private Optional<Deadline> deadline = Optional.empty();
+
   public Fit(Registry registry, Workers workers, Dataset data, Options options, Listener target) {
-    this(registry, workers, data, options, Rules.CURRENT, target);
+    this(registry, workers, data, options, Optional.empty(), target);
   }
 
+  /** A resumed run has its rules and its options settled. */
   private Fit(
-      Registry registry,
+      Registry plugins,
       Workers workers,
-      Dataset data,
-      Options options,
-      Rules rules,
+      Dataset given,
+      Options asked,
+      Optional<Rules> resumed,
       Listener target) {
-    this.registry = registry.with(options.asMap());
-    this.rules = rules;
+    this.registry = plugins.with(asked.asMap());
     this.workers = workers;
-    this.options = options;
+    this.rules = resumed.orElse(Rules.CURRENT);
     this.listener = new SharedListener(target);
-    this.prepared = prepare(registry, data, options, rules, listener);
-    this.examples = prepared.encoder().encode(prepared.data(), listener);
-    this.count =
-        options
-            .get(Option.FOLDS)
-            .orElse(
-                data instanceof Images || examples.size() < FEWEST_ROWS_FOR_FOLDS
-                    ? 1
-                    : DEFAULT_FOLDS);
-    this.folds = new Folds(prepared, examples, options, count);
-    this.dataHash = Provenance.hash(data);
+    Optional<StartingModel> init = StartingModel.of(asked);
+    TrainingData fitted =
+        prepare(
+            registry,
+            init.map(model -> model.convert(given)).orElse(given),
+            asked,
+            rules,
+            listener);
+    TrainingData prepared = init.map(model -> model.adopt(fitted)).orElse(fitted);
+    this.planner = new Planner(registry, prepared.encoder(), init);
+    this.options =
+        resumed.isPresent() ? asked : planner.withDefaults(prepared.data().rows(), asked);
+    Map<String, String> hashes = new LinkedHashMap<>(Map.of("data", Provenance.hash(given, rules)));
+    init.ifPresent(model -> hashes.put("init", model.hash()));
+    this.data = RunData.of(prepared, hashes, options, rules, registry, listener);
   }
 
   /** Fits the preprocessing, and refuses options that no plugin declares. */
@@ -104,22 +115,56 @@ public final class Fit {
     return KeyedRandom.key(options.get(Option.SEED).orElse(0), fold);
   }
 
-  /** Trains from the start. */
-  public Model start(String source) {
-    return run(new Run(options.asMap(), source, dataHash, rules, candidates()), false);
-  }
-
   /** Carries on from the checkpoints in a folder, by the rules that the run began with. */
   public static Model resume(
       Registry registry, Workers workers, Path folder, Dataset data, Listener listener) {
     Run run = Checkpoints.read(folder);
     Options options =
         Options.of(run.options(), registry.options()).with(Option.CHECKPOINT, folder.toString());
-    return new Fit(registry, workers, data, options, run.rules(), listener).resume(run);
+    return new Fit(registry, workers, data, options, Optional.of(run.rules()), listener)
+        .resume(run);
+  }
+
+  /** Trains from the start, on data that came from memory. */
+  public Model start() {
+    return start("", created);
+  }
+
+  /**
+   * Trains from the start.
+   *
+   * @param begun the {@link System#nanoTime} from which a time limit counts
+   */
+  public Model start(String source, long begun) {
+    int rows = data.trainingRows();
+    checkTiming(planner.blueprint(rows, options));
+    Options given = options;
+    options =
+        MirrorCheck.settle(
+            registry,
+            workers,
+            data.prepared(),
+            options,
+            trial -> planner.blueprint(rows, trial).plan(),
+            listener);
+    deadline = options.get(Option.TIME_LIMIT).map(seconds -> new Deadline(seconds, begun));
+    deadline.ifPresent(this::fillTime);
+    Map<String, Object> saved = new TreeMap<>(options.asMap());
+    RunData.paths(options, registry)
+        .forEach(
+            option ->
+                saved.computeIfPresent(
+                    option.name(),
+                    (name, path) -> Path.of(path.toString()).toAbsolutePath().toString()));
+    Model model = run(new Run(saved, source, data.hash(), rules, candidates()), false);
+    if (deadline.isPresent()) {
+      listener.note("To repeat this run, replace --time-limit with: " + flags(given));
+    }
+    return model;
   }
 
   private Model resume(Run run) {
-    if (!run.dataHash().equals(dataHash)) {
+    if (!run.dataHash().equals(data.hash())) {
       throw new InputException(
           "The data has changed since the checkpoint was made; restore it, or train afresh.");
     }
@@ -138,54 +183,125 @@ public final class Fit {
           CostEstimator.of(
               candidates.get(c),
               workers,
-              c == 0 ? count : comparedFolds(),
-              (blueprint, threads) -> training(blueprint, 0, threads, Snapshot.START));
+              c == 0 ? data.members() : comparedFolds(),
+              (blueprint, threads) ->
+                  training(blueprint, 0, threads, planner.start(blueprint, 0, List.of())));
       total =
           new CostEstimate(total.time().plus(cost.time()), Math.max(total.bytes(), cost.bytes()));
     }
-    return total;
+    return new CostEstimate(
+        options
+            .get(Option.TIME_LIMIT)
+            .map(seconds -> Duration.ofMillis((long) (1000 * seconds)))
+            .orElse(total.time()),
+        total.bytes());
   }
 
-  /** The chosen model and, where {@code auto} has held-out rows to judge by, the plain GP. */
+  private void checkTiming(Blueprint blueprint) {
+    for (Option<?> timing : List.of(Option.TIME_LIMIT, Option.PACE)) {
+      if (options.get(timing).isPresent()
+          && (data.members() > 1 || blueprint.plan().stages().size() > 1)) {
+        throw new InputException(
+            "%s takes a single model that trains in one stage; add --folds 1, and do not use"
+                + " --model exact.",
+            timing);
+      }
+    }
+    for (Option<?> length : List.of(Option.STEPS, Option.EPOCHS, Option.PACE)) {
+      if (options.get(Option.TIME_LIMIT).isPresent() && options.get(length).isPresent()) {
+        throw new InputException(
+            "--time-limit and %s both set the length of training; give one of them.", length);
+      }
+    }
+    if (options.get(Option.PACE).filter(List::isEmpty).isPresent()) {
+      throw new InputException("The pace is empty; give the steps that a timed run printed.");
+    }
+  }
+
+  /** Times the plan as it stands, and lets the recipe size the model to the time that is left. */
+  private void fillTime(Deadline clock) {
+    int rows = data.trainingRows();
+    Blueprint trial = planner.blueprint(rows, options);
+    clock.start(closingRows(), batch(trial));
+    try {
+      training(trial, 0, workers, planner.start(trial, 0, List.of()))
+          .run(
+              (step, steps, loss, snapshot) -> {
+                clock.stepped();
+                if (clock.isSteady() || step == steps || listener.shouldStop()) {
+                  throw new CancellationException("Training was stopped.");
+                }
+              });
+    } catch (CancellationException ended) {
+      if (listener.shouldStop()) {
+        throw ended;
+      }
+    }
+    options = options.with(planner.within(clock.stepsLeft(), rows, options));
+    options =
+        options.with(
+            Option.PACE, Pace.even((int) planner.blueprint(rows, options).steps()).parts());
+  }
+
+  /** The options that have been settled since some were given, as flags. */
+  private String flags(Options given) {
+    return registry.options().stream()
+        .filter(option -> !options.get(option).equals(given.get(option)))
+        .map(
+            option -> {
+              Object value = options.get(option).orElseThrow();
+              if (value instanceof Boolean on) {
+                return on ? option.toString() : option.toString().replace("--", "--no-");
+              }
+              return option
+                  + " "
+                  + (value instanceof List<?> list
+                      ? list.stream().map(String::valueOf).collect(Collectors.joining(","))
+                      : value);
+            })
+        .collect(Collectors.joining(" "));
+  }
+
   private List<Blueprint> candidates() {
-    Encoder encoder = prepared.encoder();
-    int rows = IntStream.range(0, count).map(k -> folds.training(k).length).max().orElseThrow();
-    Blueprint chosen = Blueprint.of(registry, encoder, rows, options);
+    Encoder encoder = data.prepared().encoder();
+    List<Blueprint> candidates = planner.candidates(data.trainingRows(), data.members(), options);
+    Blueprint chosen = candidates.get(0);
     listener.note(
         "Task: "
             + encoder.targets().task()
             + " on "
-            + examples.size()
-            + (encoder.takesImages() ? " images" : " rows (--task changes it)")
-            + ". Model: "
+            + data.prepared().data().rows()
+            + (encoder.takesImages() ? " images" : " rows")
+            + " (--task changes it). Model: "
             + chosen.model()
-            + (count > 1 ? ", as an ensemble of " + count + "." : "."));
+            + (data.members() > 1 ? ", as an ensemble of " + data.members() + "." : "."));
     chosen.plan().notes().forEach(listener::note);
-    boolean auto =
-        options.get(Option.MODEL).orElse("auto").equals("auto")
-            && Stream.of(Option.PRESET, Option.STACK, Option.INPUT, Option.NU, Option.LAYERS)
-                .allMatch(option -> options.get(option).isEmpty());
-    return !auto || count == 1 || encoder.takesImages() || chosen.model().equals("gp")
-        ? List.of(chosen)
-        : List.of(
-            chosen,
-            Blueprint.of(
-                registry,
-                encoder,
-                rows,
-                options
-                    .with(Option.MODEL, "gp")
-                    .with(Option.INDUCING, chosen.plan().inducingCount())));
+    planner
+        .init()
+        .ifPresent(
+            model ->
+                listener.note(
+                    "Starting from the trained model"
+                        + (model.keepsOutput(encoder, chosen.architecture())
+                            ? "."
+                            : ", with a new output.")));
+    if (data.aside().length > 0 && options.get(Option.VALIDATION).isEmpty()) {
+      listener.note(
+          "Holding out "
+              + data.aside().length
+              + " rows to calibrate on (--calibration 0 trains on all).");
+    }
+    return candidates;
   }
 
   private int comparedFolds() {
-    return examples.size() > MANY_ROWS ? 1 : count;
+    return data.prepared().data().rows() > MANY_ROWS ? 1 : data.members();
   }
 
   private Model run(Run run, boolean resuming) {
     Checkpoints checkpoints = new Checkpoints(options, run, resuming, listener);
     List<Blueprint> candidates = run.candidates();
-    train(candidates, c -> c == 0 ? count : comparedFolds(), checkpoints, resuming);
+    train(candidates, c -> c == 0 ? data.members() : comparedFolds(), checkpoints, resuming);
     int best = 0;
     if (candidates.size() > 1) {
       double deep = validate(0, comparedFolds()).scores().get("logLikelihood");
@@ -201,7 +317,7 @@ public final class Fit {
               best == 0 ? "DKM" : "GP"));
     }
     int chosen = best;
-    train(candidates, c -> c == chosen ? count : 0, checkpoints, false);
+    train(candidates, c -> c == chosen ? data.members() : 0, checkpoints, false);
     Model model = assemble(candidates.get(chosen), chosen);
     checkpoints.finish();
     return model;
@@ -222,10 +338,32 @@ public final class Fit {
         Blueprint blueprint = candidates.get(c);
         int fold = k;
         if (!trained.containsKey(name)) {
-          Snapshot start = checkpoints.load(name);
+          Snapshot start =
+              checkpoints
+                  .load(name)
+                  .orElseGet(
+                      () ->
+                          planner.start(
+                              blueprint, fold, options.get(Option.PACE).orElse(List.of())));
+          long steps = start.pace().isEmpty() ? blueprint.steps() : new Pace(start.pace()).steps();
           done += start.step();
-          total += blueprint.steps();
-          jobs.add(() -> trained.put(name, train(blueprint, fold, name, start, checkpoints)));
+          total += steps;
+          jobs.add(
+              () -> {
+                deadline.ifPresent(clock -> clock.start(closingRows(), batch(blueprint)));
+                Snapshot end =
+                    training(blueprint, fold, workers, start)
+                        .run(
+                            new MemberMonitor(
+                                name,
+                                steps,
+                                checkpoints,
+                                listener,
+                                deadline,
+                                validator(blueprint)));
+                checkpoints.save(name, () -> end, false);
+                trained.put(name, TrainedMember.of(end, blueprint, registry, workers));
+              });
         }
       }
     }
@@ -237,41 +375,44 @@ public final class Fit {
     workers.share(jobs.size(), candidates.get(0).concurrency(), index -> jobs.get(index).run());
   }
 
-  private TrainedMember train(
-      Blueprint blueprint, int fold, String name, Snapshot start, Checkpoints checkpoints) {
-    long[] savedAt = {System.nanoTime()};
-    Snapshot end =
-        training(blueprint, fold, workers, start)
-            .run(
-                (step, loss, snapshot) -> {
-                  listener.stepped(loss);
-                  boolean stop = listener.shouldStop();
-                  if (stop || checkpoints.isDue(step, savedAt[0])) {
-                    checkpoints.save(name, snapshot, stop);
-                    savedAt[0] = System.nanoTime();
-                  }
-                  if (stop) {
-                    throw new CancellationException("Training was stopped.");
-                  }
-                });
-    checkpoints.save(name, () -> end, false);
-    return TrainedMember.of(end, blueprint, registry, workers);
-  }
-
   private Training training(Blueprint blueprint, int fold, Workers threads, Snapshot start) {
     long seed = seed(options, fold);
-    List<Augmentation> augmentation =
-        blueprint.plan().augmentations().stream()
-            .map(spec -> registry.create(Augmentation.class, spec))
-            .toList();
     return new Training(
         registry,
         blueprint,
-        new LocalRows(examples, folds.training(fold), seed, augmentation, threads),
+        LocalRows.of(
+            registry, blueprint, data.examples(), data.folds().training(fold), seed, threads),
         seed,
         threads,
         listener,
         start);
+  }
+
+  private Optional<MemberMonitor.Validator> validator(Blueprint blueprint) {
+    long affordable = blueprint.steps() * batch(blueprint) / closingRows() / TRAINED_PER_CHECKED;
+    return options
+        .get(Option.VALIDATION)
+        .map(
+            asked ->
+                new MemberMonitor.Validator(
+                    (int) Math.max(2, Math.min(MOST_CHECKS, affordable)),
+                    weights ->
+                        validate(
+                                List.of(
+                                    new Member(
+                                        registry, blueprint.architecture(), weights, workers)),
+                                List.of(data.aside()))
+                            .scores()));
+  }
+
+  /** How many examples it takes to finish a model and score it. */
+  private int closingRows() {
+    return Training.freezingRows(data.trainingRows())
+        + data.aside().length * (options.get(Option.VALIDATION).isPresent() ? 2 : 1);
+  }
+
+  private static int batch(Blueprint blueprint) {
+    return blueprint.plan().stages().get(0).batch();
   }
 
   private List<TrainedMember> members(int candidate, int first) {
@@ -281,25 +422,30 @@ public final class Fit {
   }
 
   private Validation validate(int candidate, int first) {
-    Targets targets = prepared.encoder().targets();
-    return count == 1
-        ? Validation.none(targets)
-        : Validation.of(
-            targets,
-            examples,
+    return data.heldOut(0).length == 0
+        ? Validation.none(data.prepared().encoder().targets())
+        : validate(
             members(candidate, first).stream().map(TrainedMember::member).toList(),
-            IntStream.range(0, first).mapToObj(folds::heldOut).toList(),
-            workers);
+            IntStream.range(0, first).mapToObj(data::heldOut).toList());
+  }
+
+  private Validation validate(List<Member> members, List<int[]> heldOut) {
+    return Validation.of(
+        data.prepared().encoder().targets(), data.examples(), members, heldOut, workers);
   }
 
   private Model assemble(Blueprint blueprint, int candidate) {
+    List<TrainedMember> members = members(candidate, data.members());
+    if (!members.get(0).pace().isEmpty()) {
+      options = options.with(Option.PACE, members.get(0).pace());
+    }
     return TrainedMember.assemble(
-        members(candidate, count),
+        members,
         blueprint,
-        prepared.encoder(),
-        examples,
-        validate(candidate, count),
-        Provenance.of("data", dataHash, examples.size(), options),
+        data.prepared().encoder(),
+        data.examples(),
+        validate(candidate, data.members()),
+        Provenance.of(data.hashes(), data.prepared().data().rows(), options, registry),
         registry,
         workers);
   }

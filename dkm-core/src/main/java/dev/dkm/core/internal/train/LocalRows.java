@@ -2,6 +2,7 @@ package dev.dkm.core.internal.train;
 
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.core.internal.network.Batch;
+import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.engine.Feed;
 import dev.dkm.engine.KeyedRandom;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Rows in this process's memory, visited in a new random order in each epoch. */
-public final class LocalRows implements TrainingRows {
+final class LocalRows implements TrainingRows {
 
   private final Examples examples;
   private final int[] rows;
@@ -20,7 +21,7 @@ public final class LocalRows implements TrainingRows {
   private final Workers workers;
   private final Epochs epochs;
 
-  public LocalRows(
+  private LocalRows(
       Examples examples, int[] rows, long seed, List<Augmentation> augmentations, Workers workers) {
     this.examples = examples;
     this.rows = rows;
@@ -28,6 +29,24 @@ public final class LocalRows implements TrainingRows {
     this.augmentations = augmentations;
     this.workers = workers;
     this.epochs = new Epochs(seed, rows.length);
+  }
+
+  /** Some of the examples, augmented as a blueprint plans. */
+  static LocalRows of(
+      Registry registry,
+      Blueprint blueprint,
+      Examples examples,
+      int[] rows,
+      long seed,
+      Workers workers) {
+    return new LocalRows(
+        examples,
+        rows,
+        seed,
+        blueprint.plan().augmentations().stream()
+            .map(spec -> registry.create(Augmentation.class, spec))
+            .toList(),
+        workers);
   }
 
   @Override

@@ -7,22 +7,26 @@ import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
+import dev.dkm.api.math.Matrix;
 import dev.dkm.core.files.Json;
+import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
+import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.engine.Backend;
 import dev.dkm.engine.linalg.Factoriser;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.TreeMap;
 
 /** Where a model came from. */
 final class Provenance {
   private Provenance() {}
 
   /** SHA-256 of the columns' names and cells, or of the images' labels and pixels. */
-  static String hash(Dataset data) {
+  static String hash(Dataset data, Rules rules) {
     Hasher hasher = Hashing.sha256().newHasher();
     for (Column column : Encoder.labels(data).columns()) {
       hasher.putBytes((column.name() + '\0').getBytes(StandardCharsets.UTF_8));
@@ -38,24 +42,40 @@ final class Provenance {
     }
     if (data instanceof Images images) {
       hasher.putInt(images.shape().height()).putInt(images.shape().width());
-      IntStream.range(0, images.rows()).forEach(row -> hasher.putBytes(images.get(row).pixels()));
+      for (int row = 0; row < images.rows(); row++) {
+        hasher.putBytes(images.get(row).pixels());
+        for (float value : rules.encoding() > 1 ? images.get(row).fine() : new float[0]) {
+          hasher.putFloat(value);
+        }
+      }
     }
     return hasher.hash().toString();
   }
 
+  /** SHA-256 of weights. */
+  static String hash(Map<String, Matrix> weights) {
+    Hasher hasher = Hashing.sha256().newHasher();
+    new TreeMap<>(weights)
+        .values()
+        .forEach(matrix -> Arrays.stream(matrix.toArray()).forEach(hasher::putDouble));
+    return hasher.hash().toString();
+  }
+
   /** It has no time and no path, so that the same run gives the same file. */
-  static Map<String, String> of(String hashed, String hash, long rows, Options options) {
+  static Map<String, String> of(
+      Map<String, String> hashes, long rows, Options options, Registry registry) {
+    Options lasting =
+        options
+            .without(Option.CHECKPOINT_EVERY)
+            .without(Option.CHECKPOINT_AFTER)
+            .without(Option.TIME_LIMIT);
+    for (Option<?> option : RunData.paths(options, registry)) {
+      lasting = lasting.without(option);
+    }
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("rows", Long.toString(rows));
-    facts.put(hashed + "Sha256", hash);
-    facts.put(
-        "options",
-        Json.text(
-            options
-                .without(Option.CHECKPOINT)
-                .without(Option.CHECKPOINT_EVERY)
-                .without(Option.CHECKPOINT_AFTER)
-                .asMap()));
+    hashes.forEach((name, hash) -> facts.put(name + "Sha256", hash));
+    facts.put("options", Json.text(lasting.asMap()));
     facts.put(
         "dkm",
         Objects.requireNonNullElse(

@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.train;
 
+import com.google.common.collect.Maps;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
@@ -7,8 +8,7 @@ import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.internal.plugin.Registry;
-import java.util.Comparator;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -16,31 +16,32 @@ import java.util.stream.Collectors;
 final class Recipes {
   private Recipes() {}
 
-  /** Of those that the options allow, the one that suits the data best. */
-  static Recipe choose(Registry registry, DataSummary data, Options options) {
+  /** The id of the one, of those that the options allow, that suits the data best. */
+  static String choose(Registry registry, DataSummary data, Options options) {
     String model = options.get(Option.MODEL).orElse("auto");
-    List<Recipe> recipes =
-        options.get(Option.PRESET).map(Set::of).orElse(registry.ids(Recipe.class)).stream()
-            .map(id -> registry.create(Recipe.class, Spec.of(id)))
-            .toList();
-    List<Recipe> named =
-        recipes.stream()
-            .filter(recipe -> model.equals("auto") || recipe.model().equals(model))
-            .toList();
+    Map<String, Recipe> recipes =
+        Maps.toMap(
+            options.get(Option.PRESET).map(Set::of).orElse(registry.ids(Recipe.class)),
+            id -> registry.create(Recipe.class, Spec.of(id)));
+    Map<String, Recipe> named =
+        Maps.filterValues(recipes, recipe -> model.equals("auto") || recipe.model().equals(model));
     if (named.isEmpty()) {
       throw new InputException(
           "There is no model '%s'%s; use auto or one of %s.",
           model,
           options.get(Option.PRESET).map(preset -> " with the preset " + preset).orElse(""),
-          recipes.stream()
+          recipes.values().stream()
               .map(Recipe::model)
               .distinct()
               .sorted()
               .collect(Collectors.joining(", ")));
     }
-    return named.stream()
-        .filter(recipe -> recipe.suitability(data, options) > 0)
-        .max(Comparator.comparingInt(recipe -> recipe.suitability(data, options)))
+    return Maps.transformValues(named, recipe -> recipe.suitability(data, options))
+        .entrySet()
+        .stream()
+        .filter(suited -> suited.getValue() > 0)
+        .max(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey)
         .orElseThrow(
             () ->
                 new InputException(

@@ -6,9 +6,11 @@ import dev.dkm.api.Options;
 import dev.dkm.core.internal.model.Validation;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
+import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.engine.Workers;
 import java.util.List;
+import java.util.Map;
 
 /** Fits one model to rows that lie elsewhere, of which only a sample is at hand. */
 public final class RemoteFit {
@@ -27,8 +29,8 @@ public final class RemoteFit {
             registry, blueprint, rows, Fit.seed(options, 0), workers, listener, Snapshot.START);
     Snapshot end =
         training.run(
-            (step, loss, snapshot) ->
-                listener.progress(new Listener.Progress(step, blueprint.steps(), loss)));
+            (step, steps, loss, snapshot) ->
+                listener.progress(new Listener.Progress(step, steps, loss)));
     Encoder encoder = sample.encoder();
     return TrainedMember.assemble(
         List.of(TrainedMember.of(end, blueprint, registry, workers)),
@@ -36,7 +38,11 @@ public final class RemoteFit {
         encoder,
         encoder.encode(sample.data(), Listener.SILENT),
         Validation.none(encoder.targets()),
-        Provenance.of("sample", Provenance.hash(sample.data()), rows.count(), options),
+        Provenance.of(
+            Map.of("sample", Provenance.hash(sample.data(), Rules.CURRENT)),
+            rows.count(),
+            options,
+            registry),
         registry,
         workers);
   }

@@ -18,6 +18,7 @@ import java.util.Map;
  * @param firstLoss the yardstick for divergence
  * @param finished whether the frozen state is in the weights
  * @param state the optimiser's state and the previous point, by their names in {@link MemberFile}
+ * @param pace the parts of a {@link Pace}, or empty if the steps are the plan's
  */
 record Snapshot(
     long step,
@@ -26,9 +27,22 @@ record Snapshot(
     List<Double> losses,
     boolean finished,
     Map<String, Matrix> weights,
-    Map<String, Matrix> state) {
-  static final Snapshot START =
-      new Snapshot(0, 0, Double.NaN, List.of(), false, Map.of(), Map.of());
+    Map<String, Matrix> state,
+    List<Integer> pace,
+    Best best) {
+  static final Snapshot START = start(Map.of(), List.of());
+
+  /**
+   * The finished weights that have scored best on the validation rows; none before the first score.
+   */
+  record Best(Map<String, Matrix> weights, double score) {
+    static final Best NONE = new Best(Map.of(), 0);
+  }
+
+  /** Before the first step. */
+  static Snapshot start(Map<String, Matrix> weights, List<Integer> pace) {
+    return new Snapshot(0, 0, Double.NaN, List.of(), false, weights, Map.of(), pace, Best.NONE);
+  }
 
   static Snapshot of(Container<MemberFile> file) {
     MemberFile header = file.header();
@@ -39,12 +53,16 @@ record Snapshot(
         header.losses(),
         header.finished(),
         Prefixes.strip(MemberFile.WEIGHTS, file.matrices()),
-        Maps.filterKeys(file.matrices(), name -> !name.startsWith(MemberFile.WEIGHTS)));
+        Maps.filterKeys(file.matrices(), name -> !name.contains("/")),
+        header.pace(),
+        new Best(Prefixes.strip(MemberFile.BEST, file.matrices()), header.bestScore()));
   }
 
   Container<MemberFile> toFile() {
     Map<String, Matrix> matrices = new HashMap<>(state);
     matrices.putAll(Prefixes.add(MemberFile.WEIGHTS, weights));
-    return new Container<>(new MemberFile(step, setbacks, firstLoss, losses, finished), matrices);
+    matrices.putAll(Prefixes.add(MemberFile.BEST, best.weights()));
+    return new Container<>(
+        new MemberFile(step, setbacks, firstLoss, losses, finished, pace, best.score()), matrices);
   }
 }

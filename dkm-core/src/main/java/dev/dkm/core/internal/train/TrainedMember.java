@@ -15,11 +15,15 @@ import java.util.List;
 import java.util.Map;
 
 /** One member at the end of its training. */
-record TrainedMember(Map<String, Matrix> weights, List<Double> losses, Member member) {
+record TrainedMember(
+    Map<String, Matrix> weights, List<Double> losses, List<Integer> pace, Member member) {
   static TrainedMember of(Snapshot end, Blueprint blueprint, Registry registry, Workers workers) {
     Map<String, Matrix> weights = end.weights();
     return new TrainedMember(
-        weights, end.losses(), new Member(registry, blueprint.architecture(), weights, workers));
+        weights,
+        end.losses(),
+        end.pace(),
+        new Member(registry, blueprint.architecture(), weights, workers));
   }
 
   /** The members as one model; the examples show which columns matter. */
@@ -36,6 +40,7 @@ record TrainedMember(Map<String, Matrix> weights, List<Double> losses, Member me
     ModelDescription description =
         new ModelDescription(
             blueprint.model(),
+            blueprint.preset(),
             blueprint.architecture(),
             encoder,
             validation.calibrations(),

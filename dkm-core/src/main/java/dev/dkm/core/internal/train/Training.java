@@ -22,7 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Trains one network through its plan's stages, backing off when the numbers break down. */
 final class Training {
@@ -33,12 +33,6 @@ final class Training {
 
   /** Enough images for their means to be within about 1%. A conjugate posterior needs all. */
   private static final int FREEZING_IMAGES = 4096;
-
-  /** Where a training reports to. */
-  interface Monitor {
-    /** Called after every step, with the means to take a snapshot. */
-    void stepped(long step, double loss, Supplier<Snapshot> snapshot);
-  }
 
   private final Registry registry;
   private final Blueprint blueprint;
@@ -53,6 +47,10 @@ final class Training {
   private long step;
   private int setbacks;
   private double firstLoss;
+  private Snapshot.Best best;
+
+  /** Replaces the steps of a plan with one stage. */
+  private @Nullable Pace pace;
 
   Training(
       Registry registry,
@@ -75,6 +73,8 @@ final class Training {
     this.step = start.step();
     this.setbacks = start.setbacks();
     this.firstLoss = start.firstLoss();
+    this.best = start.best();
+    this.pace = start.pace().isEmpty() ? null : new Pace(start.pace());
   }
 
   Snapshot run(Monitor monitor) {
@@ -89,42 +89,77 @@ final class Training {
     long end = 0;
     boolean learnsGrams = false;
     for (Stage stage : blueprint.plan().stages()) {
-      end += stage.steps();
+      long first = end;
+      end += pace == null ? stage.steps() : pace.steps();
       learnsGrams |= stage.rates().containsKey(RateGroup.GRAM);
       if (step < end) {
-        new StageRun(stage, end - stage.steps(), learnsGrams).run(monitor);
+        new StageRun(stage, first, learnsGrams).run(monitor);
       }
     }
-    freeze();
+    check(monitor);
     factoriser.jitterReport().ifPresent(listener::note);
-    return snapshot(Map.of(), true);
+    return new Snapshot(
+        step,
+        setbacks,
+        firstLoss,
+        List.copyOf(losses),
+        true,
+        Map.copyOf(best.weights()),
+        Map.of(),
+        paceParts(),
+        Snapshot.Best.NONE);
   }
 
-  private void freeze() {
+  /** How many examples the end of a training predicts, at least. */
+  static int freezingRows(int rows) {
+    return Math.min(rows, FREEZING_IMAGES);
+  }
+
+  /** A copy of the weights, with the state that prediction needs. */
+  private Map<String, Matrix> finished() {
     Architecture architecture = blueprint.architecture();
-    Output output = trace(Network.Mode.SETTLE, true);
+    Weights copy = new Weights(weights.values(), null);
+    Output output = Output.trace(registry, architecture, copy, Network.Mode.SETTLE, true);
     boolean sampled = architecture.images() && !output.likelihood().isConjugate();
     ProgramSpec program =
         new ProgramSpec(
             architecture,
-            ProgramSpec.shapes(weights),
-            Math.min(rows.count(), sampled ? FREEZING_IMAGES : Integer.MAX_VALUE),
+            ProgramSpec.shapes(copy),
+            sampled ? freezingRows(rows.count()) : rows.count(),
             0,
             List.of(),
             true);
     try {
-      output.network().freeze(exprs -> weights.evaluate(exprs, rows.all(program), backend(1)));
+      output.network().freeze(exprs -> copy.evaluate(exprs, rows.all(program), backend(1)));
     } catch (NumericalException e) {
       throw failed(String.valueOf(e.getMessage()));
     }
-    weights
-        .values()
+    copy.values()
         .forEach(
             (name, value) -> {
               if (!Arrays.stream(value.toArray()).allMatch(Double::isFinite)) {
                 throw failed(name + " is not finite");
               }
             });
+    return copy.values();
+  }
+
+  /** Scores the model as it stands, and keeps it if none has done better. */
+  private void check(Monitor monitor) {
+    Map<String, Matrix> candidate = finished();
+    double score = monitor.score(step, candidate);
+    if (best.weights().isEmpty() || !(score < best.score())) {
+      best = new Snapshot.Best(candidate, score);
+    }
+  }
+
+  private long steps() {
+    return pace == null ? blueprint.steps() : pace.steps();
+  }
+
+  /** How far through the whole training the middle of a step is. */
+  private double done(long at) {
+    return pace == null ? (at + 0.5) / blueprint.steps() : pace.done(at);
   }
 
   private Output trace(Network.Mode mode, boolean learnsGrams) {
@@ -135,15 +170,8 @@ final class Training {
     return blueprint.architecture().backend(batch, workers, factoriser);
   }
 
-  private Snapshot snapshot(Map<String, Matrix> state, boolean finished) {
-    return new Snapshot(
-        step,
-        setbacks,
-        firstLoss,
-        List.copyOf(losses),
-        finished,
-        Map.copyOf(weights.values()),
-        state);
+  private List<Integer> paceParts() {
+    return pace == null ? List.of() : pace.parts();
   }
 
   private NumericalException failed(String cause) {
@@ -198,7 +226,7 @@ final class Training {
     void run(Monitor monitor) {
       double[] rates = new double[point.length];
       double[] before = new double[point.length];
-      while (step < first + stage.steps()) {
+      while (step < end()) {
         long keyed = optimiser.needsFixedObjective() ? first : step;
         long key = KeyedRandom.key(seed, keyed);
         loss.use(rows.batch(program, keyed, key), key);
@@ -216,25 +244,45 @@ final class Training {
         if (step++ % ((blueprint.steps() + HISTORY_POINTS - 1) / HISTORY_POINTS) == 0) {
           losses.add(value);
         }
-        if (step == first + stage.steps()
+        if (pace != null) {
+          pace = monitor.revise(pace, step);
+        }
+        if (step == end()
             && !isSound(loss.evaluate(point))) { // No later step will vouch for this move.
           System.arraycopy(previous, 0, point, 0, point.length);
         }
+        if (step < steps()
+            && (int) (done(step) * monitor.checks()) > (int) (done(step - 1) * monitor.checks())) {
+          loss.store(point);
+          check(monitor);
+        }
         monitor.stepped(
             step,
+            steps(),
             value,
             () -> {
               loss.store(point);
-              return snapshot(
+              return new Snapshot(
+                  step,
+                  setbacks,
+                  firstLoss,
+                  List.copyOf(losses),
+                  false,
+                  Map.copyOf(weights.values()),
                   Map.of(
                       MemberFile.OPTIMISER,
                       Matrix.of(state),
                       MemberFile.PREVIOUS,
                       Matrix.of(previous)),
-                  false);
+                  paceParts(),
+                  best);
             });
       }
       loss.store(point);
+    }
+
+    private long end() {
+      return pace == null ? first + stage.steps() : pace.steps();
     }
 
     private boolean isSound(double value) {
@@ -242,7 +290,7 @@ final class Training {
     }
 
     private double schedule() {
-      double done = (step - first + 0.5) / stage.steps();
+      double done = pace == null ? (step - first + 0.5) / stage.steps() : pace.done(step);
       return Math.min(1, done / WARM_UP) * (1 + StrictMath.cos(Math.PI * done)) / 2;
     }
 

@@ -34,6 +34,8 @@ class KernelsTest {
             1 / (1 + r * r / 2),
             "erf",
             2 / Math.PI * Math.asin(2 * xy / Math.sqrt((1 + 2 * xx) * (1 + 2 * yy))),
+            "normalised-quadratic(sharpness=4)",
+            (xy + 2 * xy * xy / Math.sqrt(xx * yy)) / 3,
             "rbf*linear+linear",
             Math.exp(-r * r / 2) * xy + xy)
         .forEach(

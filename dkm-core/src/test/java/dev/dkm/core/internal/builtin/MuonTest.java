@@ -33,7 +33,7 @@ class MuonTest {
                 new Optimiser.Parameter(6, Shape.SCALAR, RateGroup.HYPER));
           }
         };
-    Muon muon = new Muon(new Adam(0.9, 0.99), 0.1);
+    Muon muon = new Muon(new Adam(0.9, 0.99), 0.9, 0.1, false);
     double[] point = {0, 0, 1, 0, 0, 0, 1};
     muon.step(linear, point, new double[muon.stateSize(7)], new double[] {1, 1, 1, 1, 1, 1, 0.5});
     assertThat(point[0]).isNegative();

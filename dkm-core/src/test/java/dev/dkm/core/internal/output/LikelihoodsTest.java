@@ -191,7 +191,7 @@ class LikelihoodsTest {
         Samples.table(
             Samples.inputs(150, 1, 1), x -> x[0] + (x[0] > 0 ? 1 : 0.1) * random.nextGaussian());
     Predictions predictions =
-        OWN.fit(data, GP.with(Option.LIKELIHOOD, Spec.of("varying")))
+        OWN.fit(data, GP.with(Option.LIKELIHOOD, Spec.of("varying")).with(Option.STEPS, 1000))
             .predict(new double[] {-1}, new double[] {1});
     assertThat(predictions.estimate(0).sd()).isBetween(0.05, 0.2);
     assertThat(predictions.estimate(1).sd()).isBetween(0.7, 1.5);

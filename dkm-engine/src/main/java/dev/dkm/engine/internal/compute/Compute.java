@@ -79,6 +79,12 @@ public interface Compute<A> {
   /** {@code out += a * scale}, on exactly {@code n} elements. */
   void accumulate(A a, int aAt, double scale, A out, int outAt, int n);
 
+  /**
+   * Moves each of {@code rest} to {@code out} where {@code a} equals {@code max}, and writes 0 to
+   * the others, on exactly {@code n} elements; a and out both start at {@code at}.
+   */
+  void claim(A a, A out, int at, A max, int maxAt, A rest, int n);
+
   /** The sum of {@link #TERMS} weighted runs of {@code a}, which start at {@code at[term]}. */
   void combine(A a, int[] at, double[] weights, A out, int outAt, int n);
 

@@ -158,6 +158,20 @@ class DoublePlain implements Compute<double[]> {
   }
 
   @Override
+  public void claim(
+      double[] a, double[] out, int at, double[] max, int maxAt, double[] rest, int n) {
+    claim(a, out, at, max, maxAt, rest, 0, n);
+  }
+
+  static void claim(
+      double[] a, double[] out, int at, double[] max, int maxAt, double[] rest, int from, int to) {
+    for (int i = from; i < to; i++) {
+      out[at + i] = a[at + i] == max[maxAt + i] ? rest[i] : 0;
+      rest[i] -= out[at + i];
+    }
+  }
+
+  @Override
   public void combine(
       double[] a, int[] at, @Wide double[] weights, double[] out, int outAt, int n) {
     Arrays.fill(out, outAt, outAt + n, 0);

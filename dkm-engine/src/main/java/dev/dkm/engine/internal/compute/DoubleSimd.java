@@ -142,6 +142,23 @@ final class DoubleSimd extends DoublePlain {
   }
 
   @Override
+  public void claim(
+      double[] a, double[] out, int at, double[] max, int maxAt, double[] rest, int n) {
+    DoubleVector zero = DoubleVector.zero(S);
+    int whole = n - n % LANES;
+    for (int i = 0; i < whole; i += LANES) {
+      DoubleVector left = DoubleVector.fromArray(S, rest, i);
+      DoubleVector taken =
+          zero.blend(
+              left,
+              DoubleVector.fromArray(S, a, at + i).eq(DoubleVector.fromArray(S, max, maxAt + i)));
+      taken.intoArray(out, at + i);
+      left.sub(taken).intoArray(rest, i);
+    }
+    claim(a, out, at, max, maxAt, rest, whole, n);
+  }
+
+  @Override
   public void combine(
       double[] a, int[] at, @Wide double[] weights, double[] out, int outAt, int n) {
     DoubleVector w0 = DoubleVector.broadcast(S, (double) weights[0]);

@@ -163,6 +163,16 @@ class ComputeTest {
           (c, out) ->
               c.combine(
                   a, new int[] {0, 1, 2, 3, n}, new double[] {1, 0.5, 0, 0.25, 1}, out, 0, n));
+      operations.put(
+          "claim",
+          (c, out) -> {
+            A max = plain.allocate(n);
+            A rest = plain.allocate(n);
+            plain.binary(Op.MAX, a, 0, signed, 0, max, 0, n);
+            plain.affine(signed, 1, 1, 0, rest, 0, n);
+            c.claim(a, out, 0, max, 0, rest, n);
+            c.accumulate(rest, 0, 2, out, 0, n);
+          });
       operations.put("expand", (c, out) -> c.expand(a, 1, out, 0, 3, n));
       operations.put("scaleRows", (c, out) -> c.scaleRows(a, 1, signed, 1, out, 0, 3, n));
       operations.put("rowSums", (c, out) -> c.rowSums(a, 1, out, 0, 3, n, scratch));

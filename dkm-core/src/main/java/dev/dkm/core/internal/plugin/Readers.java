@@ -1,0 +1,75 @@
+package dev.dkm.core.internal.plugin;
+
+import dev.dkm.api.InputException;
+import dev.dkm.api.Listener;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.DataReader;
+import dev.dkm.api.spi.Spec;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Reads a path with the reader that suits it best. */
+public record Readers(Registry registry) {
+  public Dataset read(Path path, Options options, Listener listener) {
+    try {
+      return reader(path, options).read(path, options, listener);
+    } catch (IOException e) {
+      throw unreadable(path, e);
+    }
+  }
+
+  public void stream(Path path, Options options, Listener listener, Consumer<Dataset> parts) {
+    try {
+      reader(path, options).stream(path, options, listener, parts);
+    } catch (IOException e) {
+      throw unreadable(path, e);
+    }
+  }
+
+  /** The options that read image files at a model's size; none for a table. */
+  public static Options sized(Optional<Shape> images) {
+    return images
+        .map(
+            shape ->
+                Options.DEFAULTS.with(
+                    Option.IMAGE_SIZE, List.of(shape.width(), shape.height(), shape.columns())))
+        .orElse(Options.DEFAULTS);
+  }
+
+  private DataReader reader(Path path, Options options) {
+    if (!Files.exists(path)) {
+      throw new InputException("%s does not exist; check the path.", path);
+    }
+    if (!Files.isRegularFile(path) && !Files.isDirectory(path)) {
+      throw new InputException("%s is a pipe or a device; save the data to a file first.", path);
+    }
+    return registry.ids(DataReader.class).stream()
+        .map(id -> registry.with(options.asMap()).create(DataReader.class, Spec.of(id)))
+        .filter(reader -> reader.suitability(path) > 0)
+        .max(Comparator.comparingInt(reader -> reader.suitability(path)))
+        .orElseThrow(
+            () -> new InputException("No reader takes %s; put dkm-data on the class path.", path));
+  }
+
+  private static InputException unreadable(Path path, IOException cause) {
+    InputException error =
+        new InputException(
+            "Cannot read %s (%s); check that it is whole and readable.",
+            path,
+            cause instanceof AccessDeniedException
+                ? "permission denied"
+                : Objects.requireNonNullElse(cause.getMessage(), "it ends early"));
+    error.initCause(cause);
+    return error;
+  }
+}

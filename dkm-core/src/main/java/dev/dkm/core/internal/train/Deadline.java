@@ -1,0 +1,70 @@
+package dev.dkm.core.internal.train;
+
+import dev.dkm.api.Option;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Works out how many steps a {@link Option#TIME_LIMIT} leaves. For one thread. */
+final class Deadline {
+  /** The share of the limit to aim at, which leaves room for a slow end. */
+  private static final double AIM = 0.98;
+
+  /** Compiling the finished model and saving it. */
+  private static final double CLOSING_SECONDS = 1;
+
+  /** What predicting an example costs, in training examples, with the warm-up of its code. */
+  private static final double FORWARD = 0.5;
+
+  /** The most of the limit that the timing trial may take. */
+  private static final double TRIAL = 0.12;
+
+  private final double limit;
+  private final long begun;
+  private final List<Double> seconds = new ArrayList<>();
+  private double last;
+  private double closingSteps;
+
+  Deadline(double limit, long begun) {
+    this.limit = limit;
+    this.begun = begun;
+  }
+
+  /** Starts timing a training, after which so many examples are predicted. */
+  void start(int closingExamples, int batch) {
+    closingSteps = FORWARD * closingExamples / batch;
+    seconds.clear();
+    last = elapsed();
+  }
+
+  void stepped() {
+    double now = elapsed();
+    seconds.add(now - last);
+    last = now;
+  }
+
+  /** Whether the steps have stopped getting quicker, as they do once the JIT has compiled them. */
+  boolean isSteady() {
+    double spent = seconds.stream().mapToDouble(step -> step).sum();
+    int n = seconds.size();
+    return (n >= 2 && (spent > TRIAL * limit || elapsed() > 3 * TRIAL * limit))
+        || (n >= 12 && spent > 1 && median(n - n / 3, n) > 0.9 * median(n / 3, n - n / 3));
+  }
+
+  /** The steps that the time left holds, at the speed of the later half of those so far. */
+  int stepsLeft() {
+    double step =
+        seconds.subList(seconds.size() / 2, seconds.size()).stream()
+            .mapToDouble(each -> each)
+            .average()
+            .orElseThrow();
+    return (int) Math.max(1, (AIM * limit - CLOSING_SECONDS - elapsed()) / step - closingSteps);
+  }
+
+  private double elapsed() {
+    return (System.nanoTime() - begun) / 1e9;
+  }
+
+  private double median(int from, int to) {
+    return seconds.subList(from, to).stream().sorted().toList().get((to - from) / 2);
+  }
+}

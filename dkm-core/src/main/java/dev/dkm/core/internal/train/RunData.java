@@ -1,0 +1,150 @@
+package dev.dkm.core.internal.train;
+
+import dev.dkm.api.InputException;
+import dev.dkm.api.Listener;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import dev.dkm.api.data.Cells;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.core.internal.plugin.Readers;
+import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.preprocess.Encoder;
+import dev.dkm.core.internal.preprocess.Examples;
+import dev.dkm.core.internal.preprocess.Folds;
+import dev.dkm.core.internal.preprocess.Rules;
+import dev.dkm.core.internal.preprocess.TrainingData;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The examples that a run trains on, and those that it holds out.
+ *
+ * @param examples the training data's, then those of any validation data
+ * @param members how many folds there are
+ * @param aside the rows that no member trains on
+ * @param hashes of the data, and of whatever else the run reads
+ */
+@SuppressWarnings("ArrayRecordComponent") // Nothing changes it.
+record RunData(
+    TrainingData prepared,
+    Examples examples,
+    int members,
+    Folds folds,
+    int[] aside,
+    Map<String, String> hashes) {
+  private static final int DEFAULT_FOLDS = 5;
+  private static final int FEWEST_ROWS_FOR_FOLDS = 10;
+
+  /** Deals the rows, and reads any validation data. */
+  static RunData of(
+      TrainingData prepared,
+      Map<String, String> hashed,
+      Options options,
+      Rules rules,
+      Registry registry,
+      Listener listener) {
+    Encoder encoder = prepared.encoder();
+    Examples own = encoder.encode(prepared.data(), listener);
+    Optional<String> validation = options.get(Option.VALIDATION);
+    Optional<String> file = validation.filter(value -> !isShare(value));
+    double share =
+        validation.isPresent()
+            ? validation.filter(RunData::isShare).map(RunData::share).orElse(0.0)
+            : options.get(Option.CALIBRATION).orElse(0.0);
+    boolean single =
+        encoder.takesImages()
+            || own.size() < FEWEST_ROWS_FOR_FOLDS
+            || validation.isPresent()
+            || share > 0;
+    int members = options.get(Option.FOLDS).orElse(single ? 1 : DEFAULT_FOLDS);
+    Folds folds = new Folds(prepared, own, options, members, share);
+    if (file.isEmpty()) {
+      if (share > 0 && folds.aside().length == 0) {
+        throw new InputException(
+            "A share of %s holds out none of the %d rows; give a larger one.", share, own.size());
+      }
+      return new RunData(prepared, own, members, folds, folds.aside(), hashed);
+    }
+    try {
+      Options reading =
+          options
+              .with(
+                  Readers.sized(
+                      Optional.of(encoder.features()).filter(shape -> encoder.takesImages())))
+              .with(Option.SPLIT, "test");
+      Dataset data =
+          encoder.labelled(
+              new Readers(registry).read(Path.of(file.get()), reading, listener), listener);
+      if (data.rows() == 0) {
+        throw new InputException("No row of %s has a target; give labelled data.", file.get());
+      }
+      Examples more = encoder.encode(data, listener);
+      // A label that training lacks should show now, and not after the training.
+      more.target(0, 0);
+      Map<String, String> hashes = new LinkedHashMap<>(hashed);
+      hashes.put("validation", Provenance.hash(data, rules));
+      return new RunData(
+          prepared,
+          own.and(more),
+          members,
+          folds,
+          IntStream.range(own.size(), own.size() + more.size()).toArray(),
+          hashes);
+    } catch (InputException e) {
+      throw e.at(Option.VALIDATION);
+    }
+  }
+
+  /** The options that are set to a path. */
+  static List<Option<?>> paths(Options options, Registry registry) {
+    return registry.options().stream()
+        .filter(
+            option ->
+                options
+                    .get(option)
+                    .filter(
+                        value ->
+                            option.isPath()
+                                || (option == Option.VALIDATION && !isShare(value.toString())))
+                    .isPresent())
+        .toList();
+  }
+
+  /** The most rows that one member trains on. */
+  int trainingRows() {
+    return IntStream.range(0, members).map(k -> folds.training(k).length).max().orElseThrow();
+  }
+
+  /** The rows that score and calibrate a member: its part of those set aside, or else its fold. */
+  int[] heldOut(int member) {
+    if (aside.length > 0) {
+      return IntStream.iterate(member, i -> i < aside.length, i -> i + members)
+          .map(i -> aside[i])
+          .toArray();
+    }
+    return members > 1 ? folds.heldOut(member) : new int[0];
+  }
+
+  /** One hash of all that the run reads. */
+  String hash() {
+    return String.join("+", hashes.values());
+  }
+
+  private static boolean isShare(String validation) {
+    return !Double.isNaN(Cells.number(validation, false));
+  }
+
+  private static double share(String validation) {
+    double share = Cells.number(validation, false);
+    if (!(share > 0 && share < 1)) {
+      throw new InputException(
+          "--validation is %s; give a share between 0 and 1, or a path such as ./%s.",
+          validation, validation);
+    }
+    return share;
+  }
+}
