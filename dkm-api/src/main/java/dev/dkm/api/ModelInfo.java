@@ -8,7 +8,15 @@ import java.util.Optional;
 
 /** What a model is and where it came from. Only the library implements it. */
 public interface ModelInfo {
-  /** The kind of model, as {@link Option#MODEL} names it. */
+  /**
+   * Members of one kind.
+   *
+   * @param model as {@link Option#MODEL} names it
+   * @param share its weight in the predictions, averaged over the targets
+   */
+  record Part(String model, int members, double share) {}
+
+  /** The kind of model, as {@link Option#MODEL} names it; {@code auto} for a blend. */
   String model();
 
   /** What it predicts. */
@@ -26,7 +34,7 @@ public interface ModelInfo {
   /** The shape of the images that it takes, if it takes images. */
   Optional<Shape> imageShape();
 
-  /** The input layer, then the others. */
+  /** The first part's input layer, then its others. */
   List<Spec> layers();
 
   /** The likelihood. */
@@ -35,7 +43,16 @@ public interface ModelInfo {
   /** The size of the ensemble. */
   int members();
 
-  /** Scores on the rows that training held out; absent if it held none out. */
+  /** What the model is made of, in the order of the members. Only a blend has several parts. */
+  List<Part> parts();
+
+  /** Whether the noise varies with the inputs. */
+  boolean hasLearnedNoise();
+
+  /**
+   * Scores on the rows that training held out; absent if it held none out. {@code baselineRmse} or
+   * {@code baselineAccuracy} is that of always guessing the mean or the commonest class.
+   */
   Optional<Scores> validation();
 
   /** Each input's share of the predictions' sensitivity, largest first. */

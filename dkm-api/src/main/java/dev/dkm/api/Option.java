@@ -62,6 +62,16 @@ public final class Option<T> {
   public static final Option<String> WEIGHT_COLUMN =
       columns(text("weightColumn", "NAME", "Each row's weight; 2 counts as two copies."));
 
+  /** Whether Gaussian noise varies with the inputs. */
+  public static final Option<String> NOISE =
+      columns(
+          choice(
+              "noise",
+              "KIND",
+              "learned (from the inputs) or constant. Default: held-out rows decide.",
+              "learned",
+              "constant"));
+
   /** Whether classes weigh the same. */
   public static final Option<Boolean> BALANCE =
       columns(flag("balance", "Give each class the same total weight."));

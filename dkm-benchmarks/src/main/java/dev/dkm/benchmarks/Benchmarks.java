@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
       Speed.class,
       Race.class,
       Scaling.class,
+      Tables.class,
       Uci.class,
       NuSweep.class,
       Uncertainty.class,

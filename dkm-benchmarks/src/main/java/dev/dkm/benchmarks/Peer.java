@@ -13,12 +13,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
-/** The PyTorch side of a comparison. */
+/** The Python side of a comparison. */
 final class Peer {
   @CommandLine.Option(
       names = "--python",
       paramLabel = "PYTHON",
-      description = "A Python that has PyTorch and NumPy; without it only dkm runs.")
+      description =
+          "A Python that has PyTorch and NumPy, or for tables CatBoost and pandas; without it only"
+              + " dkm runs.")
   @Nullable String python;
 
   boolean isPresent() {

@@ -71,31 +71,24 @@ final class Uci implements Callable<Integer> {
     Dkm dkm = Dkm.create();
     Options options = Options.target("y").with(Options.of(overrides));
     System.out.println(
-        "| Set | Splits | RMSE | Log-likelihood | 90% coverage | GP chosen | Seconds a split |\n"
+        "| Set | Splits | RMSE | Log-likelihood | 90% coverage | DKM's share | Seconds a split |\n"
             + "|---|---|---|---|---|---|---|");
     for (Map.Entry<String, Integer> set : sets.entrySet()) {
       List<Scores> scores = new ArrayList<>();
-      int plain = 0;
+      double share = 0;
       long begun = System.nanoTime();
       for (int index = 0; index < set.getValue(); index++) {
         Split split = Split.of(dkm, folder, set.getKey(), index);
         Model model = dkm.fit(split.train(), options);
-        plain += model.info().model().equals("gp") ? 1 : 0;
+        share += Tables.deepShare(model.info()) / set.getValue();
         scores.add(model.evaluate(split.test()));
-        System.err.println(
-            set.getKey()
-                + " "
-                + index
-                + " "
-                + model.info().model()
-                + " "
-                + scores.get(index).metrics());
+        System.err.println(set.getKey() + " " + index + " " + scores.get(index).metrics());
       }
       Comparison all =
           new Comparison(set.getKey(), scores, Duration.ofNanos(System.nanoTime() - begun));
       System.out.printf(
           Locale.ROOT,
-          "| %s | %d | %.3g +/- %.1g | %.3f +/- %.2f | %.1f%% | %d | %.0f |%n",
+          "| %s | %d | %.3g +/- %.1g | %.3f +/- %.2f | %.1f%% | %.0f%% | %.0f |%n",
           set.getKey(),
           scores.size(),
           all.mean("rmse"),
@@ -103,7 +96,7 @@ final class Uci implements Callable<Integer> {
           all.mean("logLikelihood"),
           all.standardError("logLikelihood"),
           100 * all.mean("coverage90"),
-          plain,
+          100 * share,
           all.time().toMillis() / 1e3 / scores.size());
     }
     return 0;

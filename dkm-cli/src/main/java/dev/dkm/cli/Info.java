@@ -31,6 +31,8 @@ final class Info extends Action {
     Map<String, Object> fields = new LinkedHashMap<>(Map.of("model", info.model()));
     fields.put("task", info.task().toString());
     fields.put("members", info.members());
+    fields.put("parts", info.parts());
+    fields.put("learnedNoise", info.hasLearnedNoise());
     fields.put("targets", info.targets());
     fields.put("classes", info.classes());
     fields.put("inputs", info.inputs());

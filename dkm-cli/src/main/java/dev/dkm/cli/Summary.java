@@ -11,12 +11,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Models and scores in words and columns. */
 final class Summary {
   private static final int COLUMNS_NAMED = 6;
+
+  /** The share of guessing's error from which on a model has learned nothing. */
+  private static final double NO_BETTER = 0.99;
 
   private Summary() {}
 
@@ -46,14 +50,22 @@ final class Summary {
   /** What the held-out rows say of a model, and the columns that matter. */
   static List<String> scores(ModelInfo info) {
     List<String> lines = new ArrayList<>();
+    if (info.model().equals("auto")) {
+      lines.add(
+          "The model is "
+              + blend(info)
+              + (info.hasLearnedNoise() ? "; its noise varies with the inputs." : "."));
+    }
     info.validation()
         .ifPresent(
-            scores ->
-                lines.add(
-                    "Estimated on "
-                        + scores.rows()
-                        + " held-out rows: "
-                        + words(scores, info.task())));
+            scores -> {
+              lines.add(
+                  "Estimated on "
+                      + scores.rows()
+                      + " held-out rows: "
+                      + words(scores, info.task()));
+              guessing(scores).ifPresent(lines::add);
+            });
     if (!info.relevance().isEmpty()) {
       lines.add(
           "Columns that matter: "
@@ -64,6 +76,46 @@ final class Summary {
               + ".");
     }
     return lines;
+  }
+
+  private static String blend(ModelInfo info) {
+    List<ModelInfo.Part> parts = info.parts();
+    return parts.size() == 1
+        ? kind(parts.get(0)) + "; held-out rows gave nothing else a share"
+        : "a blend of "
+            + parts.stream()
+                .map(part -> kind(part) + " (" + Math.round(100 * part.share()) + "%)")
+                .collect(Collectors.joining(" and "));
+  }
+
+  private static String kind(ModelInfo.Part part) {
+    return switch (part.model()) {
+      case "full-rank" -> "a Gaussian process that keeps the training rows";
+      case "gp" -> "a Gaussian process";
+      default -> "a deep kernel machine";
+    };
+  }
+
+  /** The first release's models lack these scores. */
+  private static Optional<String> guessing(Scores scores) {
+    Map<String, Double> metrics = scores.metrics();
+    if (metrics.containsKey("baselineRmse")) {
+      double ratio = scores.get("rmse") / scores.get("baselineRmse");
+      return Optional.of(
+          "Always guessing the mean would be off by "
+              + number(scores.get("baselineRmse"))
+              + (ratio < NO_BETTER
+                  ? ", so the model removes " + percent(1 - ratio) + " of that error."
+                  : ", so the model is no better than that."));
+    }
+    return Optional.ofNullable(metrics.get("baselineAccuracy"))
+        .map(
+            guessed ->
+                "Always guessing the commonest class would be right for "
+                    + percent(guessed)
+                    + (1 - scores.get("accuracy") < NO_BETTER * (1 - guessed)
+                        ? "."
+                        : ", so the model's labels are no better than that."));
   }
 
   static String words(Scores scores, Task task) {
@@ -86,7 +138,10 @@ final class Summary {
     facts.add(
         List.of(
             "model",
-            info.model() + (info.members() > 1 ? ", an ensemble of " + info.members() : "")));
+            info.model()
+                + (info.members() > 1 && !info.model().equals("auto")
+                    ? ", an ensemble of " + info.members()
+                    : "")));
     facts.add(
         List.of(
             "task",

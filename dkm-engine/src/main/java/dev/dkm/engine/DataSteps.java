@@ -47,6 +47,18 @@ final class DataSteps {
                 frame.get(in[0]), 0, 0, frame.get(out), 0, slab, to.height() * to.width(), slab);
           };
       case RESHAPE -> reshape(from, to, in[0], out);
+      case GATHER -> {
+        int[] columns = node.columns().stream().mapToInt(j -> j).toArray();
+        yield frame ->
+            compute.gather(
+                frame.get(in[0]), from.columns(), columns, frame.get(out), frame.rows(from));
+      }
+      case SCATTER -> {
+        int[] places = node.columns().stream().mapToInt(j -> j).toArray();
+        yield frame ->
+            compute.scatter(
+                frame.get(in[0]), places, frame.get(out), to.columns(), frame.rows(from));
+      }
       case ROW_MAX ->
           frame -> {
             for (int row = 0; row < frame.rows(from); row++) {

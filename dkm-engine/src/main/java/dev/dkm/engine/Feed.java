@@ -30,6 +30,22 @@ public interface Feed {
 
   int size();
 
+  /** Some of these examples. */
+  default Feed select(int[] examples) {
+    Feed all = this;
+    return new Feed() {
+      @Override
+      public int size() {
+        return examples.length;
+      }
+
+      @Override
+      public void fill(Expr leaf, int example, double[] values, Scratch scratch) {
+        all.fill(leaf, examples[example], values, scratch);
+      }
+    };
+  }
+
   /** Writes one example's value of a data leaf, position by position. */
   void fill(Expr leaf, int example, double[] values, Scratch scratch);
 }

@@ -47,6 +47,16 @@ public final class InducingPlugin implements Plugin {
     extensions.add(
         Recipe.class, "sparse", "The inducing-point DKM", settings -> new SparseRecipe("sparse"));
     extensions.add(
+        Recipe.class,
+        "warped",
+        "The inducing-point DKM on warped columns",
+        settings -> new WarpedRecipe(new SparseRecipe("sparse")));
+    extensions.add(
+        Recipe.class,
+        "warped-gp",
+        "The inducing-point GP on warped columns",
+        settings -> new WarpedRecipe(new SparseRecipe("gp")));
+    extensions.add(
         Recipe.class, "sparse-gp", "The inducing-point GP", settings -> new SparseRecipe("gp"));
     extensions.add(
         Recipe.class,

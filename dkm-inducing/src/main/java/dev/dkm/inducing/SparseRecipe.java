@@ -13,7 +13,7 @@ import java.util.List;
 /** The inducing-point GP, deep kernel and DKM for tables. docs/tables.md lists the sizes. */
 record SparseRecipe(String model) implements Recipe {
   /** Up to this many rows, every step sees all of them. */
-  private static final int SMALL = 2000;
+  static final int SMALL = 2000;
 
   private static final int LARGE = 20_000;
   private static final int BATCH = 512;

@@ -134,6 +134,24 @@ class GradientTest {
         .isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "warped-input(input=dense-input(inducing=4)),gaussian",
+    "full-rank-input(batch=9),gaussian",
+    "full-rank-input(batch=9),softmax"
+  })
+  void warpsAndTheFullRankKernel(String input, String likelihood) {
+    List<Spec> layers =
+        input.startsWith("warped")
+            ? Samples.specs("kernel(nugget=0.05,offset=1,kernel=arccos)")
+            : List.of();
+    assertThat(
+            rig(Design.of(Samples.spec(input), layers, likelihood, Shape.row(3), 2))
+                .loss(3 * ROWS)
+                .gradientFault(25))
+        .isEmpty();
+  }
+
   private static Rig rig(Design architecture) {
     Matrix y = Matrix.of(ROWS, 2, (i, j) -> (i + j) % 2);
     return new Rig(

@@ -23,12 +23,26 @@ class ResumingTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({"auto,95", "minibatch,17", "exact,7", "exact,20", "exact,31", "images,13"})
+  @CsvSource({
+    "auto,95",
+    "blend,50",
+    "blend,190",
+    "minibatch,17",
+    "exact,7",
+    "exact,20",
+    "exact,31",
+    "images,13"
+  })
   void aResumedRunGivesExactlyTheUnbrokenOne(String kind, int stopAt) {
     Dataset data = kind.equals("images") ? Digits.first(100) : Samples.wave(60, 1);
     Options options =
         switch (kind) {
           case "auto" -> Samples.QUICK.with(Option.MODEL, "auto").with(Option.FOLDS, 3);
+          case "blend" ->
+              Options.DEFAULTS
+                  .with(Option.STEPS, 30)
+                  .with(Option.FOLDS, 3)
+                  .with(Option.NOISE, "learned");
           case "minibatch" ->
               Samples.QUICK
                   .with(Option.BATCH, 25)
@@ -41,7 +55,10 @@ class ResumingTest {
     assertThat(Samples.bytes(DKM.resume(folder, data, notes)))
         .isEqualTo(Samples.bytes(DKM.fit(data, options)));
     assertThat(notes.text())
-        .containsPattern("Resuming from step " + (kind.equals("auto") ? "9[5-9]" : stopAt) + " of");
+        .containsPattern(
+            "Resuming from step "
+                + (kind.equals("auto") ? "9[5-9]" : kind.equals("blend") ? "\\d+" : stopAt)
+                + " of");
   }
 
   @Test

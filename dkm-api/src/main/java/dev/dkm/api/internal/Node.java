@@ -3,6 +3,7 @@ package dev.dkm.api.internal;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Shape;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** What an {@link Expr} computes. Equal nodes give equal values. */
 public record Node(Op op, Shape shape, Structure structure, List<Expr> inputs, Object attribute) {
@@ -19,6 +20,24 @@ public record Node(Op op, Shape shape, Structure structure, List<Expr> inputs, O
   /** Sums {@code value} down to a shape that broadcasts to its own. */
   public static Expr sumTo(Expr value, Shape shape) {
     return value.shape().equals(shape) ? value : of(Op.SUM, shape, value);
+  }
+
+  /** Some columns of {@code value}, in any order and any number of times. */
+  public static Expr gather(Expr value, List<Integer> columns) {
+    return isIdentity(columns, value.columns())
+        ? value
+        : with(Op.GATHER, value.shape().withColumns(columns.size()), columns, value);
+  }
+
+  /** Adds each column of {@code value} to its place among {@code count} columns. */
+  public static Expr scatter(Expr value, List<Integer> places, int count) {
+    return isIdentity(places, count)
+        ? value
+        : with(Op.SCATTER, value.shape().withColumns(count), places, value);
+  }
+
+  private static boolean isIdentity(List<Integer> columns, int count) {
+    return columns.size() == count && IntStream.range(0, count).allMatch(j -> columns.get(j) == j);
   }
 
   /** A triangle of {@code value}, with the diagonal multiplied by a weight. */
@@ -47,6 +66,11 @@ public record Node(Op op, Shape shape, Structure structure, List<Expr> inputs, O
       structure = Structure.FULL;
     }
     return new Expr(new Node(Op.PRODUCT, shape, structure, List.of(left, right), form));
+  }
+
+  /** The attribute of a gather or a scatter. */
+  public List<Integer> columns() {
+    return ((List<?>) attribute).stream().map(Integer.class::cast).toList();
   }
 
   public Expr input(int index) {

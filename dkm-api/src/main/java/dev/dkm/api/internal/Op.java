@@ -33,6 +33,13 @@ public enum Op {
   PRODUCT(false),
   TRANSPOSE(false),
   RESHAPE(false),
+  /** Attribute: a list of the input's column for each of the result's. */
+  GATHER(false),
+  /**
+   * The adjoint of GATHER. Attribute: a list of the result's column that each of the input's adds
+   * to.
+   */
+  SCATTER(false),
   DIAGONAL(false),
   ADD_DIAGONAL(false),
   /** Keeps the triangle that the node's structure names. Attribute: the diagonal's weight. */

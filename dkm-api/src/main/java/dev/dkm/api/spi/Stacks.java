@@ -11,9 +11,17 @@ import dev.dkm.api.math.Shape;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Pieces that recipes and their layers share. */
 public final class Stacks {
+  /**
+   * Kernels that tell points apart by their direction from the origin, of which one column has only
+   * two.
+   */
+  private static final Pattern DIRECTIONAL =
+      Pattern.compile("\\b(arccos|erf|normalised-(gaussian|quadratic))\\b");
+
   private Stacks() {}
 
   /** The blocks of features and inducing inputs, with a learned scale for each column. */
@@ -64,7 +72,12 @@ public final class Stacks {
           case "deep-kernel" -> Collections.nCopies(depth, Double.POSITIVE_INFINITY);
           default -> nu(options, depth, defaults.get(Option.NU).orElseThrow().get(0));
         };
-    List<Spec> layers = new ArrayList<>(List.of(kernel));
+    boolean directional =
+        options
+            .get(Option.KERNEL)
+            .filter(given -> DIRECTIONAL.matcher(given.toString()).find())
+            .isPresent();
+    List<Spec> layers = new ArrayList<>(List.of(directional ? kernel.with("offset", 1.0) : kernel));
     for (double nu : nus) {
       layers.add(gram.with("nu", nu));
       layers.add(kernel);

@@ -74,10 +74,12 @@ public final class DistributedFit {
 
   private static Blueprint blueprint(
       Registry registry, Encoder encoder, int rows, Options options) {
-    Plan usual = Blueprint.of(registry, encoder, rows, options).plan();
-    if (usual.exact()) {
+    Blueprint planned = Blueprint.of(registry, encoder, rows, options);
+    Plan usual = planned.plan();
+    if (usual.exact() || planned.architecture().isFullRank()) {
       throw new InputException(
-          "An exact model needs all rows on one machine; set inducing, or use the sparse model.");
+          "An exact or full-rank model needs all rows on one machine; set inducing, or use the"
+              + " sparse model.");
     }
     Stage stage = usual.stages().get(0);
     boolean stretch =

@@ -41,6 +41,7 @@ public record Design(
         features.size() > features.columns(),
         float32 ? Precision.FLOAT32 : Precision.FLOAT64,
         sideColumns,
-        Map.of());
+        Map.of(),
+        List.of());
   }
 }

@@ -89,7 +89,8 @@ class ClusterRowsTest {
             images,
             images ? Precision.FLOAT32 : Precision.FLOAT64,
             images ? List.of() : List.of("noiseColumn"),
-            Map.of());
+            Map.of(),
+            List.of());
     Backend backend = architecture.backend(batch, Workers.SERIAL, Factoriser.plain());
     Weights weights =
         new Weights(

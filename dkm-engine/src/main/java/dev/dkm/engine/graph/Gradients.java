@@ -92,6 +92,8 @@ public final class Gradients {
       case PRODUCT -> product(node, i, g);
       case TRANSPOSE -> Matrices.transpose(g);
       case RESHAPE -> Matrices.reshape(g, x.shape());
+      case GATHER -> Node.scatter(g, node.columns(), x.columns());
+      case SCATTER -> Node.gather(g, node.columns());
       case DIAGONAL -> Matrices.addDiagonal(Expr.of(0).broadcastTo(x.shape()), g);
       case ADD_DIAGONAL -> i == 0 ? g : Matrices.diagonal(g);
       case TRIANGLE -> Node.triangle(g, node.structure(), (Double) node.attribute());

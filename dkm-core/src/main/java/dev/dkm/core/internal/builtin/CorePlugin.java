@@ -7,6 +7,7 @@ import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Optimiser;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Recipe;
+import dev.dkm.core.internal.network.Architecture;
 
 /** The built-in kernels, likelihoods, optimisers and exact models. */
 public final class CorePlugin implements Plugin {
@@ -19,6 +20,11 @@ public final class CorePlugin implements Plugin {
   public void register(Extensions extensions) {
     Kernels.register(extensions);
     extensions.add(Likelihood.class, "gaussian", "Gaussian noise", settings -> new Gaussian());
+    extensions.add(
+        Likelihood.class,
+        Architecture.VARYING_NOISE,
+        "Gaussian noise that varies with the inputs",
+        settings -> new VaryingGaussian());
     extensions.add(
         Likelihood.class,
         "student-t",
@@ -44,6 +50,16 @@ public final class CorePlugin implements Plugin {
         "Every training row as an inducing input",
         settings -> ExactLayers::input);
     extensions.add(
+        InputLayer.class,
+        "warped-input",
+        "Another input layer, on a learned monotone warp of each column (input)",
+        WarpedInput::of);
+    extensions.add(
+        InputLayer.class,
+        Architecture.FULL_RANK,
+        "A kernel on warped columns, between all training rows (batch, rows)",
+        FullRankInput::of);
+    extensions.add(
         Layer.class,
         ExactLayers.GRAM,
         "A learned Gram matrix on the training rows (nu)",
@@ -65,6 +81,11 @@ public final class CorePlugin implements Plugin {
         "lbfgs",
         "L-BFGS with a line search, on all rows (history)",
         settings -> new Lbfgs(settings.integer("history", 8, 1, 100)));
+    extensions.add(
+        Recipe.class,
+        "full-rank",
+        "A GP on warped columns, solved on all rows",
+        settings -> new FullRankRecipe());
     extensions.add(Recipe.class, "exact", "The exact DKM", settings -> new ExactRecipe("exact"));
     extensions.add(Recipe.class, "exact-gp", "The exact GP", settings -> new ExactRecipe("gp"));
     extensions.add(

@@ -29,7 +29,10 @@ final class Gaussian implements ScalarLikelihood {
 
   @Override
   public Conditional given(double f, ToDoubleFunction<String> learned) {
-    double noise = learned.applyAsDouble("noise") + FLOOR;
+    return conditional(f, learned.applyAsDouble("noise") + FLOOR);
+  }
+
+  static Conditional conditional(double f, double noise) {
     return new Conditional(f, noise, y -> Densities.normalCdf((y - f) / Math.sqrt(noise)));
   }
 

@@ -2,6 +2,7 @@ package dev.dkm.core.internal.builtin;
 
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Gram;
 import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.LayerContext;
@@ -14,6 +15,7 @@ final class KernelLayer implements Layer {
   private final boolean scaled;
   private final double bias;
   private final double nugget;
+  private final double offset;
 
   KernelLayer(Settings settings) {
     kernel = settings.extension("kernel", Kernel.class, "rbf");
@@ -21,6 +23,7 @@ final class KernelLayer implements Layer {
     scaled = settings.flag("scaled", true);
     bias = settings.number("bias", 0.1, 0, 1e6);
     nugget = settings.number("nugget", 1e-6, 0, 1);
+    offset = settings.number("offset", 0, 0, 1e6);
   }
 
   @Override
@@ -30,12 +33,22 @@ final class KernelLayer implements Layer {
     return input
         .map(
             gram -> {
-              Expr k = kernel.evaluate(gram, context.scope("kernel")).times(variance);
+              Expr k =
+                  kernel.evaluate(offset(gram, context), context.scope("kernel")).times(variance);
               Expr shifted = bias > 0 ? k.plus(context.positive("bias", bias)) : k;
               return linear
                   ? shifted.plus(gram.xy().times(context.positive("linear", Math.exp(-1))))
                   : shifted;
             })
         .plusDiagonal(variance.times(nugget));
+  }
+
+  /** The Gram entries of points that have one more feature, the same for all. */
+  private Gram offset(Gram gram, LayerContext context) {
+    if (offset == 0) {
+      return gram;
+    }
+    Expr constant = context.positive("offset", offset);
+    return new Gram(gram.xy().plus(constant), gram.xx().plus(constant), gram.yy().plus(constant));
   }
 }

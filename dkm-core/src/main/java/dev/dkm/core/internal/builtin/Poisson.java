@@ -3,6 +3,8 @@ package dev.dkm.core.internal.builtin;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.spi.Parameters;
 import dev.dkm.api.spi.ScalarLikelihood;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.apache.commons.numbers.gamma.RegularizedGamma;
@@ -12,6 +14,11 @@ final class Poisson implements ScalarLikelihood {
   @Override
   public Support support() {
     return Support.COUNTS;
+  }
+
+  @Override
+  public Map<String, Double> start(double[] y) {
+    return Map.of("f", Math.log(Arrays.stream(y).average().orElse(0) + 1.0 / y.length));
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.util.Map;
  * @param precision {@code float32} or {@code float64}, on the data side
  * @param sideColumns the names of those that rows carry
  * @param options those that the extensions read
+ * @param columns the encoder's inputs; a file that holds the encoder leaves them out
  */
 public record ArchitectureEntry(
     Spec input,
@@ -22,4 +23,5 @@ public record ArchitectureEntry(
     boolean images,
     String precision,
     @MayBeAbsent List<String> sideColumns,
-    @MayBeAbsent Map<String, Object> options) {}
+    @MayBeAbsent Map<String, Object> options,
+    @MayBeAbsent List<EncoderEntry.InputEntry> columns) {}

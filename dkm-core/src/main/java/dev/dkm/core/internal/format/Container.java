@@ -17,7 +17,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 
@@ -37,12 +36,11 @@ public record Container<H>(H header, Map<String, Matrix> matrices) {
     byte[] json = Headers.write(header);
     long length = PREAMBLE + 3L * Integer.BYTES + json.length;
     for (Map.Entry<String, Matrix> entry : matrices.entrySet()) {
-      Matrix matrix = entry.getValue();
       length +=
           3L * Integer.BYTES
               + 1
               + utf8(entry.getKey()).length
-              + Double.BYTES * entries(matrix.rows(), matrix.columns(), isLower(matrix));
+              + Layout.of(entry.getValue()).bytes(entry.getValue());
     }
     CheckedOutputStream checked = new CheckedOutputStream(stream, new CRC32C());
     DataOutputStream out = new DataOutputStream(checked);
@@ -53,16 +51,12 @@ public record Container<H>(H header, Map<String, Matrix> matrices) {
     out.writeInt(matrices.size());
     for (Map.Entry<String, Matrix> entry : new TreeMap<>(matrices).entrySet()) {
       Matrix matrix = entry.getValue();
-      boolean lower = isLower(matrix);
+      Layout layout = Layout.of(matrix);
       writeBytes(out, utf8(entry.getKey()));
       out.writeInt(matrix.rows());
       out.writeInt(matrix.columns());
-      out.writeBoolean(lower);
-      for (int i = 0; i < matrix.rows(); i++) {
-        for (int j = 0; j < (lower ? i + 1 : matrix.columns()); j++) {
-          out.writeDouble(matrix.get(i, j));
-        }
-      }
+      out.writeByte(layout.ordinal());
+      layout.write(matrix, out);
     }
     out.writeInt((int) checked.getChecksum().getValue());
   }
@@ -144,15 +138,15 @@ public record Container<H>(H header, Map<String, Matrix> matrices) {
       String name = new String(readBytes(body), StandardCharsets.UTF_8);
       int rows = body.getInt();
       int columns = body.getInt();
-      boolean lower = body.get() != 0;
+      int layout = body.get();
       if (rows < 1
           || columns < 0
-          || (lower && rows != columns)
           || rows > body.limit()
-          || entries(rows, columns, lower) > body.remaining() / Double.BYTES) {
+          || layout < 0
+          || layout >= Layout.values().length) {
         throw new EOFException();
       }
-      matrices.put(name, Matrix.of(rows, columns, (i, j) -> lower && j > i ? 0 : body.getDouble()));
+      matrices.put(name, Layout.values()[layout].read(rows, columns, body));
     }
     if (body.hasRemaining()) {
       throw new EOFException();
@@ -162,19 +156,6 @@ public record Container<H>(H header, Map<String, Matrix> matrices) {
 
   private static InputException cutShort(String name) {
     return new InputException("%s is cut short; copy it again, or train again.", name);
-  }
-
-  private static long entries(long rows, long columns, boolean lower) {
-    return lower ? rows * (rows + 1) / 2 : rows * columns;
-  }
-
-  private static boolean isLower(Matrix m) {
-    return m.rows() == m.columns()
-        && IntStream.range(0, m.rows())
-            .allMatch(
-                i ->
-                    IntStream.range(i + 1, m.columns())
-                        .allMatch(j -> Double.doubleToRawLongBits(m.get(i, j)) == 0));
   }
 
   private static byte[] utf8(String text) {

@@ -19,14 +19,23 @@ public record EncoderEntry(
   /** A column's mean and standard deviation. */
   public record ScalingEntry(double mean, double sd) {}
 
-  /** An input column, whose kind is NUMBER, DATE_DAY_FIRST, DATE_MONTH_FIRST or CATEGORY. */
+  /**
+   * An input column, whose kind is NUMBER, DATE_DAY_FIRST, DATE_MONTH_FIRST or CATEGORY.
+   *
+   * @param values those that sum up the training rows, once scaled
+   * @param shares of the rows at each of those, or in each category
+   * @param limited whether values beyond those are drawn in
+   */
   public record InputEntry(
       String name,
       String kind,
       ScalingEntry scaling,
       boolean gapFlag,
       List<String> categories,
-      List<String> rare) {}
+      List<String> rare,
+      @MayBeAbsent List<Double> values,
+      @MayBeAbsent List<Double> shares,
+      @MayBeAbsent boolean limited) {}
 
   /** The target columns, with either classes or scalings. */
   public record TargetsEntry(

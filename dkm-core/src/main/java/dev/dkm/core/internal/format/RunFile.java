@@ -10,6 +10,8 @@ import java.util.Map;
  * @param source the data's path, or empty if it came from memory
  * @param encodingRules the edition of the rules by which the data is encoded
  * @param foldRules that by which it is dealt into folds
+ * @param blend whether the candidates are blended; otherwise the better one is kept
+ * @param noise the model of a blend's noise, if it may have one
  */
 public record RunFile(
     Map<String, Object> options,
@@ -18,7 +20,9 @@ public record RunFile(
     int encodingRules,
     int foldRules,
     List<CandidateEntry> candidates,
-    boolean finished) {
+    boolean finished,
+    @MayBeAbsent boolean blend,
+    @MayBeAbsent List<CandidateEntry> noise) {
   /** One model that the run trains, with the rows for each member. */
   public record CandidateEntry(
       String model,

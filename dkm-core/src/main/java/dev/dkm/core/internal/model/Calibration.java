@@ -3,6 +3,7 @@ package dev.dkm.core.internal.model;
 import dev.dkm.core.internal.format.ModelFile;
 import dev.dkm.core.internal.output.Densities;
 import dev.dkm.core.internal.output.TrainedLikelihood;
+import dev.dkm.core.internal.preprocess.Targets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -15,9 +16,11 @@ import java.util.function.ToDoubleFunction;
  * @param noise the logarithm of a factor on the Gaussian noise variance
  * @param slope how the logarithm of both grows with the standardised prediction
  * @param tail one over the degrees of freedom of a Student-t that replaces the Gaussian
+ * @param varying how the logarithm of both variances grows with what a blend's model of the noise
+ *     says
  */
-public record Calibration(double model, double noise, double slope, double tail) {
-  public static final Calibration NONE = new Calibration(0, 0, 0, 0);
+public record Calibration(double model, double noise, double slope, double tail, double varying) {
+  public static final Calibration NONE = new Calibration(0, 0, 0, 0, 0);
 
   /** Keeps the variance finite and its estimate steady. */
   private static final double HEAVIEST_TAIL = 1 / 3.0;
@@ -25,41 +28,37 @@ public record Calibration(double model, double noise, double slope, double tail)
   private static final double FARTHEST_LEVEL = 3;
   private static final double LEAST_PROBABILITY = 1e-12;
 
+  /** How many of the first corrections suit a target. */
+  static int corrections(Targets targets, boolean conjugate) {
+    return !conjugate ? 1 : targets.log() ? 3 : 4;
+  }
+
   /**
-   * Maximises a total log-likelihood over the first few corrections, under a weak pull towards
-   * none.
+   * Maximises a total log-likelihood over the first few corrections, and perhaps the last, under a
+   * weak pull towards none.
    */
-  static Calibration fit(int corrections, ToDoubleFunction<Calibration> logLikelihood) {
-    ToDoubleFunction<double[]> score =
-        x ->
-            logLikelihood.applyAsDouble(of(x))
-                - (x[0] * x[0] / 9 + x[1] * x[1] / 9 + 4 * x[2] * x[2]) / 2;
-    double[] best = new double[4];
-    double reached = score.applyAsDouble(best);
-    for (double step = 1; step > 0.02; ) {
-      boolean moved = false;
-      for (int move = 0; move < 2 * corrections; move++) {
-        double[] trial = best.clone();
-        trial[move / 2] += (move % 2 == 0 ? step : -step) / (move / 2 == 3 ? 10 : 1);
-        double value =
-            trial[3] >= 0 && trial[3] <= HEAVIEST_TAIL ? score.applyAsDouble(trial) : Double.NaN;
-        if (value > reached + 1e-3) {
-          best = trial;
-          reached = value;
-          moved = true;
-        }
-      }
-      step /= moved ? 1 : 2;
-    }
-    return of(best);
+  static Calibration fit(
+      int corrections, boolean varying, ToDoubleFunction<Calibration> logLikelihood) {
+    double[] divisors = {1, 1, 1, 10, varying ? 1 : Double.POSITIVE_INFINITY};
+    Arrays.fill(divisors, corrections, 4, Double.POSITIVE_INFINITY);
+    return of(
+        PatternSearch.maximise(
+            new double[5],
+            divisors,
+            x ->
+                x[3] < 0 || x[3] > HEAVIEST_TAIL || x[4] < 0
+                    ? Double.NaN
+                    : logLikelihood.applyAsDouble(of(x))
+                        - (x[0] * x[0] / 9 + x[1] * x[1] / 9 + 4 * x[2] * x[2] + x[4] * x[4]) / 2));
   }
 
   static Calibration of(ModelFile.CalibrationEntry entry) {
-    return new Calibration(entry.model(), entry.noise(), entry.slope(), entry.tail());
+    return new Calibration(
+        entry.model(), entry.noise(), entry.slope(), entry.tail(), entry.varying());
   }
 
   private static Calibration of(double[] x) {
-    return new Calibration(x[0], x[1], x[2], x[3] < 1e-3 ? 0 : x[3]);
+    return new Calibration(x[0], x[1], x[2], x[3] < 1e-3 ? 0 : x[3], x[4]);
   }
 
   /**
@@ -73,22 +72,42 @@ public record Calibration(double model, double noise, double slope, double tail)
     if (!likelihood.likelihood().isConjugate()) {
       return new QuadratureComponent(points, mean, variance * Math.exp(model));
     }
-    double level = slope * Math.max(-FARTHEST_LEVEL, Math.min(FARTHEST_LEVEL, mean));
+    return gaussian(
+        mean,
+        variance,
+        likelihood.given(mean).variance(),
+        likelihood.knownNoise(),
+        0,
+        disagreement);
+  }
+
+  /** The same under Gaussian noise, of which a part is learned and a part known. */
+  Component gaussian(
+      double mean,
+      double variance,
+      double learned,
+      double known,
+      double noiseLevel,
+      double disagreement) {
+    double level =
+        slope * Math.max(-FARTHEST_LEVEL, Math.min(FARTHEST_LEVEL, mean)) + varying * noiseLevel;
     double latent = variance * Math.exp(model + level);
-    double total = latent + likelihood.given(mean).variance() * Math.exp(noise + level);
+    double total = latent + learned * Math.exp(noise + level);
     double shrink = total / (total + 2 * disagreement);
-    return new NormalOrStudent(
-        mean, total * shrink + likelihood.knownNoise(), latent * shrink, tail);
+    return new NormalOrStudent(mean, total * shrink + known, latent * shrink, tail);
   }
 
   ModelFile.CalibrationEntry toEntry() {
-    return new ModelFile.CalibrationEntry(model, noise, slope, tail);
+    return new ModelFile.CalibrationEntry(model, noise, slope, tail, varying);
+  }
+
+  static double log(double probability) {
+    return Math.log(Math.max(probability, LEAST_PROBABILITY));
   }
 
   double[] temper(double[] probabilities) {
     double[] logits = new double[probabilities.length];
-    Arrays.setAll(
-        logits, c -> Math.exp(model) * Math.log(Math.max(probabilities[c], LEAST_PROBABILITY)));
+    Arrays.setAll(logits, c -> Math.exp(model) * log(probabilities[c]));
     return Densities.softmax(logits);
   }
 }

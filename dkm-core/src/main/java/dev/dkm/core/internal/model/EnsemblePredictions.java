@@ -18,27 +18,22 @@ import java.util.stream.IntStream;
 
 /** Predictions that are worked out from the members' latent values as they are asked for. */
 final class EnsemblePredictions implements Predictions {
-  /** One member's opinion of a row, which is at {@code index} in its latents. */
-  record Vote(Member member, Member.Latents latents, int index) {
-    double mean(int target) {
-      return latents.means(target, 0)[index];
-    }
-  }
-
   private final Targets targets;
   private final Examples examples;
-  private final List<Calibration> calibrations;
-  private final IntFunction<List<Vote>> votes;
+  private final Combiner combiner;
+
+  /** For a row, the votes on it; or those on each of its stand-ins. */
+  private final IntFunction<List<List<List<Vote>>>> ballots;
 
   EnsemblePredictions(
       Targets targets,
       Examples examples,
-      List<Calibration> calibrations,
-      IntFunction<List<Vote>> votes) {
+      Combiner combiner,
+      IntFunction<List<List<List<Vote>>>> ballots) {
     this.targets = targets;
     this.examples = examples;
-    this.calibrations = calibrations;
-    this.votes = votes;
+    this.combiner = combiner;
+    this.ballots = ballots;
   }
 
   @Override
@@ -49,32 +44,16 @@ final class EnsemblePredictions implements Predictions {
   @Override
   public Estimate estimate(int row, int target) {
     require(Task.REGRESSION, "label or probabilities");
-    List<Vote> all = votes.apply(Objects.checkIndex(row, rows()));
-    double centre = 0;
-    for (Vote vote : all) {
-      centre += vote.mean(target) / all.size();
-    }
-    double disagreement = 0;
-    for (Vote vote : all) {
-      disagreement += Math.pow(vote.mean(target) - centre, 2) / all.size();
-    }
+    List<List<List<Vote>>> all = ballots.apply(Objects.checkIndex(row, rows()));
     List<Component> parts = new ArrayList<>();
-    for (Vote vote : all) {
-      parts.add(component(vote, row, target, calibrations.get(target), disagreement));
-    }
-    return new Mixture(parts, targets.scalings().get(target), targets.log(), targets.counts());
-  }
-
-  Component component(
-      Vote vote, int row, int target, Calibration calibration, double disagreement) {
-    double mean = vote.mean(target);
-    return calibration.component(
-        vote.member()
-            .likelihood(
-                vote.latents(), vote.index(), target, side -> examples.side(row, side, mean)),
-        mean,
-        vote.latents().variances(target, 0)[vote.index()],
-        disagreement);
+    all.forEach(votes -> parts.addAll(combiner.components(votes, target)));
+    // A few stand-ins would leave holes in the density where the noise is small.
+    boolean smooth = all.size() > 1 && parts.get(0) instanceof NormalOrStudent;
+    return new Mixture(
+        smooth ? List.of(NormalOrStudent.matching(parts)) : parts,
+        targets.scalings().get(target),
+        targets.log(),
+        targets.counts());
   }
 
   @Override
@@ -100,19 +79,10 @@ final class EnsemblePredictions implements Predictions {
   @Override
   public double[] probabilities(int row) {
     require(Task.CLASSIFICATION, "estimate");
-    List<Vote> all = votes.apply(Objects.checkIndex(row, rows()));
+    List<List<List<Vote>>> all = ballots.apply(Objects.checkIndex(row, rows()));
     double[] average = new double[targets.outputs()];
-    for (Vote vote : all) {
-      double[] p =
-          calibrations
-              .get(0)
-              .temper(
-                  vote.member()
-                      .probabilities(
-                          vote.latents(),
-                          vote.index(),
-                          average.length,
-                          side -> examples.side(row, side, 0)));
+    for (List<List<Vote>> votes : all) {
+      double[] p = combiner.probabilities(votes, average.length);
       Arrays.setAll(average, c -> average[c] + p[c] / all.size());
     }
     return average;

@@ -17,6 +17,8 @@ import dev.dkm.core.internal.output.TrainedLikelihood;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.core.internal.preprocess.Targets;
+import dev.dkm.core.internal.solve.Regions;
+import dev.dkm.engine.Backend;
 import dev.dkm.engine.Feed;
 import dev.dkm.engine.Pass;
 import dev.dkm.engine.Program;
@@ -26,13 +28,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One trained network with its inducing side worked out. Threads may share it. */
 public final class Member {
-  private final Pass<?> pass;
+  private final BiFunction<Feed, Workers, List<double[]>> pass;
   private final Likelihood likelihood;
   private final List<TrainedLikelihood> trained;
   private final int sideCount;
@@ -61,17 +65,25 @@ public final class Member {
    */
   public Member(
       Registry registry, Architecture architecture, Map<String, Matrix> values, Workers workers) {
-    Weights weights = new Weights(values, null);
-    Output output = Output.trace(registry, architecture, weights, Network.Mode.PREDICT, true);
-    List<Expr> results =
-        output.latents().stream()
-            .flatMap(latent -> Stream.of(latent.mean(), latent.variance()))
-            .toList();
+    Function<Map<String, Matrix>, Output> trace =
+        own ->
+            Output.trace(
+                registry, architecture, new Weights(own, null), Network.Mode.PREDICT, true);
+    Backend backend = architecture.backend(1, workers, Factoriser.plain());
+    Output output = trace.apply(Regions.first(values));
     pass =
-        Program.prepare(
-            output.network().ready(results),
-            architecture.backend(1, workers, Factoriser.plain()),
-            weights::write);
+        Regions.areIn(values)
+            ? new Regions(
+                    registry,
+                    architecture,
+                    values,
+                    workers,
+                    region ->
+                        compile(
+                            trace.apply(region),
+                            architecture.backend(1, Workers.SERIAL, Factoriser.plain())))
+                ::rows
+            : compile(output, backend)::rows;
     likelihood = output.likelihood();
     sideCount = architecture.sideColumns().size();
     trained =
@@ -80,8 +92,17 @@ public final class Member {
             : List.of();
   }
 
+  private static Pass<?> compile(Output output, Backend backend) {
+    List<Expr> results =
+        output.latents().stream()
+            .flatMap(latent -> Stream.of(latent.mean(), latent.variance()))
+            .toList();
+    return Program.prepare(
+        output.network().ready(results), backend, output.network().weights()::write);
+  }
+
   public Latents latents(Feed feed, Workers workers) {
-    List<double[]> values = pass.rows(feed, workers);
+    List<double[]> values = pass.apply(feed, workers);
     for (double[] part : values) {
       for (double value : part) {
         if (!Double.isFinite(value)) {

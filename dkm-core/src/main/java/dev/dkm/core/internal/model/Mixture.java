@@ -85,10 +85,15 @@ record Mixture(List<Component> parts, Scaling scaling, boolean log, boolean coun
         - Math.log(parts.size());
   }
 
-  /** Under a logarithm the parts are Gaussian, so their moments are the log-normal's. */
+  /**
+   * Under a logarithm the parts are Gaussian, so their moments are the log-normal's. Far from the
+   * data its mean is owed to a tail that the data says nothing of, so it is held to one standard
+   * deviation above the median.
+   */
   private double meanOf(Component part) {
     double mean = scaling.decode(part.mean());
-    return log ? Math.exp(mean + part.variance() * scaling.sd() * scaling.sd() / 2) : mean;
+    double variance = part.variance() * scaling.sd() * scaling.sd();
+    return log ? Math.exp(mean + Math.min(variance / 2, Math.sqrt(variance))) : mean;
   }
 
   private double spread(ToDoubleFunction<Component> variance) {

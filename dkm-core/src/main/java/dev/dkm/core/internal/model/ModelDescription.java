@@ -17,19 +17,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * Everything that a trained model holds apart from its weights.
  *
  * @param preset the recipe's id; empty in the first release's models
+ * @param blocks its parts: one, unless the model is a blend
  * @param held the scores on held-out rows; of no rows for a single model
  * @param plugins the jar behind each extension that the model uses, to name if it is missing
  */
 public record ModelDescription(
     String model,
     String preset,
-    Architecture architecture,
+    List<ModelPart> blocks,
     Encoder encoder,
     List<Calibration> calibrations,
     Scores held,
@@ -44,11 +46,18 @@ public record ModelDescription(
   }
 
   public static ModelDescription of(ModelFile file) {
+    Encoder encoder = Encoder.of(file.encoder());
+    List<ModelFile.PartEntry> parts =
+        file.blend().isEmpty()
+            ? List.of(
+                new ModelFile.PartEntry(
+                    file.model(), file.architecture(), file.losses().size(), List.of()))
+            : file.blend();
     return new ModelDescription(
         file.model(),
         file.preset(),
-        Architecture.of(file.architecture()),
-        Encoder.of(file.encoder()),
+        parts.stream().map(part -> ModelPart.of(part, encoder)).toList(),
+        encoder,
         file.calibrations().stream().map(Calibration::of).toList(),
         new Scores(file.held().rows(), file.held().metrics()),
         file.relevance(),
@@ -61,14 +70,60 @@ public record ModelDescription(
     return new ModelFile(
         model,
         preset,
-        architecture.toEntry(),
+        blocks.get(0).toEntry().architecture(),
         encoder.toEntry(),
         calibrations.stream().map(Calibration::toEntry).toList(),
         new ModelFile.ScoresEntry(held.rows(), held.metrics()),
         relevance,
         losses,
         plugins,
-        provenance);
+        provenance,
+        isBlend() ? blocks.stream().map(ModelPart::toEntry).toList() : List.of());
+  }
+
+  /** The first part's. */
+  public Architecture architecture() {
+    return blocks.get(0).architecture();
+  }
+
+  /** The part of each member, those of the noise included. */
+  List<ModelPart> owners() {
+    return blocks.stream()
+        .flatMap(part -> Collections.nCopies(part.members(), part).stream())
+        .toList();
+  }
+
+  Combiner combiner() {
+    return !isBlend()
+        ? new EqualParts(calibrations)
+        : new Blend(
+            IntStream.range(0, calibrations.size())
+                .mapToObj(
+                    target -> weighted().mapToDouble(part -> part.weights().get(target)).toArray())
+                .toList(),
+            calibrations);
+  }
+
+  private boolean isBlend() {
+    return !blocks.get(0).weights().isEmpty();
+  }
+
+  private Stream<ModelPart> weighted() {
+    return blocks.stream().filter(part -> !part.isNoise());
+  }
+
+  @Override
+  public List<ModelInfo.Part> parts() {
+    double total = weighted().mapToDouble(ModelPart::weight).sum();
+    return weighted()
+        .map(part -> new ModelInfo.Part(part.model(), part.members(), part.weight() / total))
+        .toList();
+  }
+
+  @Override
+  public boolean hasLearnedNoise() {
+    return blocks.stream().anyMatch(ModelPart::isNoise)
+        || likelihood().id().equals(Architecture.VARYING_NOISE);
   }
 
   @Override
@@ -98,17 +153,18 @@ public record ModelDescription(
 
   @Override
   public List<Spec> layers() {
-    return Stream.concat(Stream.of(architecture.input()), architecture.layers().stream()).toList();
+    return Stream.concat(Stream.of(architecture().input()), architecture().layers().stream())
+        .toList();
   }
 
   @Override
   public Spec likelihood() {
-    return architecture.likelihood();
+    return architecture().likelihood();
   }
 
   @Override
   public int members() {
-    return losses.size();
+    return weighted().mapToInt(ModelPart::members).sum();
   }
 
   @Override
@@ -126,16 +182,25 @@ public record ModelDescription(
     Targets targets = encoder.targets();
     Shape features = encoder.features();
     return members() > 0
-        && features.equals(architecture.features())
-        && architecture.sideColumns().equals(encoder.sides().stream().map(SideInput::name).toList())
+        && blocks.stream().allMatch(this::fits)
+        && blocks.stream().mapToLong(ModelPart::members).sum() == losses.size()
+        && blocks.stream().limit(blocks.size() - 1L).noneMatch(ModelPart::isNoise)
         && Math.min(features.columns(), Math.min(features.height(), features.width())) > 0
         && (double) features.height() * features.width() * features.columns() <= Images.MOST_VALUES
         && (encoder.takesImages()
             || features.equals(
                 Shape.row(encoder.inputs().stream().mapToInt(InputColumn::width).sum())))
-        && architecture.outputs() == targets.outputs()
         && !targets.names().isEmpty()
         && calibrations.size() == targets.names().size()
         && targets.scalings().size() == (task() == Task.REGRESSION ? targets.names().size() : 0);
+  }
+
+  private boolean fits(ModelPart part) {
+    Architecture architecture = part.architecture();
+    return part.members() > 0
+        && part.weights().size() == (isBlend() && !part.isNoise() ? calibrations.size() : 0)
+        && encoder.features().equals(architecture.features())
+        && architecture.sideColumns().equals(encoder.sides().stream().map(SideInput::name).toList())
+        && architecture.outputs() == encoder.targets().outputs();
   }
 }

@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.model;
 
+import com.google.common.collect.Streams;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Model;
 import dev.dkm.api.math.Matrix;
@@ -64,14 +65,16 @@ public final class ModelFiles {
         throw new IllegalArgumentException("its parts do not fit together");
       }
       List<Map<String, Matrix>> weights =
-          IntStream.range(0, description.members())
+          IntStream.range(0, description.losses().size())
               .mapToObj(k -> Prefixes.strip(k + "/", file.matrices()))
               .toList();
       return new TrainedModel(
           description,
           weights,
-          weights.stream()
-              .map(values -> new Member(registry, description.architecture(), values, workers))
+          Streams.zip(
+                  description.owners().stream(),
+                  weights.stream(),
+                  (part, values) -> new Member(registry, part.architecture(), values, workers))
               .toList(),
           registry,
           workers);

@@ -6,6 +6,7 @@ import dev.dkm.core.internal.network.Leaf;
 import dev.dkm.core.internal.output.Densities;
 import dev.dkm.engine.graph.ScalarFormula;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /**
@@ -20,6 +21,22 @@ record NormalOrStudent(double mean, double variance, double modelVariance, doubl
       formula(Densities.logNormal(ARGUMENTS.get(0).square(), ARGUMENTS.get(1)));
   private static final ScalarFormula STUDENT =
       formula(Densities.logStudent(ARGUMENTS.get(0), ARGUMENTS.get(1), ARGUMENTS.get(2)));
+
+  /** The Gaussian with the mean and variances of a mixture in equal parts. */
+  static NormalOrStudent matching(List<Component> parts) {
+    double mean = parts.stream().mapToDouble(Component::mean).average().orElseThrow();
+    ToDoubleFunction<ToDoubleFunction<Component>> spread =
+        within ->
+            parts.stream()
+                .mapToDouble(part -> within.applyAsDouble(part) + Math.pow(part.mean() - mean, 2))
+                .average()
+                .orElseThrow();
+    return new NormalOrStudent(
+        mean,
+        spread.applyAsDouble(Component::variance),
+        spread.applyAsDouble(Component::modelVariance),
+        0);
+  }
 
   @Override
   public double cdf(double y) {

@@ -18,15 +18,19 @@ import java.util.stream.IntStream;
 public final class Relevance {
   private static final int EVALUATIONS = 20_000;
 
+  /** A full-rank member's predictions cost about so many times as much. */
+  private static final int FULL_RANK_COST = 8;
+
   private Relevance() {}
 
   /** Shares that add up to 1, largest first. */
   public static Map<String, Double> of(
-      Encoder encoder, Examples examples, List<Member> members, Workers workers) {
+      Encoder encoder, Examples examples, List<Member> members, boolean fullRank, Workers workers) {
+    int evaluations = fullRank ? EVALUATIONS / FULL_RANK_COST : EVALUATIONS;
     int count =
         Math.min(
             examples.size(),
-            Math.max(16, Math.min(256, EVALUATIONS / Math.max(1, encoder.inputs().size()))));
+            Math.max(16, Math.min(256, evaluations / Math.max(1, encoder.inputs().size()))));
     int[] rows = Arrays.copyOf(KeyedRandom.of(0, "relevance").permutation(examples.size()), count);
     Map<String, Double> changes = new LinkedHashMap<>();
     for (Member member : encoder.takesImages() ? List.<Member>of() : members) {

@@ -6,6 +6,7 @@ import dev.dkm.api.Estimate;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
+import dev.dkm.core.internal.preprocess.Scaling;
 import dev.dkm.core.internal.preprocess.Targets;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -67,15 +68,48 @@ final class Scoring {
             : classification(predictions, targets, rows));
   }
 
-  /** Several targets are pooled, except that a row's log-likelihood is their sum. */
+  /** The score of always guessing the mean, or the commonest class. */
+  static Map<String, Double> baseline(Predictions predictions, Targets targets, int[] rows) {
+    if (targets.task() == Task.CLASSIFICATION) {
+      Multiset<Optional<String>> labels =
+          HashMultiset.create(IntStream.of(rows).mapToObj(predictions::actualLabel).toList());
+      return Map.of(
+          "baselineAccuracy",
+          labels.entrySet().stream().mapToDouble(Multiset.Entry::getCount).max().orElse(0)
+              / rows.length);
+    }
+    double length = 0;
+    double cells = 0;
+    for (int target = 0; target < targets.outputs(); target++) {
+      int index = target;
+      double[] y =
+          IntStream.of(rows)
+              .boxed()
+              .flatMapToDouble(row -> predictions.actual(row, index).stream())
+              .toArray();
+      length = Math.hypot(length, Scaling.of(y).sd() * Math.sqrt(y.length));
+      cells += y.length;
+    }
+    return Map.of("baselineRmse", length / Math.sqrt(cells));
+  }
+
+  /**
+   * Several targets are pooled, except that a row's log-likelihood is the sum over those that it
+   * has.
+   */
   private static Map<String, Double> regression(
       Predictions predictions, Targets targets, int[] rows) {
     double logLikelihood = 0;
     double length = 0;
     double absolute = 0;
     double covered = 0;
+    double cells = 0;
     for (int row : rows) {
       for (int target = 0; target < targets.outputs(); target++) {
+        if (predictions.actual(row, target).isEmpty()) {
+          continue;
+        }
+        cells++;
         Estimate estimate = predictions.estimate(row, target);
         double y = predictions.actual(row, target).orElseThrow();
         double error = y - estimate.mean();
@@ -86,7 +120,7 @@ final class Scoring {
             estimate.cdf(y) >= 0.05 && estimate.cdf(targets.counts() ? y - 1 : y) <= 0.95 ? 1 : 0;
       }
     }
-    double cells = (double) rows.length * targets.outputs();
+
     Map<String, Double> metrics =
         new LinkedHashMap<>(Map.of("logLikelihood", logLikelihood / rows.length));
     metrics.put("rmse", length / Math.sqrt(cells));

@@ -20,6 +20,7 @@ import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.core.files.AtomicFile;
 import dev.dkm.core.internal.builtin.ExactLayers;
+import dev.dkm.core.internal.network.Architecture;
 import dev.dkm.core.internal.network.Batch;
 import dev.dkm.core.internal.network.Network;
 import dev.dkm.core.internal.network.Weights;
@@ -27,6 +28,7 @@ import dev.dkm.core.internal.output.ExactOutput;
 import dev.dkm.core.internal.output.Output;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Examples;
+import dev.dkm.core.internal.preprocess.StandIns;
 import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.engine.Backend;
 import dev.dkm.engine.Feed;
@@ -41,6 +43,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -51,6 +54,7 @@ public final class TrainedModel implements Model {
   private final ModelDescription description;
   private final List<Map<String, Matrix>> weights;
   private final List<Member> members;
+  private final Combiner combiner;
   private final Registry registry;
   private final Workers workers;
 
@@ -64,6 +68,7 @@ public final class TrainedModel implements Model {
     this.weights =
         weights.stream().map(values -> Collections.unmodifiableMap(new TreeMap<>(values))).toList();
     this.members = members;
+    this.combiner = description.combiner();
     this.registry = registry;
     this.workers = workers;
   }
@@ -88,26 +93,34 @@ public final class TrainedModel implements Model {
       throw new InputException("--top needs a model of classes; drop it.");
     }
     Examples examples = description.encoder().encode(data, listener);
-    List<Batch> views =
-        mirror
-            ? List.of(Batch.of(examples), Batch.of(examples).mirrored())
-            : List.of(Batch.of(examples));
-    List<Member.Latents> latents =
-        views.stream()
-            .flatMap(view -> members.stream().map(member -> member.latents(view, workers)))
-            .toList();
+    StandIns rows = new StandIns(description.encoder(), examples);
+    Batch batch = new Batch(rows, rows.size(), row -> row, 0, List.of());
+    List<Batch> views = mirror ? List.of(batch, batch.mirrored()) : List.of(batch);
+    List<List<IntFunction<Vote>>> voters = new ArrayList<>();
+    int first = 0;
+    for (ModelPart part : description.blocks()) {
+      List<IntFunction<Vote>> own = new ArrayList<>();
+      for (Batch view : views) {
+        for (Member member : members.subList(first, first + part.members())) {
+          Member.Latents latents = member.latents(view, workers);
+          own.add(row -> new Vote(member, latents, row, examples, rows.source(row)));
+        }
+      }
+      voters.add(own);
+      first += part.members();
+    }
     return new EnsemblePredictions(
         description.encoder().targets(),
         examples,
-        description.calibrations(),
-        row -> {
-          List<EnsemblePredictions.Vote> votes = new ArrayList<>();
-          for (int k = 0; k < latents.size(); k++) {
-            votes.add(
-                new EnsemblePredictions.Vote(members.get(k % members.size()), latents.get(k), row));
-          }
-          return votes;
-        });
+        combiner,
+        row ->
+            IntStream.of(rows.of(row))
+                .mapToObj(
+                    each ->
+                        voters.stream()
+                            .map(own -> own.stream().map(voter -> voter.apply(each)).toList())
+                            .toList())
+                .toList());
   }
 
   @Override
@@ -204,8 +217,11 @@ public final class TrainedModel implements Model {
   private List<Matrix> grams(Dataset data, int member, boolean learned) {
     Examples examples = paired(data);
     Weights values = new Weights(parameters(member), null);
-    Network network =
-        new Network(registry, description.architecture(), values, Network.Mode.PREDICT, learned);
+    Architecture architecture = description.owners().get(member).architecture();
+    if (architecture.isFullRank()) {
+      return List.of();
+    }
+    Network network = new Network(registry, architecture, values, Network.Mode.PREDICT, learned);
     List<Expr> results =
         network.exposed().stream()
             .map(Blocks::pooled)
@@ -241,9 +257,9 @@ public final class TrainedModel implements Model {
 
   @Override
   public Map<String, Matrix> parameters(int member) {
-    if (member < 0 || member >= weights.size()) {
+    if (member < 0 || member >= description.members()) {
       throw new InputException(
-          "There is no member %d; give one from 0 to %d.", member, weights.size() - 1);
+          "There is no member %d; give one from 0 to %d.", member, description.members() - 1);
     }
     return weights.get(member);
   }

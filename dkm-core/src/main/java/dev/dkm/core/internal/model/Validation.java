@@ -1,15 +1,19 @@
 package dev.dkm.core.internal.model;
 
+import com.google.common.primitives.Ints;
+import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
-import dev.dkm.core.internal.network.Batch;
 import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.engine.Workers;
+import dev.dkm.engine.graph.Graphs;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** An ensemble's calibration, and its scores on the rows that each member left out. */
@@ -30,65 +34,92 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
       List<Member> members,
       List<int[]> heldOut,
       Workers workers) {
-    EnsemblePredictions.Vote[] votes = new EnsemblePredictions.Vote[examples.size()];
-    for (int k = 0; k < members.size(); k++) {
-      int[] rows = heldOut.get(k);
-      Member.Latents latents = members.get(k).latents(Batch.of(examples, rows), workers);
-      for (int i = 0; i < rows.length; i++) {
-        votes[rows[i]] = new EnsemblePredictions.Vote(members.get(k), latents, i);
-      }
-    }
-    int[] rows = IntStream.range(0, votes.length).filter(row -> votes[row] != null).toArray();
-    Function<List<Calibration>, EnsemblePredictions> forecast =
-        calibrations ->
-            new EnsemblePredictions(targets, examples, calibrations, row -> List.of(votes[row]));
-    EnsemblePredictions raw = forecast.apply(List.of(Calibration.NONE));
+    List<Vote> votes =
+        Vote.heldOut(examples, members, heldOut, workers).stream()
+            .sorted(Comparator.comparingInt(Vote::row))
+            .toList();
+    boolean conjugate = members.get(0).isConjugate();
     List<Calibration> calibrations =
         IntStream.range(0, targets.names().size())
             .mapToObj(
                 target -> {
                   if (targets.task() == Task.CLASSIFICATION) {
-                    return temperature(raw, examples, thin(rows, ENOUGH_ROWS));
+                    return temperature(thin(votes, ENOUGH_ROWS), targets.outputs());
                   }
-                  boolean conjugate = members.get(0).isConjugate();
-                  int[] used = thin(rows, conjugate ? ENOUGH_ROWS : ENOUGH_ROWS / 10);
+                  List<Vote> used =
+                      thin(
+                          votes.stream()
+                              .filter(vote -> !Double.isNaN(vote.actual(target)))
+                              .toList(),
+                          conjugate ? ENOUGH_ROWS : ENOUGH_ROWS / 10);
                   return Calibration.fit(
-                      !conjugate ? 1 : targets.log() ? 3 : 4,
+                      Calibration.corrections(targets, conjugate),
+                      false,
                       trial ->
-                          IntStream.of(used)
+                          used.stream()
                               .mapToDouble(
-                                  row ->
-                                      raw.component(votes[row], row, target, trial, 0)
-                                              .logDensity(examples.target(row, target))
-                                          * examples.weight(row))
+                                  vote ->
+                                      EqualParts.component(vote, target, trial, 0)
+                                              .logDensity(vote.actual(target))
+                                          * vote.weight())
                               .sum());
                 })
             .toList();
     return new Validation(
-        calibrations, Scoring.overall(forecast.apply(calibrations), targets, rows));
+        calibrations,
+        scores(
+            targets,
+            examples,
+            new EqualParts(calibrations),
+            votes.stream().map(vote -> List.of(List.of(vote))).toList()));
   }
 
-  private static Calibration temperature(EnsemblePredictions raw, Examples examples, int[] rows) {
-    List<double[]> probabilities = IntStream.of(rows).mapToObj(raw::probabilities).toList();
-    // Targets of 1 - 1/(n + 2), after Platt, stop flawless held-out rows from teaching certainty.
-    double doubt = 1.0 / (rows.length + 2);
+  /** Those of some votes, beside those of guessing. */
+  static Scores scores(
+      Targets targets, Examples examples, Combiner combiner, List<List<List<Vote>>> ballots) {
+    Map<Integer, List<List<Vote>>> byRow = new TreeMap<>();
+    ballots.forEach(votes -> byRow.put(votes.get(0).get(0).row(), votes));
+    int[] rows = Ints.toArray(byRow.keySet());
+    Predictions predictions =
+        new EnsemblePredictions(targets, examples, combiner, row -> List.of(Graphs.at(byRow, row)));
+    Map<String, Double> metrics =
+        new LinkedHashMap<>(Scoring.overall(predictions, targets, rows).metrics());
+    metrics.putAll(Scoring.baseline(predictions, targets, rows));
+    return new Scores(rows.length, metrics);
+  }
+
+  /**
+   * The log-probability of a right label among so many. Targets of 1 - 1/(n + 2), after Platt, stop
+   * flawless rows from teaching certainty.
+   */
+  static double doubted(double probability, int rows) {
+    double doubt = 1.0 / (rows + 2);
+    return (1 - doubt) * Math.log(probability) + doubt * Math.log(Math.max(1 - probability, 1e-15));
+  }
+
+  /** Up to so many, at even intervals. */
+  public static <T> List<T> thin(List<T> all, int most) {
+    return all.size() <= most
+        ? all
+        : IntStream.range(0, most)
+            .mapToObj(i -> all.get((int) ((long) i * all.size() / most)))
+            .toList();
+  }
+
+  private static Calibration temperature(List<Vote> votes, int classes) {
+    List<double[]> probabilities =
+        votes.stream().map(vote -> Calibration.NONE.temper(vote.probabilities(classes))).toList();
     return Calibration.fit(
         1,
+        false,
         trial ->
-            IntStream.range(0, rows.length)
+            IntStream.range(0, votes.size())
                 .mapToDouble(
-                    i -> {
-                      double p =
-                          trial.temper(probabilities.get(i))[(int) examples.target(rows[i], 0)];
-                      return examples.weight(rows[i])
-                          * ((1 - doubt) * Math.log(p) + doubt * Math.log(Math.max(1 - p, 1e-15)));
-                    })
+                    i ->
+                        votes.get(i).weight()
+                            * doubted(
+                                trial.temper(probabilities.get(i))[(int) votes.get(i).actual(0)],
+                                votes.size()))
                 .sum());
-  }
-
-  private static int[] thin(int[] rows, int most) {
-    return rows.length <= most
-        ? rows
-        : IntStream.range(0, most).map(i -> rows[(int) ((long) i * rows.length / most)]).toArray();
   }
 }

@@ -6,6 +6,7 @@ import dev.dkm.api.spi.Spec;
 import dev.dkm.core.internal.format.ArchitectureEntry;
 import dev.dkm.core.internal.format.ShapeEntry;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.preprocess.InputColumn;
 import dev.dkm.engine.Backend;
 import dev.dkm.engine.Precision;
 import dev.dkm.engine.Workers;
@@ -21,6 +22,7 @@ import java.util.Map;
  * @param precision that of the data side
  * @param sideColumns the names of those that rows carry
  * @param options the values that the extensions' factories read
+ * @param columns those of a table that make up the features, if they are known
  */
 public record Architecture(
     Spec input,
@@ -33,7 +35,20 @@ public record Architecture(
     boolean images,
     Precision precision,
     List<String> sideColumns,
-    Map<String, Object> options) {
+    Map<String, Object> options,
+    List<InputColumn> columns) {
+
+  /**
+   * The input layer whose inducing points are the training rows, and whose output is solved for.
+   */
+  public static final String FULL_RANK = "full-rank-input";
+
+  /** The likelihood with a latent function for its noise. */
+  public static final String VARYING_NOISE = "varying-gaussian";
+
+  /** Each row of a tile has an entry for every training row. */
+  private static final int FULL_RANK_TILE = 40;
+
   /** Images in the group that shares one normalising mean. */
   public static final int IMAGE_TILE = 16;
 
@@ -58,7 +73,8 @@ public record Architecture(
         entry.images(),
         precision,
         entry.sideColumns(),
-        entry.options());
+        entry.options(),
+        entry.columns().stream().map(InputColumn::of).toList());
   }
 
   public ArchitectureEntry toEntry() {
@@ -73,7 +89,28 @@ public record Architecture(
         images,
         precision == Precision.FLOAT32 ? "float32" : "float64",
         sideColumns,
-        options);
+        options,
+        columns.stream().map(InputColumn::toEntry).toList());
+  }
+
+  public Architecture withColumns(List<InputColumn> others) {
+    return new Architecture(
+        input,
+        layers,
+        likelihood,
+        features,
+        outputs,
+        exact,
+        outputPenalty,
+        images,
+        precision,
+        sideColumns,
+        options,
+        others);
+  }
+
+  public boolean isFullRank() {
+    return input.id().equals(FULL_RANK);
   }
 
   /** One of its extensions, made with its options. */
@@ -85,6 +122,7 @@ public record Architecture(
   public Backend backend(int batch, Workers workers, Factoriser factoriser) {
     int tile =
         images || features.size() > features.columns() ? IMAGE_TILE : batch >= 1024 ? 256 : 128;
-    return new Backend(precision, tile, workers, factoriser);
+    return new Backend(
+        precision, isFullRank() && batch == 1 ? FULL_RANK_TILE : tile, workers, factoriser);
   }
 }

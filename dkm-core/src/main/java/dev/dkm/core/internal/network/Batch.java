@@ -2,11 +2,13 @@ package dev.dkm.core.internal.network;
 
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.math.Sums;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.core.internal.preprocess.ExampleSource;
 import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.engine.Feed;
 import dev.dkm.engine.KeyedRandom;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.random.RandomGenerator;
@@ -31,6 +33,13 @@ public record Batch(
   /** All rows as they are. */
   public static Batch of(Examples examples) {
     return new Batch(examples, examples.size(), i -> i, 0, List.of());
+  }
+
+  /**
+   * Each example's row of a data matrix, as the rows of a shared one; those beyond the batch are 0.
+   */
+  public static Expr gather(Expr data, int rows) {
+    return Sums.cross(Leaf.Data.PLACE.expr(Shape.row(rows)), data);
   }
 
   /** These images, each turned left to right. */
@@ -59,6 +68,9 @@ public record Batch(
       noise.fill(scratch.random, key, row, values, leaf.shape().size());
     } else if (kind == Leaf.Data.TARGETS) {
       examples.targets(row, values);
+    } else if (kind == Leaf.Data.PLACE) {
+      Arrays.fill(values, 0, leaf.columns(), 0);
+      values[example] = 1;
     } else if (kind instanceof Leaf.Side side) {
       values[0] = examples.side(row, side.index());
     } else {

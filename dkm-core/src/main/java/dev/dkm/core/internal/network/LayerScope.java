@@ -8,10 +8,12 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.RateGroup;
+import dev.dkm.core.internal.preprocess.InputColumn;
 import dev.dkm.engine.KeyedRandom;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 
 /** One layer's view of the network that is being traced. */
@@ -27,6 +29,40 @@ public class LayerScope implements LayerContext {
   /** What the names of its parameters start with. */
   public final String prefix() {
     return prefix;
+  }
+
+  /** The table's columns that make up the features; none if they are not known. */
+  public final List<InputColumn> columns() {
+    return network.architecture().columns();
+  }
+
+  /**
+   * A full-rank layer's inducing inputs: a batch of up to so many rows in training, and then the
+   * stored ones.
+   */
+  public final Expr rows(int batch) {
+    return network.mode == Network.Mode.PREDICT
+        ? solved("rows")
+        : Batch.gather(network.features, batch);
+  }
+
+  /** State that was worked out after training. */
+  public final Expr solved(String name) {
+    return stored(
+        name,
+        source -> {
+          throw new IllegalStateException(prefix + name + " has not been frozen");
+        });
+  }
+
+  /** This scope for a nested input layer, whose features are a function of each row's. */
+  public final LayerScope through(UnaryOperator<Expr> features) {
+    return new LayerScope(network, prefix) {
+      @Override
+      public Matrix sample(int count) {
+        return network.weights.evaluate(features.apply(Expr.of(super.sample(count))));
+      }
+    };
   }
 
   @Override
@@ -95,11 +131,7 @@ public class LayerScope implements LayerContext {
   @Override
   public Expr frozen(String name, Expr duringTraining, Expr value) {
     if (network.mode == Network.Mode.PREDICT) {
-      return stored(
-          name,
-          source -> {
-            throw new IllegalStateException(prefix + name + " has not been frozen");
-          });
+      return solved(name);
     }
     network.frozen.put(prefix + name, value);
     return duringTraining;

@@ -10,7 +10,9 @@ public sealed interface Leaf {
   /** A part of each example. */
   enum Data implements Leaf {
     FEATURES,
-    TARGETS
+    TARGETS,
+    /** One-hot: the example's place in its batch. */
+    PLACE
   }
 
   /** A side column, by its place in {@link Architecture#sideColumns}. */

@@ -81,6 +81,11 @@ public final class Weights {
         .toList();
   }
 
+  /** The current value of an expression that reads no data, for an initialiser. */
+  Matrix evaluate(Expr expr) {
+    return evaluate(List.of(expr), Feed.EMPTY, Objects.requireNonNull(source).backend()).get(0);
+  }
+
   Expr leaf(String name, Function<Source, Matrix> initial) {
     Matrix value = values.get(name);
     if (value == null) {
@@ -97,10 +102,15 @@ public final class Weights {
 
   /** One part of up to {@code count} examples, a row each. */
   public Matrix sample(Expr leaf, int count) {
-    Feed feed =
+    return matrix(
+        leaf,
         Objects.requireNonNull(source, "Only an initialiser may ask for a sample")
             .sample()
-            .apply(count);
+            .apply(count));
+  }
+
+  /** One part of some examples, a row each. */
+  public static Matrix matrix(Expr leaf, Feed feed) {
     double[] row = new double[leaf.shape().size()];
     Feed.Scratch scratch = new Feed.Scratch(row.length);
     return Matrix.of(

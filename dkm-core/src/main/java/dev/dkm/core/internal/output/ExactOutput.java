@@ -53,7 +53,7 @@ public final class ExactOutput extends Output {
                   Sums.total(Densities.logNormal(solve(chol, target).square(), Expr.of(1)))
                       .minus(Matrices.logDeterminant(chol));
               // A density raised to a weight is one with less noise, apart from its normaliser.
-              return weights(storedSides::get)
+              return weights(target, storedSides::get)
                   .map(
                       w ->
                           Densities.logNormal(Expr.of(0), noise(target, storedSides::get))

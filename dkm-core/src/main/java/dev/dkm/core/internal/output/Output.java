@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The last layer: the latent functions given the top kernel, and their fit to the targets. */
-public abstract sealed class Output permits ExactOutput, VariationalOutput {
+public abstract sealed class Output permits ExactOutput, SolvedOutput, VariationalOutput {
   /** Enough rows for a likelihood to start from. */
   private static final int STARTING_ROWS = 10_000;
 
@@ -78,6 +78,9 @@ public abstract sealed class Output permits ExactOutput, VariationalOutput {
     Likelihood likelihood =
         architecture.create(registry, Likelihood.class, architecture.likelihood());
     Network network = new Network(registry, architecture, weights, mode, learnsGrams);
+    if (architecture.isFullRank()) {
+      return new SolvedOutput(network, likelihood);
+    }
     return architecture.exact() && likelihood.isConjugate()
         ? new ExactOutput(network, likelihood)
         : new VariationalOutput(network, likelihood);
@@ -180,9 +183,14 @@ public abstract sealed class Output permits ExactOutput, VariationalOutput {
     return known < 0 ? learned : side.apply(known).plus(learned);
   }
 
-  /** The rows' weights, if they have any. */
-  final Optional<Expr> weights(IntFunction<Expr> side) {
-    return Optional.of(index(SideColumns.WEIGHT)).filter(index -> index >= 0).map(side::apply);
+  /** The rows' weights for a target, if they have any. */
+  final Optional<Expr> weights(int target, IntFunction<Expr> side) {
+    return IntStream.of(
+            index(SideColumns.WEIGHT),
+            network.architecture().sideColumns().indexOf(SideColumns.FILLED + target))
+        .filter(index -> index >= 0)
+        .mapToObj(side)
+        .reduce(Expr::times);
   }
 
   /**
@@ -191,7 +199,7 @@ public abstract sealed class Output permits ExactOutput, VariationalOutput {
    */
   final Expr weightedNoise(int target, IntFunction<Expr> side) {
     Expr noise = noise(target, side);
-    return weights(side).map(noise::div).orElse(noise);
+    return weights(target, side).map(noise::div).orElse(noise);
   }
 
   /** A target's values, as a column. */

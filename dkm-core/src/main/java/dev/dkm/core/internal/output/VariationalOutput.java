@@ -65,7 +65,7 @@ final class VariationalOutput extends Output {
               List<Posterior> q = learned(target);
               Expr divergence =
                   q.stream().map(VariationalOutput::divergence).reduce(Expr::plus).orElseThrow();
-              return total(expectedFit(latents(q, target), target))
+              return total(expectedFit(latents(q, target), target), target)
                   .times((double) rows / batch)
                   .minus(divergence.times(network.architecture().outputPenalty()));
             })
@@ -73,8 +73,8 @@ final class VariationalOutput extends Output {
         .orElseThrow();
   }
 
-  private Expr total(Expr perRow) {
-    return Sums.total(weights(this::side).map(perRow::times).orElse(perRow));
+  private Expr total(Expr perRow, int target) {
+    return Sums.total(weights(target, this::side).map(perRow::times).orElse(perRow));
   }
 
   private static Expr divergence(Posterior q) {
@@ -136,7 +136,10 @@ final class VariationalOutput extends Output {
     Expr inverse = Matrices.invertLower(chol);
     Expr c = Matrices.product(inverse, Sums.cross(z, y.div(noise)));
     Expr bound =
-        total(Densities.logNormal(y.square().plus(whitened.residual()), noise(target, this::side)))
+        total(
+                Densities.logNormal(
+                    y.square().plus(whitened.residual()), noise(target, this::side)),
+                target)
             .plus(Sums.total(c.square()).div(2))
             .minus(Matrices.logDeterminant(chol));
     return new Collapsed(new Posterior(Sums.cross(inverse, c), Matrices.transpose(inverse)), bound);

@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.preprocess;
 
+import dev.dkm.api.Listener;
 import dev.dkm.engine.graph.Graphs;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -17,7 +18,12 @@ import java.util.stream.Collectors;
 /** Decides from the training rows how a column is read, or why it is left out. */
 final class ColumnTyper {
   private static final double MOST_TEXT_SHARE = 0.05;
-  private static final int MOST_CATEGORIES = 64;
+  private static final int FEW_CATEGORIES = 64;
+  private static final int MOST_CATEGORIES = 1024;
+
+  /** The cells that one column's indicators may take, once it has more than a few. */
+  private static final int MOST_INDICATORS = 1 << 24;
+
   private static final Pattern ID_NAME =
       Pattern.compile(
           "(?i:|id|index|idx|row|no\\.?|#|row ?(names?|number)|unnamed:? ?\\d*|.*[ _.-]id|id["
@@ -26,23 +32,32 @@ final class ColumnTyper {
   /** An input, or none; either way with the reason in words. */
   record Verdict(Optional<InputColumn> input, String description, boolean surprising) {}
 
-  private ColumnTyper() {}
+  private final Rules rules;
+  private final Listener listener;
+
+  ColumnTyper(Rules rules, Listener listener) {
+    this.rules = rules;
+    this.listener = listener;
+  }
+
+  /** Whether every row has a whole number of its own. */
+  static boolean isSerial(double[] values) {
+    return Arrays.stream(values).allMatch(value -> value == Math.rint(value))
+        && Arrays.stream(values).distinct().count() == values.length;
+  }
 
   static boolean isMostly(int count, ColumnText.Census census) {
     return census.filled() - count <= MOST_TEXT_SHARE * census.filled();
   }
 
-  static Verdict judge(ColumnText column, boolean categorical, boolean numeric) {
+  Verdict judge(ColumnText column, boolean categorical, boolean numeric) {
     ColumnText.Census census = column.census();
     if (census.filled() == 0) {
       return dropped("it is empty");
     }
     if (numeric || (!categorical && isMostly(census.numbers(), census))) {
       double[] values = column.numbers();
-      if (!numeric
-          && ID_NAME.matcher(column.name()).matches()
-          && Arrays.stream(values).filter(value -> value == Math.rint(value)).distinct().count()
-              == values.length) {
+      if (!numeric && ID_NAME.matcher(column.name()).matches() && isSerial(values)) {
         return dropped("it looks like an id (--numeric keeps it)");
       }
       return scaled(column, InputColumn.Kind.NUMBER, values, census);
@@ -58,21 +73,31 @@ final class ColumnTyper {
     return categories(column, census, categorical);
   }
 
-  private static Verdict scaled(
+  private Verdict scaled(
       ColumnText column, InputColumn.Kind kind, double[] values, ColumnText.Census census) {
-    Scaling scaling = Scaling.of(values);
+    WildValues split = WildValues.of(values);
+    boolean limited = rules.encoding() > 1 && split.wild().length > 0;
+    Scaling scaling = Scaling.of(limited ? split.tame() : values);
     int gaps = values.length - census.filled();
     if (scaling.sd() == 0 && gaps == 0) {
       return dropped("it is constant");
     }
+    if (limited && kind == InputColumn.Kind.NUMBER) {
+      listener.warning(
+          "Column '"
+              + column.name()
+              + "' "
+              + split.finding().orElseThrow()
+              + ". Such values count for less; correct any that are slips.");
+    }
+    Scaling usable = scaling.sd() > 0 ? scaling : new Scaling(scaling.mean(), 1);
+    Spread spread =
+        rules.encoding() > 1
+            ? Spread.of(Arrays.stream(split.tame()).map(usable::encode).toArray())
+            : Spread.NONE;
     InputColumn input =
         new InputColumn(
-            column.name(),
-            kind,
-            scaling.sd() > 0 ? scaling : new Scaling(scaling.mean(), 1),
-            gaps > 0,
-            List.of(),
-            Set.of());
+            column.name(), kind, usable, gaps > 0, List.of(), Set.of(), spread, limited);
     String what =
         kind == InputColumn.Kind.NUMBER
             ? String.format(Locale.ROOT, "number, mean %.4g, sd %.4g", scaling.mean(), scaling.sd())
@@ -80,7 +105,7 @@ final class ColumnTyper {
     return new Verdict(Optional.of(input), what + (gaps > 0 ? ", " + gaps + " gaps" : ""), false);
   }
 
-  private static Verdict categories(ColumnText column, ColumnText.Census census, boolean asked) {
+  private Verdict categories(ColumnText column, ColumnText.Census census, boolean asked) {
     Map<String, Long> counts =
         column
             .labels()
@@ -101,14 +126,24 @@ final class ColumnTyper {
         && (counts.size() > 10 || counts.size() == census.filled())) {
       return dropped("it looks like a name or an id (--categorical keeps it)" + mixed);
     }
+    double rows = counts.values().stream().mapToLong(count -> count).sum();
+    int most =
+        rules.encoding() > 1
+            ? (int) Math.max(FEW_CATEGORIES, Math.min(MOST_CATEGORIES, MOST_INDICATORS / rows))
+            : FEW_CATEGORIES;
     List<String> common =
         counts.keySet().stream()
             .sorted(Comparator.comparing(key -> -Graphs.at(counts, key)))
-            .limit(MOST_CATEGORIES)
+            .limit(most)
             .sorted()
             .toList();
     Set<String> rare = new TreeSet<>(counts.keySet());
     common.forEach(rare::remove);
+    Spread spread =
+        rules.encoding() > 1
+            ? new Spread(
+                List.of(), common.stream().map(key -> Graphs.at(counts, key) / rows).toList())
+            : Spread.NONE;
     String what =
         counts.size()
             + " categories: "
@@ -118,7 +153,14 @@ final class ColumnTyper {
     return new Verdict(
         Optional.of(
             new InputColumn(
-                column.name(), InputColumn.Kind.CATEGORY, Scaling.NONE, false, common, rare)),
+                column.name(),
+                InputColumn.Kind.CATEGORY,
+                Scaling.NONE,
+                false,
+                common,
+                rare,
+                spread,
+                false)),
         what,
         !mixed.isEmpty() || !rare.isEmpty());
   }

@@ -11,6 +11,8 @@ import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Shape;
 import dev.dkm.core.internal.format.EncoderEntry;
 import dev.dkm.core.internal.format.ShapeEntry;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
@@ -65,9 +67,9 @@ public record Encoder(
     return data instanceof Images images ? ImageEncoding.labels(images) : (Table) data;
   }
 
-  /** The rows that have their targets. */
+  /** The rows that have a target. */
   public Dataset labelled(Dataset data, Listener listener) {
-    return TrainingData.labelled(seen(data), targets.names(), listener);
+    return TrainingData.labelled(seen(data), targets.names(), rules, listener);
   }
 
   /** With the inputs of another model, and its targets if they are the same as these. */
@@ -108,10 +110,11 @@ public record Encoder(
   /** Targets are read only when they are first asked for, so predicting never trips over them. */
   public Examples encode(Dataset given, Listener listener) {
     Dataset data = seen(given);
+    List<BitSet> unseen = new ArrayList<>();
     FeatureWriter rows =
         data instanceof Images images
             ? ImageEncoding.features(images, features, pixels, listener)
-            : cells((Table) data, listener);
+            : cells((Table) data, unseen, listener);
     Supplier<List<double[]>> y =
         Suppliers.memoize(
             () -> {
@@ -127,7 +130,8 @@ public record Encoder(
                   .toList();
             });
     List<Supplier<double[]>> sideCells = sides.stream().map(side -> cells(side, data)).toList();
-    int weight = sides.stream().map(SideInput::isWeight).toList().indexOf(true);
+    int weight =
+        sides.stream().map(SideInput::name).toList().indexOf(SideColumns.WEIGHT.option().name());
     return new Examples() {
       @Override
       public int size() {
@@ -147,8 +151,9 @@ public record Encoder(
       @Override
       public void targets(int row, double[] into) {
         for (int j = 0; j < targets.outputs(); j++) {
-          into[j] =
+          double value =
               targets.task() == Task.REGRESSION ? target(row, j) : target(row, 0) == j ? 1 : 0;
+          into[j] = Double.isNaN(value) ? 0 : value;
         }
       }
 
@@ -168,6 +173,11 @@ public record Encoder(
       public double weight(int row) {
         return weight < 0 ? 1 : side(row, weight);
       }
+
+      @Override
+      public List<BitSet> unseen() {
+        return unseen;
+      }
     };
   }
 
@@ -178,7 +188,7 @@ public record Encoder(
         : Suppliers.ofInstance(side.read(labels(data)));
   }
 
-  private FeatureWriter cells(Table table, Listener listener) {
+  private FeatureWriter cells(Table table, List<BitSet> unseen, Listener listener) {
     int width = features.columns();
     if ((long) table.rows() * width > Integer.MAX_VALUE - 64) {
       throw new InputException(
@@ -188,7 +198,7 @@ public record Encoder(
     double[] values = new double[table.rows() * width];
     int at = 0;
     for (InputColumn input : inputs) {
-      input.encode(table, values, at, width, listener);
+      unseen.add(input.encode(table, values, at, width, listener));
       at += input.width();
     }
     return (row, into) -> System.arraycopy(values, row * width, into, 0, width);

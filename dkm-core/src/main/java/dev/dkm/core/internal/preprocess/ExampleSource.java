@@ -4,7 +4,7 @@ package dev.dkm.core.internal.preprocess;
 public interface ExampleSource {
   void features(int row, double[] into);
 
-  /** Writes all targets, or a one-hot class. */
+  /** Writes all targets, with 0 for a gap, or a one-hot class. */
   void targets(int row, double[] into);
 
   /** A side column in the model's units, by its place in {@link Encoder#sides}. */

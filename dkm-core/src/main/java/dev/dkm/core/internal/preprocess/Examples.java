@@ -1,6 +1,8 @@
 package dev.dkm.core.internal.preprocess;
 
 import dev.dkm.api.math.Matrix;
+import java.util.BitSet;
+import java.util.List;
 
 /** Preprocessed examples, numbered from 0. */
 public interface Examples extends ExampleSource {
@@ -52,6 +54,11 @@ public interface Examples extends ExampleSource {
   /** How much a row counts in training. */
   default double weight(int row) {
     return 1;
+  }
+
+  /** For each input column, the rows with a gap or a category of which training saw no example. */
+  default List<BitSet> unseen() {
+    return List.of();
   }
 
   /** These examples, then others. */

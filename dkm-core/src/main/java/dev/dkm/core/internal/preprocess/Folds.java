@@ -8,29 +8,42 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Deals rows into folds: groups stay whole, and otherwise each class or range of the target is
- * spread evenly. This is edition 1 of {@link Rules#folds}.
+ * Deals rows into folds: groups stay whole, and otherwise copies do and each class or range of the
+ * target is spread evenly.
  */
 public final class Folds {
   private static final int ASIDE = -1;
 
   private final int[] fold;
   private final int count;
+  private final int[] originals;
 
   public Folds(TrainingData prepared, Examples examples, Options options, int count) {
-    this(prepared, examples, options, count, 0);
+    this(prepared, examples, options, count, 0, Rules.CURRENT);
   }
 
   /** First sets a share of the rows aside, which are then in no fold. */
-  public Folds(TrainingData prepared, Examples examples, Options options, int count, double aside) {
+  public Folds(
+      TrainingData prepared,
+      Examples examples,
+      Options options,
+      int count,
+      double aside,
+      Rules rules) {
     int rows = examples.size();
     this.fold = new int[rows];
     this.count = count;
+    this.originals =
+        rules.folds() > 1 && (count > 1 || aside > 0 || options.get(Option.VALIDATION).isPresent())
+            ? Copies.originals(prepared, examples)
+            : IntStream.range(0, rows).toArray();
     int[] shuffled = KeyedRandom.of(options.get(Option.SEED).orElse(0), "folds").permutation(rows);
     Optional<ColumnText> group =
         options
@@ -38,16 +51,23 @@ public final class Folds {
             .map(name -> new ColumnText(Encoder.labels(prepared.data()), name));
     List<List<Integer>> all =
         group
-            .map(column -> groups(column, shuffled))
+            .map(
+                column ->
+                    groups(
+                        IntStream.of(shuffled).boxed(),
+                        row -> {
+                          String label = column.label(row);
+                          return label.isEmpty() ? originals[row] : ColumnText.key(label);
+                        }))
             .orElseGet(
                 () ->
-                    IntStream.of(shuffled)
-                        .boxed()
-                        .sorted(
-                            Comparator.comparingDouble(
-                                row -> Math.rint(4 * examples.target(row, 0))))
-                        .map(List::of)
-                        .toList());
+                    groups(
+                        IntStream.of(shuffled)
+                            .boxed()
+                            .sorted(
+                                Comparator.comparingDouble(
+                                    row -> Math.rint(4 * examples.target(row, 0)))),
+                        row -> originals[row]));
     List<List<Integer>> units = setAside(all, aside);
     if (units.size() < count) {
       throw new InputException(
@@ -70,8 +90,18 @@ public final class Folds {
         .toArray();
   }
 
+  /** The rows of all folds. */
+  public int[] all() {
+    return IntStream.range(0, fold.length).filter(row -> fold[row] != ASIDE).toArray();
+  }
+
   public int[] heldOut(int index) {
     return IntStream.range(0, fold.length).filter(row -> fold[row] == index).toArray();
+  }
+
+  /** Whether a row repeats an earlier one. */
+  public boolean isCopy(int row) {
+    return row < originals.length && originals[row] != row;
   }
 
   /** The rows that are in no fold. */
@@ -95,17 +125,12 @@ public final class Folds {
     return rest;
   }
 
-  /** Largest first, which evens out the folds. A row with no group stands alone. */
-  private static List<List<Integer>> groups(ColumnText column, int[] rows) {
-    Map<Object, List<Integer>> groups = new LinkedHashMap<>();
-    for (int row : rows) {
-      groups
-          .computeIfAbsent(
-              column.label(row).isEmpty() ? row : ColumnText.key(column.label(row)),
-              key -> new ArrayList<>())
-          .add(row);
-    }
-    return groups.values().stream()
+  /** Largest first, which evens out the folds. */
+  private static List<List<Integer>> groups(Stream<Integer> rows, Function<Integer, Object> key) {
+    return rows
+        .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
         .sorted(Comparator.comparingInt(members -> -members.size()))
         .toList();
   }

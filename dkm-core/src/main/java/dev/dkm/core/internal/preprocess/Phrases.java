@@ -1,6 +1,8 @@
 package dev.dkm.core.internal.preprocess;
 
+import java.math.BigDecimal;
 import java.util.Collection;
+import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Phrases for messages. */
@@ -15,5 +17,16 @@ final class Phrases {
             .map(item -> "'" + item + "'")
             .collect(Collectors.joining(", "))
         + (items.size() > SHOWN ? " and " + (items.size() - SHOWN) + " more" : "");
+  }
+
+  /** A number as a file would most likely spell it. */
+  static String number(double value) {
+    return Math.abs(value) < 1e15
+        ? BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()
+        : Double.toString(value);
+  }
+
+  static String rounded(double value) {
+    return String.format(Locale.ROOT, "%.4g", value);
   }
 }

@@ -24,6 +24,9 @@ public final class SideColumns {
 
   private static final List<SideColumn> OWN = List.of(KNOWN_NOISE, WEIGHT);
 
+  /** Followed by a target's index, it names the weight that is 1 where that target is filled. */
+  public static final String FILLED = "filled.";
+
   private SideColumns() {}
 
   /** Those for which the options name a table's column. */
@@ -35,7 +38,9 @@ public final class SideColumns {
         .toList();
   }
 
-  /** Fits those, and weights for the classes if they are to be balanced. */
+  /**
+   * Fits those, and weights for the targets that have gaps and for classes that are to be balanced.
+   */
   static List<SideInput> fit(
       Table table, Targets targets, Options options, @Nullable Likelihood likelihood) {
     List<SideInput> sides = new ArrayList<>();
@@ -44,6 +49,12 @@ public final class SideColumns {
             side ->
                 sides.add(
                     SideInput.fit(side, options.get(side.option()).orElseThrow(), table, targets)));
+    for (int target = 0; target < targets.names().size(); target++) {
+      String column = targets.names().get(target);
+      if (new ColumnText(table, column).labels().anyMatch(String::isEmpty)) {
+        sides.add(new SideInput(FILLED + target, column, WEIGHT.kind(), 1, false, List.of()));
+      }
+    }
     if (options.get(Option.BALANCE).orElse(false)) {
       if (targets.task() != Task.CLASSIFICATION) {
         throw new InputException("--balance needs classes; drop it, or add --task classification.");

@@ -28,6 +28,9 @@ public record SideInput(
   private static final Map<String, Double> FLAGS =
       Map.of("1", 1.0, "true", 1.0, "yes", 1.0, "0", 0.0, "false", 0.0, "no", 0.0);
 
+  /** The weight of a gap in a target. Noise is divided by it, so it cannot be 0. */
+  private static final double GAP = 1e-9;
+
   static SideInput fit(SideColumn side, String column, Table table, Targets targets) {
     boolean deviation = side.kind() == SideColumn.Kind.DEVIATION;
     if (deviation && targets.scalings().size() != 1) {
@@ -97,6 +100,9 @@ public record SideInput(
       return DoubleStream.generate(() -> Double.NaN).limit(table.rows()).toArray();
     }
     ColumnText text = new ColumnText(table, column);
+    if (name.startsWith(SideColumns.FILLED)) {
+      return text.labels().mapToDouble(cell -> cell.isEmpty() ? GAP : 1).toArray();
+    }
     return switch (kind) {
       case NUMBER -> hasDates(text) ? text.days(dayFirst) : text.numbers();
       case FLAG ->

@@ -11,6 +11,7 @@ import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.core.internal.format.EncoderEntry;
 import dev.dkm.engine.graph.Graphs;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +34,11 @@ public record Targets(
 
   /** The sd given to a constant target, relative to its size. */
   private static final double CONSTANT_SD = 1e-9;
+
+  /**
+   * How much wider than its bulk a target may be before a robust likelihood is scaled to the bulk.
+   */
+  private static final double WIDEST = 3;
 
   static Targets of(EncoderEntry.TargetsEntry entry) {
     return new Targets(
@@ -66,7 +71,7 @@ public record Targets(
   }
 
   /**
-   * Fits on a table in which every row has its targets.
+   * Fits on a table in which every row has a target.
    *
    * @param likelihood the user's choice, which also implies the task
    */
@@ -75,6 +80,7 @@ public record Targets(
       List<String> names,
       Options options,
       @Nullable Likelihood likelihood,
+      Rules rules,
       Listener listener) {
     ScalarLikelihood.Support support =
         likelihood instanceof ScalarLikelihood scalar
@@ -122,29 +128,43 @@ public record Targets(
     boolean counts = support == ScalarLikelihood.Support.COUNTS;
     Targets raw =
         new Targets(names, List.of(), Collections.nCopies(names.size(), Scaling.NONE), log, counts);
-    return counts
-        ? raw
-        : new Targets(
-            names,
-            List.of(),
-            IntStream.range(0, names.size())
-                .mapToObj(
-                    target -> {
-                      Scaling scaling = Scaling.of(raw.encode(table, target));
-                      if (scaling.sd() > 0) {
-                        return scaling;
-                      }
-                      listener.warning(
-                          "The target '"
-                              + names.get(target)
-                              + "' is the same in every row, so the model predicts that constant.");
-                      return new Scaling(
-                          scaling.mean(),
-                          CONSTANT_SD * (scaling.mean() == 0 ? 1 : Math.abs(scaling.mean())));
-                    })
-                .toList(),
-            log,
-            false);
+    boolean gaussian = likelihood == null || likelihood.isConjugate();
+    List<Scaling> scalings = new ArrayList<>();
+    for (int target = 0; target < names.size(); target++) {
+      double[] values = raw.encode(table, target);
+      String name = "The target '" + names.get(target) + "' ";
+      if (Arrays.stream(values).allMatch(Double::isNaN)) {
+        throw new InputException(
+            "%sis empty in every row; fill it, or drop it from --target.", name);
+      }
+      if (gaussian && !log) {
+        WildValues.of(values)
+            .finding()
+            .ifPresent(
+                finding ->
+                    listener.warning(
+                        name
+                            + finding
+                            + ". Such values can spoil the whole fit; correct them, or use"
+                            + " --likelihood student-t."));
+      }
+      scalings.add(
+          counts
+              ? Scaling.NONE
+              : scaling(name, values, !gaussian && rules.encoding() > 1, listener));
+    }
+    return new Targets(names, List.of(), List.copyOf(scalings), log, counts);
+  }
+
+  private static Scaling scaling(String name, double[] values, boolean robust, Listener listener) {
+    Scaling scaling = Scaling.of(values);
+    if (scaling.sd() == 0) {
+      listener.warning(name + "is the same in every row, so the model predicts that constant.");
+      return new Scaling(
+          scaling.mean(), CONSTANT_SD * (scaling.mean() == 0 ? 1 : Math.abs(scaling.mean())));
+    }
+    Scaling bulk = robust ? Scaling.ofBulk(values) : scaling;
+    return bulk.sd() > 0 && scaling.sd() > WIDEST * bulk.sd() ? bulk : scaling;
   }
 
   /** A target in the model's units, or the classes' indices; NaN for a gap. */

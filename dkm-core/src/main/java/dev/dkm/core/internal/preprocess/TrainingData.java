@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Training data with its preprocessing fitted.
  *
- * @param data the rows that have their targets
+ * @param data the rows that have a target
  * @param columns how each column is read, in words
  */
 public record TrainingData(Dataset data, Encoder encoder, Map<String, String> columns) {
@@ -45,7 +45,9 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
         all instanceof Images images
             ? targetNames(images, options)
             : targetNames((Table) all, options);
-    Dataset data = weighted(labelled(limited(all, options), names, listener), options, listener);
+    Dataset data =
+        weighted(
+            labelled(limited(all, options), names, rules.encoding(), listener), options, listener);
     if (data.rows() < 2) {
       throw new InputException(
           "The data has %d rows with a %s; training needs at least 2.",
@@ -67,6 +69,7 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
               names,
               classes ? options.with(Option.TASK, Task.CLASSIFICATION) : options,
               likelihood,
+              rules,
               listener);
       List<SideInput> sides =
           SideColumns.fit(
@@ -85,7 +88,7 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
               sides),
           Map.of(String.join(", ", names), describe(targets)));
     }
-    Targets targets = Targets.fit(table, names, options, likelihood, listener);
+    Targets targets = Targets.fit(table, names, options, likelihood, rules, listener);
     return table(
         table,
         targets,
@@ -98,17 +101,22 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
   /** How each column would be read as an input, when no target has been chosen. */
   public static Map<String, String> describe(Table table, Options options) {
     Map<String, String> columns = new LinkedHashMap<>();
-    inputs(table, options, Map.of(), columns, Listener.SILENT);
+    inputs(table, options, Map.of(), columns, Rules.CURRENT, Listener.SILENT);
     return columns;
   }
 
-  /** The rows in which every one of these columns is filled. */
-  static Dataset labelled(Dataset data, List<String> names, Listener listener) {
+  /**
+   * The rows in which any of these columns is filled; under edition 1 of the encoding, all of them.
+   */
+  static Dataset labelled(Dataset data, List<String> names, int encoding, Listener listener) {
     Table labels = Encoder.labels(data);
     List<ColumnText> columns = names.stream().map(name -> new ColumnText(labels, name)).toList();
     int[] kept =
         IntStream.range(0, data.rows())
-            .filter(row -> columns.stream().noneMatch(column -> column.label(row).isEmpty()))
+            .filter(
+                row ->
+                    columns.stream().filter(column -> !column.label(row).isEmpty()).count()
+                        >= (encoding > 1 ? 1 : names.size()))
             .toArray();
     if (kept.length == data.rows()) {
       return data;
@@ -218,7 +226,7 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
                     }));
     targets.names().forEach(name -> roles.put(name, describe(targets)));
     Map<String, String> columns = new LinkedHashMap<>();
-    List<InputColumn> inputs = inputs(table, options, roles, columns, listener);
+    List<InputColumn> inputs = inputs(table, options, roles, columns, rules, listener);
     int width = inputs.stream().mapToInt(InputColumn::width).sum();
     if (width == 0) {
       throw new InputException(
@@ -240,6 +248,7 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
       Options options,
       Map<String, String> given,
       Map<String, String> columns,
+      Rules rules,
       Listener listener) {
     Map<String, String> roles = new HashMap<>(given);
     options
@@ -259,8 +268,9 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
         continue;
       }
       ColumnTyper.Verdict verdict =
-          ColumnTyper.judge(
-              new ColumnText(table, name), categorical.contains(name), numeric.contains(name));
+          new ColumnTyper(rules, listener)
+              .judge(
+                  new ColumnText(table, name), categorical.contains(name), numeric.contains(name));
       verdict.input().ifPresent(inputs::add);
       columns.put(name, verdict.description());
       if (verdict.surprising()) {

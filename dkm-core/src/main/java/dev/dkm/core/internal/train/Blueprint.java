@@ -16,11 +16,13 @@ import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.Stage;
 import dev.dkm.core.internal.format.RunFile;
 import dev.dkm.core.internal.network.Architecture;
+import dev.dkm.core.internal.output.SolvedOutput;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.plugin.Usage;
 import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.SideInput;
 import dev.dkm.core.internal.preprocess.Targets;
+import dev.dkm.core.internal.solve.Solver;
 import dev.dkm.engine.Precision;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +59,9 @@ public record Blueprint(
     }
     Architecture architecture =
         new Architecture(
-            options.get(Option.INPUT).orElse(plan.input()),
+            plan.input().id().equals(Architecture.FULL_RANK)
+                ? plan.input()
+                : options.get(Option.INPUT).orElse(plan.input()),
             options.get(Option.STACK).orElse(plan.layers()),
             likelihood,
             encoder.features(),
@@ -67,7 +71,11 @@ public record Blueprint(
             images,
             images ? Precision.FLOAT32 : Precision.FLOAT64,
             encoder.sides().stream().map(SideInput::name).toList(),
-            used.options());
+            used.options(),
+            encoder.inputs());
+    if (architecture.isFullRank()) {
+      checkFullRank(plan, architecture, registry);
+    }
     Blueprint blueprint =
         new Blueprint(recipe.model(), preset, plan, architecture, rows, used.sources());
     // Before the layers, whose own limits say less about the remedy.
@@ -83,6 +91,38 @@ public record Blueprint(
       }
     }
     return blueprint;
+  }
+
+  private static void checkFullRank(Plan plan, Architecture architecture, Registry registry) {
+    if (!plan.input().equals(architecture.input()) || !architecture.layers().isEmpty()) {
+      throw new InputException(
+          "A full-rank layer stands alone; use --model full-rank, without a \"stack\".");
+    }
+    if (!SolvedOutput.takes(
+        architecture.likelihood(), registry.create(Likelihood.class, architecture.likelihood()))) {
+      throw new InputException(
+          "A full-rank model takes the gaussian, bernoulli or softmax likelihood, not %s; use"
+              + " --model auto.",
+          architecture.likelihood().id());
+    }
+  }
+
+  Blueprint withStages(List<Stage> stages) {
+    return new Blueprint(
+        model,
+        preset,
+        new Plan(
+            plan.input(),
+            plan.layers(),
+            plan.exact(),
+            plan.inducingCount(),
+            plan.outputPenalty(),
+            plan.augmentations(),
+            stages,
+            plan.notes()),
+        architecture,
+        rows,
+        plugins);
   }
 
   /** What a recipe is told of the data. */
@@ -155,16 +195,38 @@ public record Blueprint(
         plugins);
   }
 
-  private static Spec likelihood(Encoder encoder, Options options) {
+  static Spec likelihood(Encoder encoder, Options options) {
     String classes =
         encoder.targets().outputs() == 2 && !encoder.takesImages() ? "bernoulli" : "softmax";
-    return options
-        .get(Option.LIKELIHOOD)
-        .orElse(Spec.of(encoder.targets().task() == Task.REGRESSION ? "gaussian" : classes));
+    Spec likelihood =
+        options
+            .get(Option.LIKELIHOOD)
+            .orElse(Spec.of(encoder.targets().task() == Task.REGRESSION ? "gaussian" : classes));
+    if (options.get(Option.NOISE).filter("learned"::equals).isEmpty()) {
+      return likelihood;
+    }
+    if (!likelihood.id().equals("gaussian")
+        && !likelihood.id().equals(Architecture.VARYING_NOISE)) {
+      throw new InputException(
+          "--noise learned needs regression with the gaussian likelihood, and this model has %s;"
+              + " drop it.",
+          likelihood.id());
+    }
+    if (encoder.targets().log() || options.get(Option.NOISE_COLUMN).isPresent()) {
+      throw new InputException(
+          "With --log-target or --noise-column, only the default blend can learn the noise; drop"
+              + " the options that choose a model.");
+    }
+    return Spec.of(Architecture.VARYING_NOISE);
   }
 
   public long steps() {
     return plan.stages().stream().mapToLong(Stage::steps).sum();
+  }
+
+  /** The examples in each step of the first stage. */
+  int batch() {
+    return plan.stages().get(0).batch();
   }
 
   /** How many such models the heap can train at once. */
@@ -173,7 +235,15 @@ public record Blueprint(
         ? 1
         : (int)
             Math.max(
-                1, Math.min(1024, Runtime.getRuntime().maxMemory() / bytes(plan.inducingCount())));
+                1,
+                Math.min(
+                    1024,
+                    Runtime.getRuntime().maxMemory() / (bytes(plan.inducingCount()) + solving())));
+  }
+
+  /** The memory that finishing takes beyond training's. */
+  double solving() {
+    return architecture.isFullRank() ? 2 * Solver.bytes(rows) : 0;
   }
 
   private double bytes(double inducing) {

@@ -1,6 +1,5 @@
 package dev.dkm.core.internal.train;
 
-import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.Stage;
 import dev.dkm.engine.Workers;
 import java.time.Duration;
@@ -36,25 +35,7 @@ final class CostEstimator {
     int atOnce = Math.min(members, Math.min(workers.count(), blueprint.concurrency()));
     double seconds = 0;
     for (Stage stage : blueprint.plan().stages()) {
-      Plan plan = blueprint.plan();
-      Plan single =
-          new Plan(
-              plan.input(),
-              plan.layers(),
-              plan.exact(),
-              plan.inducingCount(),
-              plan.outputPenalty(),
-              plan.augmentations(),
-              List.of(stage),
-              plan.notes());
-      Blueprint part =
-          new Blueprint(
-              blueprint.model(),
-              blueprint.preset(),
-              single,
-              blueprint.architecture(),
-              blueprint.rows(),
-              blueprint.plugins());
+      Blueprint part = blueprint.withStages(List.of(stage));
       Timer[] timers =
           Stream.generate(() -> estimator.new Timer(stage.steps()))
               .limit(atOnce)

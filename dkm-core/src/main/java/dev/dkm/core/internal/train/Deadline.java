@@ -24,6 +24,9 @@ final class Deadline {
   private double last;
   private double closingSteps;
 
+  /** The steps of a member of an ensemble, which time can only cut. */
+  private long planned = Integer.MAX_VALUE;
+
   Deadline(double limit, long begun) {
     this.limit = limit;
     this.begun = begun;
@@ -34,6 +37,23 @@ final class Deadline {
     closingSteps = FORWARD * closingExamples / batch;
     seconds.clear();
     last = elapsed();
+  }
+
+  /**
+   * The clock of one of several members, which starts now and may take a share of the time left.
+   */
+  Deadline part(double share, Trainer.Job job) {
+    Deadline part =
+        new Deadline(
+            (share * (AIM * limit - CLOSING_SECONDS - elapsed()) + CLOSING_SECONDS) / AIM,
+            System.nanoTime());
+    part.planned = job.blueprint().steps();
+    part.start(job.rows().length, job.blueprint().batch());
+    return part;
+  }
+
+  boolean isHalfSpent() {
+    return elapsed() > limit / 2;
   }
 
   void stepped() {
@@ -57,7 +77,12 @@ final class Deadline {
             .mapToDouble(each -> each)
             .average()
             .orElseThrow();
-    return (int) Math.max(1, (AIM * limit - CLOSING_SECONDS - elapsed()) / step - closingSteps);
+    return (int)
+        Math.max(
+            1,
+            Math.min(
+                planned - seconds.size(),
+                (AIM * limit - CLOSING_SECONDS - elapsed()) / step - closingSteps));
   }
 
   private double elapsed() {

@@ -16,7 +16,6 @@ import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.engine.KeyedRandom;
 import dev.dkm.engine.Workers;
-import dev.dkm.engine.graph.Graphs;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,13 +26,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * One call to fit: settles the options, trains the candidates' members, calibrates them and keeps
+ * One call to fit: settles the options, trains the candidates' members, and blends them or keeps
  * the best.
  */
 public final class Fit {
@@ -41,6 +39,11 @@ public final class Fit {
   private static final int MANY_ROWS = 2500;
 
   private static final int MOST_CHECKS = 10;
+
+  /** The shares of the time left that an ensemble's rounds of training may take. */
+  private static final double FIRST_ROUND = 0.6;
+
+  private static final double LAST_ROUND = 0.85;
 
   /**
    * Training examples for each that the checks predict, which keeps them to a few percent of the
@@ -55,7 +58,6 @@ public final class Fit {
   private final SharedListener listener;
   private final Planner planner;
   private final RunData data;
-  private final Map<String, TrainedMember> trained = new ConcurrentHashMap<>();
 
   /** The user's, with whatever has been settled for them so far. */
   private Options options;
@@ -137,7 +139,9 @@ public final class Fit {
    */
   public Model start(String source, long begun) {
     int rows = data.trainingRows();
-    checkTiming(planner.blueprint(rows, options));
+    Lineup first = planner.lineup(data, options);
+    boolean single = !first.blend() && data.members() == 1;
+    checkTiming(first.candidates().get(0), single);
     Options given = options;
     options =
         MirrorCheck.settle(
@@ -148,7 +152,7 @@ public final class Fit {
             trial -> planner.blueprint(rows, trial).plan(),
             listener);
     deadline = options.get(Option.TIME_LIMIT).map(seconds -> new Deadline(seconds, begun));
-    deadline.ifPresent(this::fillTime);
+    deadline.filter(clock -> single).ifPresent(this::fillTime);
     Map<String, Object> saved = new TreeMap<>(options.asMap());
     RunData.paths(options, registry)
         .forEach(
@@ -156,8 +160,8 @@ public final class Fit {
                 saved.computeIfPresent(
                     option.name(),
                     (name, path) -> Path.of(path.toString()).toAbsolutePath().toString()));
-    Model model = run(new Run(saved, source, data.hash(), rules, candidates()), false);
-    if (deadline.isPresent()) {
+    Model model = run(new Run(saved, source, data.hash(), rules, lineup()), false);
+    if (deadline.isPresent() && single) {
       listener.note("To repeat this run, replace --time-limit with: " + flags(given));
     }
     return model;
@@ -168,7 +172,7 @@ public final class Fit {
       throw new InputException(
           "The data has changed since the checkpoint was made; restore it, or train afresh.");
     }
-    if (run.candidates().isEmpty()) {
+    if (run.lineup().candidates().isEmpty()) {
       throw Container.damaged("The checkpoint", "it holds no plan");
     }
     return run(run, true);
@@ -176,16 +180,18 @@ public final class Fit {
 
   /** Times a few steps of each candidate. */
   public CostEstimate estimate() {
-    List<Blueprint> candidates = candidates();
+    Lineup lineup = lineup();
+    List<Blueprint> candidates = lineup.candidates();
     CostEstimate total = new CostEstimate(Duration.ZERO, 0);
     for (int c = 0; c < candidates.size(); c++) {
       CostEstimate cost =
           CostEstimator.of(
               candidates.get(c),
               workers,
-              c == 0 ? data.members() : comparedFolds(),
-              (blueprint, threads) ->
-                  training(blueprint, 0, threads, planner.start(blueprint, 0, List.of())));
+              lineup.blend()
+                  ? Blender.folds(candidates.get(c), data)
+                  : c == 0 ? data.members() : comparedFolds(),
+              this::trial);
       total =
           new CostEstimate(total.time().plus(cost.time()), Math.max(total.bytes(), cost.bytes()));
     }
@@ -197,14 +203,14 @@ public final class Fit {
         total.bytes());
   }
 
-  private void checkTiming(Blueprint blueprint) {
+  private void checkTiming(Blueprint blueprint, boolean single) {
+    if (options.get(Option.PACE).isPresent() && !single) {
+      throw new InputException("--pace takes a single model; add --folds 1.");
+    }
     for (Option<?> timing : List.of(Option.TIME_LIMIT, Option.PACE)) {
-      if (options.get(timing).isPresent()
-          && (data.members() > 1 || blueprint.plan().stages().size() > 1)) {
+      if (options.get(timing).isPresent() && blueprint.plan().stages().size() > 1) {
         throw new InputException(
-            "%s takes a single model that trains in one stage; add --folds 1, and do not use"
-                + " --model exact.",
-            timing);
+            "%s takes a model that trains in one stage; do not use --model exact.", timing);
       }
     }
     for (Option<?> length : List.of(Option.STEPS, Option.EPOCHS, Option.PACE)) {
@@ -222,9 +228,9 @@ public final class Fit {
   private void fillTime(Deadline clock) {
     int rows = data.trainingRows();
     Blueprint trial = planner.blueprint(rows, options);
-    clock.start(closingRows(), batch(trial));
+    clock.start(closingRows(), trial.batch());
     try {
-      training(trial, 0, workers, planner.start(trial, 0, List.of()))
+      trial(trial, workers)
           .run(
               (step, steps, loss, snapshot) -> {
                 clock.stepped();
@@ -262,10 +268,10 @@ public final class Fit {
         .collect(Collectors.joining(" "));
   }
 
-  private List<Blueprint> candidates() {
+  private Lineup lineup() {
     Encoder encoder = data.prepared().encoder();
-    List<Blueprint> candidates = planner.candidates(data.trainingRows(), data.members(), options);
-    Blueprint chosen = candidates.get(0);
+    Lineup lineup = planner.lineup(data, options);
+    Blueprint chosen = lineup.candidates().get(0);
     listener.note(
         "Task: "
             + encoder.targets().task()
@@ -273,8 +279,19 @@ public final class Fit {
             + data.prepared().data().rows()
             + (encoder.takesImages() ? " images" : " rows")
             + " (--task changes it). Model: "
-            + chosen.model()
-            + (data.members() > 1 ? ", as an ensemble of " + data.members() + "." : "."));
+            + (lineup.mixesKinds()
+                ? "a blend, weighted on held-out rows."
+                : chosen.model()
+                    + (data.members() > 1 && !lineup.blend()
+                        ? ", as an ensemble of " + data.members() + "."
+                        : ".")));
+    int copies = data.folds().all().length - data.distinct(data.folds().all()).length;
+    if (copies > 0 && lineup.blend()) {
+      listener.note(
+          copies
+              + " rows are copies of others, and count once (--weight-column gives rows more"
+              + " weight).");
+    }
     chosen.plan().notes().forEach(listener::note);
     planner
         .init()
@@ -291,7 +308,7 @@ public final class Fit {
               + data.aside().length
               + " rows to calibrate on (--calibration 0 trains on all).");
     }
-    return candidates;
+    return lineup;
   }
 
   private int comparedFolds() {
@@ -300,12 +317,35 @@ public final class Fit {
 
   private Model run(Run run, boolean resuming) {
     Checkpoints checkpoints = new Checkpoints(options, run, resuming, listener);
-    List<Blueprint> candidates = run.candidates();
-    train(candidates, c -> c == 0 ? data.members() : comparedFolds(), checkpoints, resuming);
+    Trainer trainer = new Trainer(registry, workers, checkpoints, listener, resuming);
+    Blender.Result result =
+        run.lineup().blend()
+            ? new Blender(run.lineup(), data, options, trainer, workers, deadline).run()
+            : best(run.lineup().candidates(), trainer);
+    Model model =
+        TrainedPart.assemble(
+            run.lineup().mixesKinds() ? Planner.AUTO : result.parts().get(0).model(),
+            result.parts(),
+            data.prepared().encoder(),
+            data.examples(),
+            result.validation(),
+            Provenance.of(data.hashes(), data.prepared().data().rows(), options, registry),
+            registry,
+            workers);
+    checkpoints.finish();
+    return model;
+  }
+
+  private Blender.Result best(List<Blueprint> candidates, Trainer trainer) {
+    train(
+        candidates,
+        c -> c == 0 ? data.members() : comparedFolds(),
+        trainer,
+        candidates.size() > 1 ? FIRST_ROUND : LAST_ROUND);
     int best = 0;
     if (candidates.size() > 1) {
-      double deep = validate(0, comparedFolds()).scores().get("logLikelihood");
-      double plain = validate(1, comparedFolds()).scores().get("logLikelihood");
+      double deep = validate(trainer.members(0, comparedFolds())).scores().get("logLikelihood");
+      double plain = validate(trainer.members(1, comparedFolds())).scores().get("logLikelihood");
       best = plain > deep ? 1 : 0;
       listener.note(
           String.format(
@@ -317,79 +357,60 @@ public final class Fit {
               best == 0 ? "DKM" : "GP"));
     }
     int chosen = best;
-    train(candidates, c -> c == chosen ? data.members() : 0, checkpoints, false);
-    Model model = assemble(candidates.get(chosen), chosen);
-    checkpoints.finish();
-    return model;
+    train(candidates, c -> c == chosen ? data.members() : 0, trainer, LAST_ROUND);
+    List<TrainedMember> members = trainer.members(chosen, data.members());
+    if (members.size() == 1 && !members.get(0).pace().isEmpty()) {
+      options = options.with(Option.PACE, members.get(0).pace());
+    }
+    return new Blender.Result(
+        List.of(TrainedPart.alone(candidates.get(chosen), members)), validate(members));
   }
 
-  /** Trains each candidate's first few members, side by side, apart from those that are done. */
+  /** Trains each candidate's first few members, in a share of any time that is left. */
   private void train(
-      List<Blueprint> candidates,
-      IntUnaryOperator members,
-      Checkpoints checkpoints,
-      boolean announce) {
-    List<Runnable> jobs = new ArrayList<>();
-    long done = 0;
-    long total = 0;
+      List<Blueprint> candidates, IntUnaryOperator members, Trainer trainer, double time) {
+    List<Trainer.Job> jobs = new ArrayList<>();
     for (int c = 0; c < candidates.size(); c++) {
+      Blueprint blueprint = candidates.get(c);
+      List<Integer> pace =
+          options
+              .get(Option.PACE)
+              .or(() -> deadline.map(clock -> Pace.even((int) blueprint.steps()).parts()))
+              .orElse(List.of());
       for (int k = 0; k < members.applyAsInt(c); k++) {
-        String name = c + "-" + k;
-        Blueprint blueprint = candidates.get(c);
-        int fold = k;
-        if (!trained.containsKey(name)) {
-          Snapshot start =
-              checkpoints
-                  .load(name)
-                  .orElseGet(
-                      () ->
-                          planner.start(
-                              blueprint, fold, options.get(Option.PACE).orElse(List.of())));
-          long steps = start.pace().isEmpty() ? blueprint.steps() : new Pace(start.pace()).steps();
-          done += start.step();
-          total += steps;
-          jobs.add(
-              () -> {
-                deadline.ifPresent(clock -> clock.start(closingRows(), batch(blueprint)));
-                Snapshot end =
-                    training(blueprint, fold, workers, start)
-                        .run(
-                            new MemberMonitor(
-                                name,
-                                steps,
-                                checkpoints,
-                                listener,
-                                deadline,
-                                validator(blueprint)));
-                checkpoints.save(name, () -> end, false);
-                trained.put(name, TrainedMember.of(end, blueprint, registry, workers));
-              });
-        }
+        jobs.add(job(c, k, blueprint, pace));
       }
     }
-    listener.expect(total);
-    listener.skip(done);
-    if (announce) {
-      listener.note("Resuming from step " + done + " of " + total + ".");
-    }
-    workers.share(jobs.size(), candidates.get(0).concurrency(), index -> jobs.get(index).run());
+    trainer.train(
+        jobs,
+        (job, rounds) -> {
+          if (data.members() > 1) {
+            return deadline.map(clock -> clock.part(time / rounds, job));
+          }
+          deadline.ifPresent(clock -> clock.start(closingRows(), job.blueprint().batch()));
+          return deadline;
+        });
   }
 
-  private Training training(Blueprint blueprint, int fold, Workers threads, Snapshot start) {
-    long seed = seed(options, fold);
-    return new Training(
-        registry,
+  private Trainer.Job job(int candidate, int fold, Blueprint blueprint, List<Integer> pace) {
+    return new Trainer.Job(
+        Trainer.Job.name(candidate, fold),
         blueprint,
-        LocalRows.of(
-            registry, blueprint, data.examples(), data.folds().training(fold), seed, threads),
-        seed,
-        threads,
-        listener,
-        start);
+        data.examples(),
+        data.folds().training(fold),
+        seed(options, fold),
+        planner.start(blueprint, fold, pace),
+        validator(blueprint));
+  }
+
+  /** A first member's training, for timing. */
+  private Training trial(Blueprint blueprint, Workers threads) {
+    Trainer.Job job = job(0, 0, blueprint, List.of());
+    return job.training(registry, threads, listener, job.start());
   }
 
   private Optional<MemberMonitor.Validator> validator(Blueprint blueprint) {
-    long affordable = blueprint.steps() * batch(blueprint) / closingRows() / TRAINED_PER_CHECKED;
+    long affordable = blueprint.steps() * blueprint.batch() / closingRows() / TRAINED_PER_CHECKED;
     return options
         .get(Option.VALIDATION)
         .map(
@@ -411,42 +432,17 @@ public final class Fit {
         + data.aside().length * (options.get(Option.VALIDATION).isPresent() ? 2 : 1);
   }
 
-  private static int batch(Blueprint blueprint) {
-    return blueprint.plan().stages().get(0).batch();
-  }
-
-  private List<TrainedMember> members(int candidate, int first) {
-    return IntStream.range(0, first)
-        .mapToObj(k -> Graphs.at(trained, candidate + "-" + k))
-        .toList();
-  }
-
-  private Validation validate(int candidate, int first) {
+  /** Those of a candidate's first few members. */
+  private Validation validate(List<TrainedMember> members) {
     return data.heldOut(0).length == 0
         ? Validation.none(data.prepared().encoder().targets())
         : validate(
-            members(candidate, first).stream().map(TrainedMember::member).toList(),
-            IntStream.range(0, first).mapToObj(data::heldOut).toList());
+            TrainedMember.compiled(members),
+            IntStream.range(0, members.size()).mapToObj(data::heldOut).toList());
   }
 
   private Validation validate(List<Member> members, List<int[]> heldOut) {
     return Validation.of(
         data.prepared().encoder().targets(), data.examples(), members, heldOut, workers);
-  }
-
-  private Model assemble(Blueprint blueprint, int candidate) {
-    List<TrainedMember> members = members(candidate, data.members());
-    if (!members.get(0).pace().isEmpty()) {
-      options = options.with(Option.PACE, members.get(0).pace());
-    }
-    return TrainedMember.assemble(
-        members,
-        blueprint,
-        data.prepared().encoder(),
-        data.examples(),
-        validate(candidate, data.members()),
-        Provenance.of(data.hashes(), data.prepared().data().rows(), options, registry),
-        registry,
-        workers);
   }
 }

@@ -61,10 +61,16 @@ final class LocalRows implements TrainingRows {
 
   @Override
   public Program.Streamer batch(ProgramSpec program, long step, long noiseKey) {
+    // A batch that spans two epochs can hold a row twice, which a marginal likelihood takes for a
+    // lack of noise.
+    IntStream visits =
+        program.architecture().isFullRank()
+            ? new Epochs(noiseKey, rows.length).batch(0, program.batch())
+            : epochs.batch(step, program.batch());
     int[] batch =
         program.batch() == rows.length && augmentations.isEmpty()
             ? rows
-            : epochs.batch(step, program.batch()).map(i -> rows[i]).toArray();
+            : visits.map(i -> rows[i]).toArray();
     return Program.local(
         new Batch(examples, batch.length, i -> batch[i], noiseKey, augmentations), workers);
   }

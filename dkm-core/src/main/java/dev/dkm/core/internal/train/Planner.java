@@ -3,8 +3,10 @@ package dev.dkm.core.internal.train;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.spi.DataSummary;
+import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.core.internal.output.SolvedOutput;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
 import java.util.List;
@@ -17,6 +19,21 @@ import java.util.stream.Stream;
  * from.
  */
 record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init) {
+  static final String AUTO = "auto";
+
+  /** The recipes of a blend's parts. */
+  private static final String DEEP = "warped";
+
+  private static final String SHALLOW = "warped-gp";
+  private static final String FULL_RANK = "full-rank";
+
+  /** The noise is a smooth function, and few rows say much about it. */
+  private static final Options NOISE_MODEL =
+      Options.DEFAULTS
+          .with(Option.PRESET, SHALLOW)
+          .with(Option.INDUCING, 16)
+          .with(Option.STEPS, 60);
+
   /** For models that each train on about so many rows. */
   Blueprint blueprint(int rows, Options options) {
     return Blueprint.of(registry, encoder, rows, designed(options));
@@ -24,7 +41,8 @@ record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init)
 
   /** The options, over those that their recipe prefers. */
   Options withDefaults(int rows, Options options) {
-    return recipe(rows, options).defaults(summary(rows, options), designed(options)).with(options);
+    Options plain = options.without(Option.NOISE);
+    return recipe(rows, plain).defaults(summary(rows, plain), designed(plain)).with(options);
   }
 
   /** The options that fill the time for so many steps of the present plan. */
@@ -32,28 +50,89 @@ record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init)
     return recipe(rows, options).within(steps, summary(rows, options), designed(options));
   }
 
-  /** The chosen model and, where {@code auto} has folds to judge by, the plain GP. */
-  List<Blueprint> candidates(int rows, int members, Options options) {
-    Blueprint chosen = blueprint(rows, options);
+  /**
+   * The chosen model alone, unless {@code auto} has rows of a table to judge by. Then it is a
+   * blend; or, if the user has set the kernel or the inducing points, the DKM and the plain GP.
+   */
+  Lineup lineup(RunData data, Options options) {
+    int rows = data.trainingRows();
     boolean auto =
-        options.get(Option.MODEL).orElse("auto").equals("auto")
-            && Stream.of(
-                    Option.PRESET,
-                    Option.STACK,
-                    Option.INPUT,
-                    Option.NU,
-                    Option.LAYERS,
-                    Option.INIT)
-                .allMatch(option -> options.get(option).isEmpty());
-    return !auto || members == 1 || encoder.takesImages() || chosen.model().equals("gp")
-        ? List.of(chosen)
-        : List.of(
-            chosen,
-            blueprint(
-                rows,
-                options
-                    .with(Option.MODEL, "gp")
-                    .with(Option.INDUCING, chosen.plan().inducingCount())));
+        options.get(Option.MODEL).orElse(AUTO).equals(AUTO)
+            && !encoder.takesImages()
+            && areOpen(
+                options,
+                Option.PRESET,
+                Option.STACK,
+                Option.INPUT,
+                Option.NU,
+                Option.LAYERS,
+                Option.INIT);
+    Options plain = options.without(Option.NOISE);
+    // A blend's noise has a model of its own, and not a second latent function.
+    Options parts = summary(rows, plain).conjugate() ? plain : options;
+    String recipe = Recipes.choose(registry, summary(rows, plain), designed(plain));
+    if (data.heldOut(0).length > 0 && areOpen(options, Option.PACE)) {
+      if (recipe.equals(FULL_RANK)) {
+        return blend(List.of(blueprint(rows, parts)), options);
+      }
+      if (auto && recipe.equals("sparse") && areOpen(options, Option.KERNEL, Option.INDUCING)) {
+        Blueprint deep = blueprint(rows, parts.with(Option.PRESET, DEEP));
+        return blend(List.of(deep, shallow(deep, parts)), options);
+      }
+    }
+    Blueprint chosen = blueprint(rows, options);
+    return new Lineup(
+        !auto || data.members() == 1 || chosen.model().equals("gp")
+            ? List.of(chosen)
+            : List.of(
+                chosen,
+                blueprint(
+                    rows,
+                    options
+                        .with(Option.MODEL, "gp")
+                        .with(Option.INDUCING, chosen.plan().inducingCount()))),
+        false,
+        Optional.empty());
+  }
+
+  /**
+   * What a DKM is blended with: the full-rank model, or a GP if that does not take the likelihood.
+   */
+  private Blueprint shallow(Blueprint deep, Options options) {
+    if (!SolvedOutput.takes(deep.architecture().likelihood(), likelihood(deep))) {
+      return blueprint(deep.rows(), options.with(Option.PRESET, SHALLOW));
+    }
+    // The user's schedule is meant for the DKM, and may only shorten this part's.
+    Options own = options.with(Option.PRESET, FULL_RANK);
+    for (Option<?> option :
+        List.of(Option.STEPS, Option.EPOCHS, Option.BATCH, Option.RATE, Option.OPTIMISER)) {
+      own = own.without(option);
+    }
+    return blueprint(
+        deep.rows(),
+        own.with(Option.STEPS, (int) Math.min(deep.steps(), blueprint(deep.rows(), own).steps())));
+  }
+
+  private Lineup blend(List<Blueprint> parts, Options options) {
+    boolean noise =
+        likelihood(parts.get(0)).isConjugate()
+            && registry.ids(Recipe.class).contains(SHALLOW)
+            && options.get(Option.NOISE).filter("constant"::equals).isEmpty();
+    return new Lineup(
+        parts,
+        true,
+        noise
+            ? Optional.of(
+                blueprint(Math.min(parts.get(0).rows(), NoiseExamples.MOST_ROWS), NOISE_MODEL))
+            : Optional.empty());
+  }
+
+  private Likelihood likelihood(Blueprint blueprint) {
+    return registry.create(Likelihood.class, blueprint.architecture().likelihood());
+  }
+
+  private static boolean areOpen(Options options, Option<?>... open) {
+    return Stream.of(open).allMatch(option -> options.get(option).isEmpty());
   }
 
   /** A member before its first step. */

@@ -32,9 +32,11 @@ public final class RemoteFit {
             (step, steps, loss, snapshot) ->
                 listener.progress(new Listener.Progress(step, steps, loss)));
     Encoder encoder = sample.encoder();
-    return TrainedMember.assemble(
-        List.of(TrainedMember.of(end, blueprint, registry, workers)),
-        blueprint,
+    return TrainedPart.assemble(
+        blueprint.model(),
+        List.of(
+            TrainedPart.alone(
+                blueprint, List.of(TrainedMember.of(end, blueprint, registry, workers)))),
         encoder,
         encoder.encode(sample.data(), Listener.SILENT),
         Validation.none(encoder.targets()),

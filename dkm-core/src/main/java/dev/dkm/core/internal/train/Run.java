@@ -2,28 +2,26 @@ package dev.dkm.core.internal.train;
 
 import dev.dkm.core.internal.format.RunFile;
 import dev.dkm.core.internal.preprocess.Rules;
-import java.util.List;
 import java.util.Map;
 
 /**
  * What a run is.
  *
  * @param source the data's path, or empty if it came from memory
- * @param candidates planned once, so that a change of defaults cannot alter a run
+ * @param lineup planned once, so that a change of defaults cannot alter a run
  */
 public record Run(
-    Map<String, Object> options,
-    String source,
-    String dataHash,
-    Rules rules,
-    List<Blueprint> candidates) {
+    Map<String, Object> options, String source, String dataHash, Rules rules, Lineup lineup) {
   static Run of(RunFile file) {
     return new Run(
         file.options(),
         file.source(),
         file.dataHash(),
         Rules.known(file.encodingRules(), file.foldRules()),
-        file.candidates().stream().map(Blueprint::of).toList());
+        new Lineup(
+            file.candidates().stream().map(Blueprint::of).toList(),
+            file.blend(),
+            file.noise().stream().map(Blueprint::of).findFirst()));
   }
 
   RunFile toFile(boolean finished) {
@@ -33,7 +31,9 @@ public record Run(
         dataHash,
         rules.encoding(),
         rules.folds(),
-        candidates.stream().map(Blueprint::toEntry).toList(),
-        finished);
+        lineup.candidates().stream().map(Blueprint::toEntry).toList(),
+        finished,
+        lineup.blend(),
+        lineup.noise().stream().map(Blueprint::toEntry).toList());
   }
 }

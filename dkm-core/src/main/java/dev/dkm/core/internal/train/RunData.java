@@ -61,7 +61,7 @@ record RunData(
             || validation.isPresent()
             || share > 0;
     int members = options.get(Option.FOLDS).orElse(single ? 1 : DEFAULT_FOLDS);
-    Folds folds = new Folds(prepared, own, options, members, share);
+    Folds folds = new Folds(prepared, own, options, members, share, rules);
     if (file.isEmpty()) {
       if (share > 0 && folds.aside().length == 0) {
         throw new InputException(
@@ -127,6 +127,14 @@ record RunData(
           .toArray();
     }
     return members > 1 ? folds.heldOut(member) : new int[0];
+  }
+
+  /**
+   * Those of some rows that are no copies. If all are, as groups can make them, it is all of them.
+   */
+  int[] distinct(int[] rows) {
+    int[] distinct = IntStream.of(rows).filter(row -> !folds.isCopy(row)).toArray();
+    return distinct.length > 0 ? distinct : rows;
   }
 
   /** One hash of all that the run reads. */

@@ -33,10 +33,10 @@ public final class StartingModel {
     this.path = path;
     this.description = ModelDescription.of(file.header());
     this.matrices = file.matrices();
-    if (description.architecture().exact()) {
+    if (description.architecture().exact() || description.architecture().isFullRank()) {
       throw new InputException(
-          "%s is an exact model, which is tied to its own rows; give --init a sparse or an image"
-              + " model.",
+          "%s is an exact or full-rank model, which is tied to its own rows; give --init a sparse"
+              + " or an image model.",
           path);
     }
   }
@@ -107,7 +107,7 @@ public final class StartingModel {
   /** The weights that a member starts from. */
   Map<String, Matrix> weights(int member, boolean withOutput) {
     return Maps.filterKeys(
-        Prefixes.strip(member % description.members() + "/", matrices),
+        Prefixes.strip(member % description.parts().get(0).members() + "/", matrices),
         name -> withOutput || !Output.owns(name));
   }
 

@@ -1,15 +1,8 @@
 package dev.dkm.core.internal.train;
 
-import dev.dkm.api.Model;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.core.internal.model.Member;
-import dev.dkm.core.internal.model.ModelDescription;
-import dev.dkm.core.internal.model.Relevance;
-import dev.dkm.core.internal.model.TrainedModel;
-import dev.dkm.core.internal.model.Validation;
 import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.core.internal.preprocess.Encoder;
-import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.engine.Workers;
 import java.util.List;
 import java.util.Map;
@@ -26,30 +19,11 @@ record TrainedMember(
         new Member(registry, blueprint.architecture(), weights, workers));
   }
 
-  /** The members as one model; the examples show which columns matter. */
-  static Model assemble(
-      List<TrainedMember> all,
-      Blueprint blueprint,
-      Encoder encoder,
-      Examples examples,
-      Validation validation,
-      Map<String, String> provenance,
-      Registry registry,
-      Workers workers) {
-    List<Member> members = all.stream().map(TrainedMember::member).toList();
-    ModelDescription description =
-        new ModelDescription(
-            blueprint.model(),
-            blueprint.preset(),
-            blueprint.architecture(),
-            encoder,
-            validation.calibrations(),
-            validation.scores(),
-            Relevance.of(encoder, examples, members, workers),
-            all.stream().map(TrainedMember::losses).toList(),
-            blueprint.plugins(),
-            provenance);
-    return new TrainedModel(
-        description, all.stream().map(TrainedMember::weights).toList(), members, registry, workers);
+  static List<Member> compiled(List<TrainedMember> members) {
+    return members.stream().map(TrainedMember::member).toList();
+  }
+
+  TrainedMember withLosses(List<Double> others) {
+    return new TrainedMember(weights, others, pace, member);
   }
 }

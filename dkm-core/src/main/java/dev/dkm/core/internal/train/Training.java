@@ -13,6 +13,7 @@ import dev.dkm.core.internal.network.Network;
 import dev.dkm.core.internal.network.Weights;
 import dev.dkm.core.internal.output.Output;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.solve.Solver;
 import dev.dkm.engine.Backend;
 import dev.dkm.engine.KeyedRandom;
 import dev.dkm.engine.Workers;
@@ -118,6 +119,26 @@ final class Training {
   /** A copy of the weights, with the state that prediction needs. */
   private Map<String, Matrix> finished() {
     Architecture architecture = blueprint.architecture();
+    Map<String, Matrix> values;
+    try {
+      values =
+          architecture.isFullRank()
+              ? new Solver(registry, architecture, weights.values(), workers, factoriser)
+                  .solve(rows.sample(Integer.MAX_VALUE), seed)
+              : frozen(architecture);
+    } catch (NumericalException e) {
+      throw failed(String.valueOf(e.getMessage()));
+    }
+    values.forEach(
+        (name, value) -> {
+          if (!Arrays.stream(value.toArray()).allMatch(Double::isFinite)) {
+            throw failed(name + " is not finite");
+          }
+        });
+    return values;
+  }
+
+  private Map<String, Matrix> frozen(Architecture architecture) {
     Weights copy = new Weights(weights.values(), null);
     Output output = Output.trace(registry, architecture, copy, Network.Mode.SETTLE, true);
     boolean sampled = architecture.images() && !output.likelihood().isConjugate();
@@ -129,18 +150,7 @@ final class Training {
             0,
             List.of(),
             true);
-    try {
-      output.network().freeze(exprs -> copy.evaluate(exprs, rows.all(program), backend(1)));
-    } catch (NumericalException e) {
-      throw failed(String.valueOf(e.getMessage()));
-    }
-    copy.values()
-        .forEach(
-            (name, value) -> {
-              if (!Arrays.stream(value.toArray()).allMatch(Double::isFinite)) {
-                throw failed(name + " is not finite");
-              }
-            });
+    output.network().freeze(exprs -> copy.evaluate(exprs, rows.all(program), backend(1)));
     return copy.values();
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
+import dev.dkm.api.math.Matrix;
 import dev.dkm.core.Dkm;
 import dev.dkm.core.files.AtomicFile;
 import dev.dkm.core.internal.preprocess.Rules;
@@ -47,6 +48,25 @@ class ContainerTest {
         () -> load.apply(ByteBuffer.wrap(good.clone()).putInt(8, Headers.VERSION + 1).array()),
         "format version " + (Headers.VERSION + 1),
         "upgrade");
+  }
+
+  @Test
+  void everyLayoutKeepsEveryBit() throws IOException {
+    Map<String, Matrix> matrices =
+        Map.of(
+            "full",
+            Matrix.of(3, 4, (i, j) -> Math.sqrt(i + j)),
+            "lower",
+            Matrix.of(5, 5, (i, j) -> j > i ? 0 : 0.1 * i),
+            "sparse",
+            Matrix.of(41, 27, (i, j) -> (i + j) % 3 == 0 ? 0 : (i - 20) * -0.25));
+    matrices.forEach(
+        (name, matrix) -> assertThat(Layout.of(matrix).name()).isEqualToIgnoringCase(name));
+    FileType<Before> type = new FileType<>("DKMMODEL", "model", Before.class);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    new Container<>(new Before(1), matrices).write(out, type);
+    assertThat(Container.read(new ByteArrayInputStream(out.toByteArray()), "It", type).matrices())
+        .isEqualTo(matrices);
   }
 
   /** An entry before and after it gained optional fields. */

@@ -8,6 +8,7 @@ import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Table;
 import dev.dkm.samples.Samples;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -29,5 +30,37 @@ class FoldsTest {
         .hasSize(7)
         .doesNotHaveDuplicates();
     assertThat(prepared.encoder().inputs()).hasSize(3);
+  }
+
+  @Test
+  void copiesStayInOneFoldThoughTheirSerialNumbersDiffer() {
+    Folds folds =
+        folds(
+            Samples.wave(30, 1)
+                .select(IntStream.range(0, 120).map(i -> i % 30).toArray())
+                .with(Column.of("ticket", IntStream.range(0, 120).asDoubleStream().toArray())));
+    assertThat(
+            IntStream.range(0, 3)
+                .flatMap(k -> IntStream.of(folds.heldOut(k)).map(row -> row % 30).distinct()))
+        .hasSize(30)
+        .doesNotHaveDuplicates();
+    assertThat(IntStream.range(0, 120).filter(folds::isCopy)).hasSize(90);
+  }
+
+  @Test
+  void rowsThatAreEqualByChanceAreNoCopies() {
+    Random random = new Random(1);
+    Folds folds =
+        folds(
+            Table.of(
+                Column.of("a", random.ints(500, 0, 8).asDoubleStream().toArray()),
+                Column.of("y", random.ints(500, 10, 15).asDoubleStream().toArray())));
+    assertThat(IntStream.range(0, 500).filter(folds::isCopy)).isEmpty();
+  }
+
+  private static Folds folds(Table data) {
+    Options options = Options.target("y");
+    TrainingData prepared = TrainingData.of(data, options, null, Rules.CURRENT, Listener.SILENT);
+    return new Folds(prepared, prepared.encoder().encode(data, Listener.SILENT), options, 3);
   }
 }

@@ -55,6 +55,12 @@ public interface Compute<A> {
   void copyTransposed(
       A from, int fromAt, int fromStep, A to, int toAt, int toStep, int rows, int columns);
 
+  /** {@link Op#GATHER}, from rows of a width. */
+  void gather(A from, int width, int[] columns, A to, int rows);
+
+  /** {@link Op#SCATTER}, to rows of a width. */
+  void scatter(A from, int[] places, A to, int width, int rows);
+
   /**
    * Any entrywise operation of one operand; {@code scratch} holds {@code 2 * n} elements and their
    * slack.

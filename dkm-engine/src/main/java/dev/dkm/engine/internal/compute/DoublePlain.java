@@ -94,6 +94,25 @@ class DoublePlain implements Compute<double[]> {
   }
 
   @Override
+  public void gather(double[] from, int width, int[] columns, double[] to, int rows) {
+    for (int i = 0; i < rows; i++) {
+      for (int j = 0; j < columns.length; j++) {
+        to[i * columns.length + j] = from[i * width + columns[j]];
+      }
+    }
+  }
+
+  @Override
+  public void scatter(double[] from, int[] places, double[] to, int width, int rows) {
+    Arrays.fill(to, 0, rows * width, 0);
+    for (int i = 0; i < rows; i++) {
+      for (int j = 0; j < places.length; j++) {
+        to[i * width + places[j]] += from[i * places.length + j];
+      }
+    }
+  }
+
+  @Override
   public void unary(Op op, double[] a, int aAt, double[] out, int outAt, int n, double[] scratch) {
     for (int i = 0; i < n; i++) {
       out[outAt + i] = (double) Scalars.apply(op, a[aAt + i], 0);

@@ -1,0 +1,63 @@
+package dev.dkm.core.internal.builtin;
+
+import dev.dkm.api.InputException;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import dev.dkm.api.spi.DataSummary;
+import dev.dkm.api.spi.Plan;
+import dev.dkm.api.spi.Recipe;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.Stage;
+import dev.dkm.core.internal.network.Architecture;
+import dev.dkm.core.internal.solve.Solver;
+import java.util.List;
+
+/**
+ * The full-rank model: its kernel is learned on small batches, and its output is solved for on all
+ * rows.
+ */
+final class FullRankRecipe implements Recipe {
+  /** The rows that a solve may take for each second of a time limit. */
+  private static final int ROWS_PER_SECOND = 300;
+
+  @Override
+  public String model() {
+    return "full-rank";
+  }
+
+  @Override
+  public int suitability(DataSummary data, Options options) {
+    if (data.images()) {
+      return 0;
+    }
+    return options
+            .get(Option.INPUT)
+            .filter(input -> input.id().equals(Architecture.FULL_RANK))
+            .isPresent()
+        ? 60
+        : 1;
+  }
+
+  @Override
+  public Plan plan(DataSummary data, Options options) {
+    for (Option<?> option : List.of(Option.KERNEL, Option.LAYERS, Option.NU, Option.INDUCING)) {
+      if (options.get(option).isPresent()) {
+        throw new InputException(
+            "A full-rank model has its own kernel and no layers; drop %s, or use --model sparse.",
+            option);
+      }
+    }
+    Stage stage = Stage.of(options, data.rows(), Spec.of("adam"), 100, 256, 0.3);
+    int rows =
+        options
+            .get(Option.TIME_LIMIT)
+            .map(seconds -> (int) Math.min(Solver.MOST_ROWS, ROWS_PER_SECOND * (seconds + 3)))
+            .orElse(Solver.MOST_ROWS);
+    Spec input =
+        Spec.of(Architecture.FULL_RANK)
+            .with("batch", Math.max(2, stage.batch()))
+            .with(Solver.ROWS, rows);
+    return new Plan(
+        input, List.of(), false, stage.batch(), 1, List.of(), List.of(stage), List.of());
+  }
+}

@@ -1,0 +1,2 @@
+/** Finishing a full-rank model on its training rows. */
+package dev.dkm.core.internal.solve;

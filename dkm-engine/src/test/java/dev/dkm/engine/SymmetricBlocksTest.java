@@ -1,0 +1,47 @@
+package dev.dkm.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.dkm.engine.linalg.Factoriser;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SymmetricBlocksTest {
+  /** The sizes lie on both sides of a block's edge. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 191, 192, 193, 450})
+  void productsAndSolvesFollowTheirDefinitionsOnAnyThreads(int n) {
+    double[] s = new Random(1).doubles(n).toArray();
+    double[] y = new Random(2).doubles(n).toArray();
+    double[] product = matrix(n, 2).times(y, 1);
+    double[] x = matrix(n, 2).solve(s, y, Factoriser.plain());
+    for (int row = 0; row < n; row++) {
+      int i = row;
+      assertThat(product[i])
+          .isCloseTo(
+              IntStream.range(0, n).mapToDouble(j -> entry(i, j) * y[j]).sum(), within(1e-11));
+      assertThat(
+              x[i] + IntStream.range(0, n).mapToDouble(j -> s[i] * entry(i, j) * s[j] * x[j]).sum())
+          .isCloseTo(y[i], within(1e-11));
+    }
+    assertThat(matrix(n, 1).solve(s, y, Factoriser.plain())).isEqualTo(x);
+  }
+
+  private static SymmetricBlocks matrix(int n, int threads) {
+    return new SymmetricBlocks(
+        n,
+        (from, to) ->
+            IntStream.range(from, n)
+                .boxed()
+                .flatMapToDouble(i -> IntStream.range(from, to).mapToDouble(j -> entry(i, j)))
+                .toArray(),
+        new Workers(threads));
+  }
+
+  private static double entry(int i, int j) {
+    return Math.exp(-Math.abs(i - j) / 30.0);
+  }
+}

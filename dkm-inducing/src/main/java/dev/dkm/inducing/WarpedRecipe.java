@@ -1,0 +1,58 @@
+package dev.dkm.inducing;
+
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import dev.dkm.api.Task;
+import dev.dkm.api.spi.DataSummary;
+import dev.dkm.api.spi.Plan;
+import dev.dkm.api.spi.Recipe;
+import dev.dkm.api.spi.Spec;
+
+/**
+ * The inducing-point DKM or GP on learned warps of the columns, sized to be one part of a blend.
+ */
+record WarpedRecipe(SparseRecipe plain) implements Recipe {
+  @Override
+  public String model() {
+    return plain.model();
+  }
+
+  /** Below the plain one's, so that only its id selects it. */
+  @Override
+  public int suitability(DataSummary data, Options options) {
+    return data.images() ? 0 : 2;
+  }
+
+  @Override
+  public Plan plan(DataSummary data, Options options) {
+    Plan plan = plain.plan(data, size(data, options).with(options));
+    return new Plan(
+        Spec.of("warped-input").with("input", plan.input()),
+        plan.layers(),
+        false,
+        plan.inducingCount(),
+        plan.outputPenalty(),
+        plan.augmentations(),
+        plan.stages(),
+        plan.notes());
+  }
+
+  /**
+   * Beside a full-rank part, which takes the fine detail, a DKM can be small. Other likelihoods
+   * have none.
+   */
+  private Options size(DataSummary data, Options options) {
+    int rows = data.rows();
+    if (!model().equals("sparse") || !(data.conjugate() || data.task() == Task.CLASSIFICATION)) {
+      return Options.DEFAULTS;
+    }
+    Options size =
+        rows <= SparseRecipe.SMALL
+            ? Options.DEFAULTS.with(Option.INDUCING, 32).with(Option.STEPS, 150)
+            : Options.DEFAULTS
+                .with(Option.LAYERS, 3)
+                .with(Option.BATCH, 256)
+                .with(Option.STEPS, rows / 4);
+    return options.get(Option.EPOCHS).isPresent() ? size.without(Option.STEPS) : size;
+  }
+}
