@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
       Race.class,
       Scaling.class,
       Tables.class,
+      Growth.class,
       Uci.class,
       NuSweep.class,
       Uncertainty.class,

@@ -28,34 +28,29 @@ import java.util.stream.DoubleStream;
  * A model on random data, ready to step or to predict. The names are those of docs/benchmarks.md.
  */
 final class Workload {
+  static final String POOLED = "pooled";
+
   private static final int ROWS = 50_000;
 
   private final Workbench bench;
   private final Rig rig;
+  private final Spec optimiser;
 
   /**
-   * {@code conv-SCALE}, or {@code dense-INDUCING} with an optional {@code -outside} for a plugin's
-   * kernel.
+   * {@code pooled}, {@code conv-SCALE}, or {@code dense-INDUCING} with an optional {@code -outside}
+   * for a plugin's kernel.
    */
   Workload(String name, int threads) {
     bench = new Workbench(threads, new Outsider());
-    int size = Integer.parseInt(name.replaceAll("\\D", ""));
-    boolean images = name.startsWith("conv");
+    boolean images = !name.startsWith("dense");
     Shape features = images ? Shape.image(32, 32, 3) : Shape.row(9);
     int outputs = images ? 10 : 1;
-    Options options =
-        images
-            ? Options.DEFAULTS
-                .with(Option.SCALE, size)
-                .with(Option.KERNEL, Spec.of("normalised-gaussian"))
-            : Options.DEFAULTS
-                .with(Option.INDUCING, size)
-                .with(Option.LAYERS, 2)
-                .with(Option.KERNEL, Spec.of(name.endsWith("outside") ? "outside" : "rbf"));
+    String recipe = name.equals(POOLED) ? name : images ? "resnet20" : "sparse";
     Plan plan =
         bench
-            .create(Recipe.class, Spec.of(images ? "resnet20" : "sparse"))
-            .plan(new DataSummary(ROWS, features, images, Task.REGRESSION, outputs), options);
+            .create(Recipe.class, Spec.of(recipe))
+            .plan(new DataSummary(ROWS, features, images, Task.REGRESSION, outputs), options(name));
+    optimiser = name.equals(POOLED) ? plan.stages().get(0).optimiser() : Spec.of("adam");
     // The baseline has no linear term in its kernels.
     List<Spec> layers =
         plan.layers().stream()
@@ -85,19 +80,34 @@ final class Workload {
             Map.of());
   }
 
-  static int batchSize(String name) {
-    return name.startsWith("conv") ? 256 : 1024;
+  private static Options options(String name) {
+    if (name.equals(POOLED)) {
+      return Options.DEFAULTS;
+    }
+    int size = Integer.parseInt(name.replaceAll("\\D", ""));
+    return name.startsWith("conv")
+        ? Options.DEFAULTS
+            .with(Option.SCALE, size)
+            .with(Option.KERNEL, Spec.of("normalised-gaussian"))
+        : Options.DEFAULTS
+            .with(Option.INDUCING, size)
+            .with(Option.LAYERS, 2)
+            .with(Option.KERNEL, Spec.of(name.endsWith("outside") ? "outside" : "rbf"));
   }
 
-  /** Forward, backward and Adam's update. */
+  static int batchSize(String name) {
+    return name.equals(POOLED) ? 128 : name.startsWith("conv") ? 256 : 1024;
+  }
+
+  /** Forward, backward and the optimiser's update. */
   DoubleSupplier step() {
     RigLoss loss = rig.loss(ROWS);
-    Optimiser adam = bench.create(Optimiser.class, Spec.of("adam"));
+    Optimiser updates = bench.create(Optimiser.class, optimiser);
     double[] point = loss.point();
-    double[] state = new double[adam.stateSize(point.length)];
+    double[] state = new double[updates.stateSize(point.length)];
     double[] rates = DoubleStream.generate(() -> 0.01).limit(point.length).toArray();
     return () -> {
-      double value = adam.step(loss, point, state, rates);
+      double value = updates.step(loss, point, state, rates);
       if (Double.isNaN(value)) {
         throw new IllegalStateException(loss.failure());
       }

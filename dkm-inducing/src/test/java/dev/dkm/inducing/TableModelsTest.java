@@ -107,7 +107,7 @@ class TableModelsTest {
     Random random = new Random(7);
     Table data =
         Samples.table(
-            Samples.inputs(300, 1, 1),
+            Samples.inputs(1500, 1, 1),
             x -> random.doubles(1000).filter(u -> u < Math.exp(1.5 + x[0] / 2) / 1000).count());
     Estimate estimate =
         DKM.fit(data, SMALL.with(Option.LIKELIHOOD, Spec.of("poisson")))

@@ -22,6 +22,11 @@ record ExactRecipe(String model) implements Recipe {
           .with(Option.LAYERS, 2)
           .with(Option.NU, List.of(5.0));
 
+  /** A kernel that saturates lets learned Gram matrices part the rows on either side of a jump. */
+  private static final Options LEARNING =
+      Options.DEFAULTS.with(
+          Option.KERNEL, Spec.of("sum").with("of", List.of(Spec.of("erf"), Spec.of("rbf"))));
+
   @Override
   public int suitability(DataSummary data, Options options) {
     if (data.images()) {
@@ -35,7 +40,8 @@ record ExactRecipe(String model) implements Recipe {
   @Override
   public Plan plan(DataSummary data, Options options) {
     int rows = data.rows();
-    List<Spec> layers = Stacks.table(model, options, DEFAULTS, Spec.of(ExactLayers.GRAM));
+    Options chosen = model.equals("exact") ? LEARNING.with(options) : options;
+    List<Spec> layers = Stacks.table(model, chosen, DEFAULTS, Spec.of(ExactLayers.GRAM));
     boolean closedForm = data.conjugate();
     Stage stage =
         closedForm
