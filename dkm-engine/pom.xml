@@ -22,6 +22,10 @@
       <artifactId>commons-numbers-gamma</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
@@ -113,6 +117,7 @@
                       <replacestring from="@Wide float" to="double"/>
                       <replacestring from="Double" to="Float"/>
                       <replacestring from="Long" to="Int"/>
+                      <replacestring from="longBits" to="intBits"/>
                     </tokenfilter>
                   </filterchain>
                 </copy>

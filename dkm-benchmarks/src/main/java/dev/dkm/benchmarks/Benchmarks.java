@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
     scope = CommandLine.ScopeType.INHERIT,
     subcommands = {
       Speed.class,
+      Start.class,
       Race.class,
       Scaling.class,
       Tables.class,

@@ -22,7 +22,7 @@ final class Speed implements Callable<Integer> {
   @CommandLine.Option(
       names = "--baseline",
       paramLabel = "SCRIPT",
-      description = "Another baseline than the module's own steps.py.")
+      description = "Another baseline than the module's own steps.py, for conv and dense.")
   @Nullable Path baseline;
 
   @CommandLine.Mixin Peer torch = new Peer();
@@ -30,7 +30,7 @@ final class Speed implements Callable<Integer> {
   @CommandLine.Option(
       names = "--only",
       split = ",",
-      defaultValue = "conv-1,conv-2,conv-4,dense-256,details,primitives")
+      defaultValue = "conv-1,conv-2,conv-4,pooled,dense-256,details,primitives")
   List<String> parts;
 
   @Override
@@ -77,13 +77,15 @@ final class Speed implements Callable<Integer> {
         Math.max(train.megabytes(), predict.megabytes()),
         train.allocated());
     if (isCompared()) {
+      String[] words = workload.split("-", -1);
       List<String> arguments =
-          List.of(
-              workload.replaceAll("-.*", ""),
-              workload.startsWith("conv") ? "--scale" : "--inducing",
-              workload.replaceAll("\\D", ""));
+          words.length == 1
+              ? List.of(workload)
+              : List.of(words[0], words[0].equals("conv") ? "--scale" : "--inducing", words[1]);
       JsonNode peer =
-          baseline == null ? torch.run("steps", arguments) : torch.run(baseline, arguments);
+          baseline == null || words.length == 1
+              ? torch.run("steps", arguments)
+              : torch.run(baseline, arguments);
       double peerTrained = peer.required("trainPerSecond").asDouble();
       double peerPredicted = peer.required("predictPerSecond").asDouble();
       System.out.printf(
@@ -104,10 +106,17 @@ final class Speed implements Callable<Integer> {
 
   private static void details() throws RunnerException {
     System.out.println("\n| Measure | Result |\n|---|---|");
-    row(
-        "conv-1 training, 2 threads over 1",
-        "%.2f",
-        step("conv-1", "train", 1).seconds() / step("conv-1", "train", 2).seconds());
+    for (String workload : List.of("conv-1", Workload.POOLED)) {
+      double alone = step(workload, "train", 1).seconds();
+      row(
+          workload + " training, 2 threads over 1",
+          "%.2f",
+          alone / step(workload, "train", 2).seconds());
+      row(
+          workload + " step, serial share",
+          "%.1f%%",
+          100 * new Workload(workload, 2).serialSeconds() / alone);
+    }
     row(
         "dense-256 step, a plugin's kernel over the built-in",
         "%.2f",
@@ -149,10 +158,10 @@ final class Speed implements Callable<Integer> {
   }
 
   private static Jmh step(String workload, String work, int threads) throws RunnerException {
-    boolean slow = work.equals("train") && workload.startsWith("conv");
+    boolean slow = work.equals("train") && !workload.startsWith("dense");
     return Jmh.run(
         "Steps.batch",
-        slow ? 10 : 4,
+        slow ? 15 : 6,
         workload.equals("conv-4") ? 5 : workload.equals("conv-2") ? 10 : 30,
         Map.of("workload", workload, "work", work, "threads", Integer.toString(threads)),
         flags -> flags);

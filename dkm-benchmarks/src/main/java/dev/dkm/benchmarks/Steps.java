@@ -11,7 +11,7 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up.
 public class Steps {
-  @Param({"conv-1", "conv-2", "conv-4", "dense-256"})
+  @Param({"conv-1", "conv-2", "conv-4", "pooled", "dense-256"})
   public String workload;
 
   @Param({"train", "predict"})

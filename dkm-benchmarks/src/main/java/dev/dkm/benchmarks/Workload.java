@@ -17,6 +17,7 @@ import dev.dkm.core.probe.Design;
 import dev.dkm.core.probe.Rig;
 import dev.dkm.core.probe.RigLoss;
 import dev.dkm.core.probe.Workbench;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -96,7 +97,7 @@ final class Workload {
   }
 
   static int batchSize(String name) {
-    return name.equals(POOLED) ? 128 : name.startsWith("conv") ? 256 : 1024;
+    return name.startsWith("dense") ? 1024 : 256;
   }
 
   /** Forward, backward and the optimiser's update. */
@@ -113,6 +114,20 @@ final class Workload {
       }
       return value;
     };
+  }
+
+  /** The median time of a warm step in which only one thread has work. */
+  double serialSeconds() {
+    DoubleSupplier step = step();
+    double[] times = new double[60];
+    Arrays.setAll(
+        times,
+        i -> {
+          long before = System.nanoTime() - bench.parallelNanos();
+          var unused = step.getAsDouble();
+          return (System.nanoTime() - bench.parallelNanos() - before) / 1e9;
+        });
+    return Arrays.stream(times).skip(39).sorted().skip(10).findFirst().orElseThrow();
   }
 
   /** The latent mean and variance of a batch. */

@@ -1,7 +1,8 @@
 """Times a DKM's training step and prediction in PyTorch, and prints examples a second.
 
 The workloads are those of `benchmark speed`, which runs it; docs/mathematics.md has the
-equations. A step includes Adam's update, and the best of five is reported.
+equations. A step includes Adam's update, also for `pooled`, where dkm's has the dearer
+Muon. The best of five is reported.
 """
 
 import argparse
@@ -173,6 +174,57 @@ def resnet20(scale: int) -> nn.Sequential:
     return nn.Sequential(*layers, *top)
 
 
+class WhitenedPatches(nn.Module):
+    """Each of 12 fixed axes of a 2 by 2 patch, with both signs."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.signs = torch.cat([torch.eye(12), -torch.eye(12)])
+        self.filters = (self.signs @ torch.randn(12, 12) / 12**0.5).view(24, 3, 2, 2)
+
+    def forward(self, x: Tensor) -> Blocks:
+        padded = functional.pad(x.permute(0, 3, 1, 2), (0, 1, 0, 1), "replicate")
+        ti = functional.conv2d(padded, self.filters).permute(0, 2, 3, 1)
+        return Blocks(self.signs @ self.signs.T, ti, ti.square().sum(-1, keepdim=True) / 2 + 1)
+
+
+def normalised_quadratic(xy: Tensor, xx: Tensor, yy: Tensor) -> Tensor:
+    cosine = xy * xx.clamp(min=1e-12).rsqrt() * yy.clamp(min=1e-12).rsqrt()
+    return xy * (0.7 * cosine.clamp(-1, 1) + 0.3)
+
+
+class MaxPool(nn.Module):
+    def forward(self, g: Blocks) -> Blocks:
+        ti, t = (functional.max_pool2d(a.permute(0, 3, 1, 2), 2) for a in (g.ti, g.t))
+        return Blocks(g.ii, ti.permute(0, 2, 3, 1), t.permute(0, 2, 3, 1))
+
+
+class Standardised(Gram):
+    """A Gram layer on standardised points of the inducing span, which it whitens only once."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(count)
+        self.norm = nn.BatchNorm1d(count)
+
+    def forward(self, k: Blocks) -> Blocks:
+        chol = torch.linalg.cholesky(k.ii.double())
+        inverse = torch.linalg.solve_triangular(chol, torch.eye(len(chol)).double(), upper=False)
+        z = self.norm(k.ti.reshape(-1, len(chol)) @ inverse.T.float()).view(k.ti.shape)
+        w = self.root()
+        u, factor = z @ w, chol.float() @ w
+        return Blocks(factor @ factor.T, u @ factor.T, u.square().sum(-1, keepdim=True))
+
+
+def pooled() -> nn.Sequential:
+    layers: list[nn.Module] = [WhitenedPatches()]
+    below = 24
+    for count, pools in [(32, True), (128, True), (128, False), (128, True), (128, False)]:
+        layers += [Kernel(normalised_quadratic), Conv(below, count, 3, 1)]
+        layers += [MaxPool()] * pools + [Standardised(count)]
+        below = count
+    return nn.Sequential(*layers, Kernel(normalised_quadratic), MeanPool(), Output(below, 10))
+
+
 def dense(count: int) -> nn.Sequential:
     body = [Kernel(rbf), Gram(count), Kernel(rbf), Gram(count), Kernel(rbf)]
     return nn.Sequential(DenseInput(count, 9), *body, Output(count, 1))
@@ -197,14 +249,14 @@ def quickest(work: Callable[[], object]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workload", choices=["conv", "dense"])
+    parser.add_argument("workload", choices=["conv", "pooled", "dense"])
     parser.add_argument("--scale", type=int, default=1)
     parser.add_argument("--inducing", type=int, default=256)
     given = parser.parse_args()
 
     torch.manual_seed(0)
-    if given.workload == "conv":
-        model = resnet20(given.scale)
+    if given.workload != "dense":
+        model = resnet20(given.scale) if given.workload == "conv" else pooled()
         x, y = torch.randn(256, 32, 32, 3), torch.randint(10, (256, 1))
     else:
         torch.set_default_dtype(torch.float64)

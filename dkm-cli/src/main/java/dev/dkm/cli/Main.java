@@ -2,6 +2,7 @@ package dev.dkm.cli;
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.NumericalException;
+import dev.dkm.core.files.Json;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -25,29 +26,34 @@ import picocli.CommandLine.Model.CommandSpec;
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
     sortOptions = false,
-    usageHelpWidth = 100,
-    subcommands = {
-      Demo.class,
-      Train.class,
-      Predict.class,
-      Evaluate.class,
-      Compare.class,
-      Inspect.class,
-      Info.class,
-      Report.class,
-      Resume.class,
-      Plugins.class,
-      PluginCommands.class,
-      AutoComplete.GenerateCompletion.class
-    })
+    usageHelpWidth = 100)
 public final class Main {
   private static final int WRONG_INPUT = 2;
+
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          Demo.class,
+          Train.class,
+          Predict.class,
+          Evaluate.class,
+          Compare.class,
+          Inspect.class,
+          Info.class,
+          Report.class,
+          Resume.class,
+          Plugins.class,
+          PluginCommands.class,
+          AutoComplete.GenerateCompletion.class);
 
   private Main() {}
 
   /** Runs a command, and exits with 0 if it is done, 2 if its input is wrong and 1 otherwise. */
   public static void main(String[] arguments) {
     System.setProperty("java.awt.headless", "true");
+    // Jackson takes a while to load, and another core is idle.
+    Thread loading = new Thread(() -> Json.builder().build().createObjectNode().toString());
+    loading.setDaemon(true);
+    loading.start();
     // System.out would hide a full disk or a closed pipe.
     PrintWriter out =
         new PrintWriter(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8);
@@ -55,7 +61,7 @@ public final class Main {
   }
 
   static int run(PrintWriter out, PrintWriter err, String... arguments) {
-    CommandLine line = new CommandLine(new Main()).setOut(out).setErr(err).setExpandAtFiles(false);
+    CommandLine line = withCommands(arguments).setOut(out).setErr(err).setExpandAtFiles(false);
     line.getCommandSpec().version("dkm " + version());
 
     line.setParameterExceptionHandler(
@@ -97,6 +103,21 @@ public final class Main {
     }
     err.flush();
     return status;
+  }
+
+  /** Reading a command's annotations is slow, so one that is named comes alone. */
+  private static CommandLine withCommands(String[] arguments) {
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(
+                command ->
+                    Action.class.isAssignableFrom(command)
+                        && arguments.length > 0
+                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
+            .toList();
+    CommandLine line = new CommandLine(new Main());
+    (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+    return line;
   }
 
   /** Only the command that is run needs its flags; shell completion needs them all. */

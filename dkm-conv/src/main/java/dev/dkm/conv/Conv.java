@@ -56,15 +56,12 @@ final class Conv implements Layer {
   @Override
   public Blocks apply(Blocks input, LayerContext context) {
     int in = input.inducingCount();
-    int out = window.inducing();
+
     int taps = window.taps();
     Expr learned = context.matrix("mixing", RateGroup.MIXING, random -> start(in, random));
     Expr raw = centring == 0 ? learned : centred(learned, in);
     // C is raw / sqrt(in). The small matrices take the scale, which spares passes over raw.
-    Expr spread = Matrices.product(Matrices.reshape(raw, Shape.shared(out * taps, in)), input.ii());
-    Expr ii =
-        Matrices.product(Matrices.reshape(spread, raw.shape()), Matrices.transpose(raw))
-            .div((double) taps * in);
+    Expr ii = Matrices.congruence(raw, input.ii()).div((double) taps * in);
     return window.slide(ii, input.ti(), raw.div(taps * Math.sqrt(in)), input.t());
   }
 }

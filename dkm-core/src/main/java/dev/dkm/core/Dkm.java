@@ -26,9 +26,11 @@ import dev.dkm.core.internal.train.Checkpoints;
 import dev.dkm.core.internal.train.CostEstimate;
 import dev.dkm.core.internal.train.Fit;
 import dev.dkm.core.internal.train.StartingModel;
+import dev.dkm.engine.Precision;
 import dev.dkm.engine.Workers;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -183,6 +185,7 @@ public final class Dkm {
   /** Reads and fits, so that a checkpoint knows where its data is. */
   public Model fit(Path data, Options options, Listener listener) {
     long begun = System.nanoTime();
+    Precision.warmUp(Files.isDirectory(data));
     return new Fit(registry, workers, read(data, options, listener), options, listener)
         .start(data.toAbsolutePath().toString(), begun);
   }

@@ -7,12 +7,14 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.engine.internal.compute.Compute;
 import dev.dkm.engine.internal.compute.Panels;
 
-/** A convolution, one output line at a time, over a ring of packed input lines. */
+/**
+ * A direct convolution. Each tap is a fixed offset from its window's corner, so no patch is copied
+ * out, and the padding is skipped.
+ */
 final class Convolution<A> implements Step<A> {
   private final Window window;
   private final Shape input;
   private final Shape output;
-  private final PackedLines lines;
   private final Panels<A> filters;
   private final int[] in;
   private final int out;
@@ -21,8 +23,6 @@ final class Convolution<A> implements Step<A> {
     this.window = (Window) node.attribute();
     this.input = node.input(0).shape();
     this.output = node.shape();
-    this.lines =
-        new PackedLines(input.width(), input.columns(), window.size() / 2, window.stride());
     this.filters = new Panels<>(compute);
     this.in = in;
     this.out = out;
@@ -38,45 +38,42 @@ final class Convolution<A> implements Step<A> {
 
   @Override
   public void run(Frame<A> frame) {
+    int size = window.size();
+    int channels = input.columns();
+    int slab = frame.examples * channels;
+    int[] offsets = frame.multiplier.left(frame.get(in[0]), channels, size * size * channels);
+    for (int tap = 0, k = 0; tap < size * size; tap++) {
+      for (int channel = 0; channel < channels; channel++) {
+        offsets[k++] = (tap / size * input.width() + tap % size) * slab + channel;
+      }
+    }
+    for (int y = 0; y < output.height(); y++) {
+      for (int x = 0, run; x < output.width(); x += run) {
+        run = window.stride() == 1 ? window.alike(x, input.width()) : 1;
+        positions(frame, y, x, run);
+      }
+    }
+  }
+
+  /** Neighbours whose windows meet the image in the same taps. */
+  private void positions(Frame<A> frame, int y, int x, int count) {
     int n = frame.examples;
     int size = window.size();
-    int perLine = size * input.columns();
-    int rows = output.width() * n;
-    A ring = frame.scratch(2, lines.capacity(size, n));
-    int[] offsets = frame.multiplier.offsets(size * perLine);
-    int packed = -1;
-    for (int y = 0; y < output.height(); y++) {
-      int first = Math.max(0, -window.source(y, 0));
-      int end = Math.min(size, input.height() - window.source(y, 0));
-      for (int ky = first, k = first * perLine; ky < end; ky++) {
-        int source = window.source(y, ky);
-        int at = source % size * lines.size(n);
-        if (source > packed) {
-          lines.pack(
-              frame.compute,
-              frame.get(in[0]),
-              source * input.width() * n * input.columns(),
-              ring,
-              at,
-              n);
-          packed = source;
-        }
-        for (int kx = 0; kx < size; kx++) {
-          k = lines.tap(offsets, k, at, kx, n);
-        }
-      }
-
-      frame.multiplier.gather(
-          ring,
-          0,
-          Compute.PACK,
-          rows,
-          first * perLine,
-          end * perLine,
+    int top = window.firstTap(y);
+    int bottom = window.endTap(y, input.height());
+    int left = window.firstTap(x);
+    int right = window.endTap(x, input.width());
+    int lines = right - left == size ? bottom - top : 1;
+    for (int line = top; line < bottom; line += lines) {
+      frame.multiplier.multiply(
+          (window.source(y, 0) * input.width() + window.source(x, 0)) * n * input.columns(),
+          count * n,
+          (line * size + left) * input.columns(),
+          ((line + lines - 1) * size + right) * input.columns(),
           filters,
           frame.get(out),
-          y * rows * output.columns(),
-          false);
+          (y * output.width() + x) * n * output.columns(),
+          line > top);
     }
   }
 }

@@ -14,7 +14,7 @@ final class DataSteps {
     Shape from = node.input(0).shape();
     Shape to = node.shape();
     return switch (node.op()) {
-      case PRODUCT -> new Product<>(compute, node, in, out, true);
+      case PRODUCT -> new Product<>(compute, node, in, out, true, Workers.SERIAL);
       case CONVOLVE ->
           Winograd.suits(node, from, to)
               ? new WinogradConvolution<>(compute, node, in, out)
@@ -23,23 +23,20 @@ final class DataSteps {
           Winograd.suits(node, from, to)
               ? new WinogradConvolution<>(compute, node, in, out)
               : new ConvolutionInputGradient<>(compute, node, in, out);
-      case CONVOLVE_FILTER_GRADIENT -> new ConvolutionFilterGradient<>(node, in, out);
-      case WINDOW_MEAN -> new WindowMean<>((Window) node.attribute(), from, to, false, in[0], out);
+      case CONVOLVE_FILTER_GRADIENT ->
+          Winograd.suits(node, from, node.input(1).shape())
+              ? new WinogradFilterGradient<>(compute, node, in, out)
+              : new ConvolutionFilterGradient<>(
+                  (Window) node.attribute(), from, node.input(1).shape(), in[0], in[1], out);
+      case WINDOW_MEAN ->
+          new WindowMean<>(
+              new ScaledSum<>(compute), (Window) node.attribute(), from, to, false, in[0], out);
       case WINDOW_MEAN_GRADIENT ->
-          new WindowMean<>((Window) node.attribute(), to, from, true, in[0], out);
-      case MAX_POOL -> new MaxPool<>((Integer) node.attribute(), from, to, in[0], out);
-      case MAX_POOL_GRADIENT ->
-          new MaxPool.Gradient<>(
-              (Integer) node.attribute(), from, node.input(1).shape(), in[0], in[1], in[2], out);
+          new WindowMean<>(
+              new ScaledSum<>(compute), (Window) node.attribute(), to, from, true, in[0], out);
+      case MAX_POOL, MAX_POOL_GRADIENT -> new MaxPool<>(compute, node, in, out);
       case PATCHES -> patches(from, to, (Integer) node.attribute(), in[0], out);
-      case POOL ->
-          frame -> {
-            int slab = frame.examples * to.columns();
-            compute.fill(frame.get(out), 0, slab, 0);
-            for (int p = 0; p < from.height() * from.width(); p++) {
-              compute.accumulate(frame.get(in[0]), p * slab, 1, frame.get(out), 0, slab);
-            }
-          };
+      case POOL -> pool(new ScaledSum<>(compute), from, in[0], out);
       case SPREAD ->
           frame -> {
             int slab = frame.examples * to.columns();
@@ -70,6 +67,23 @@ final class DataSteps {
             }
           };
       default -> throw new IllegalArgumentException(node.op() + " cannot run on data");
+    };
+  }
+
+  private static <A> Step<A> pool(ScaledSum<A> sum, Shape from, int in, int out) {
+    return frame -> {
+      int slab = frame.examples * from.columns();
+      frame.compute.fill(frame.get(out), 0, slab, 0);
+      for (int p = 0; p < from.height() * from.width(); p++) {
+        sum.add(
+            frame,
+            frame
+                .operands
+                .place(0, frame.get(in), p * slab, 0)
+                .place(1, frame.get(out), 0, 0)
+                .size(1, slab),
+            1);
+      }
     };
   }
 

@@ -4,6 +4,7 @@ import dev.dkm.api.internal.Op;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Shape;
 import dev.dkm.engine.graph.Graphs;
+import dev.dkm.engine.internal.compute.Functions;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -29,6 +30,9 @@ import java.util.function.Predicate;
 final class Fusion {
   private static final Set<Op> CHEAP =
       EnumSet.of(Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.CLAMP, Op.BROADCAST);
+
+  /** The JIT gives up inlining a longer loop, and puts its vectors on the heap. */
+  private static final int HEAVIEST = 95;
 
   /**
    * One operation, or one loop.
@@ -121,11 +125,13 @@ final class Fusion {
             .findFirst()
             .orElse(ready.first());
     Set<Expr> members = new HashSet<>();
+    Map<Expr, Integer> touched = new HashMap<>();
     Set<Expr> sources = new LinkedHashSet<>();
     for (Optional<Expr> joining = Optional.of(last); joining.isPresent(); ) {
       Expr member = joining.get();
       ready.remove(member);
       members.add(member);
+      touch(member, touched);
       for (Expr source : Graphs.at(reads, member)) {
         sources.add(source);
         if (waiting.containsKey(source) && waiting.merge(source, -1, Integer::sum) == 0) {
@@ -134,11 +140,14 @@ final class Fusion {
       }
       joining =
           ready.stream()
-              .filter(expr -> isLoop(last) && joins(expr, loopShape(last), sources))
+              .filter(
+                  expr ->
+                      isLoop(last)
+                          && joins(expr, loopShape(last), sources)
+                          && weight(expr, touched) <= HEAVIEST)
               .findFirst();
     }
-    Predicate<Expr> inside = expr -> members.contains(expr) || recomputed.contains(expr);
-    List<Expr> body = Graphs.order(members, inside.negate()).stream().filter(inside).toList();
+    List<Expr> body = body(members);
     sources.removeAll(members);
     return new Unit(
         body,
@@ -150,6 +159,34 @@ final class Fusion {
                         && (results.contains(expr)
                             || !members.containsAll(Graphs.at(readers, expr))))
             .toList());
+  }
+
+  private List<Expr> body(Set<Expr> members) {
+    Predicate<Expr> inside = expr -> members.contains(expr) || recomputed.contains(expr);
+    return Graphs.order(members, inside.negate()).stream().filter(inside).toList();
+  }
+
+  /** Adds what a member reads or computes again to a loop's vector operations. */
+  private void touch(Expr member, Map<Expr, Integer> touched) {
+    touched.put(member, Functions.weight(member.node().op()) + 1);
+    for (Expr input : member.node().inputs()) {
+      if (recomputed.contains(input)) {
+        touch(input, touched);
+      } else {
+        touched.putIfAbsent(input, 1);
+      }
+    }
+  }
+
+  /** About how many vector operations a loop would take with one more member. */
+  private int weight(Expr another, Map<Expr, Integer> touched) {
+    Map<Expr, Integer> all = new HashMap<>(touched);
+    touch(another, all);
+    int weight = 0;
+    for (int each : all.values()) {
+      weight += each;
+    }
+    return weight;
   }
 
   private boolean joins(Expr expr, Shape shape, Set<Expr> sources) {

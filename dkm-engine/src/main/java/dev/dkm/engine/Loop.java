@@ -1,107 +1,170 @@
 package dev.dkm.engine;
 
-import dev.dkm.api.internal.Bounds;
 import dev.dkm.api.math.Shape;
-import dev.dkm.engine.Instruction.Place;
+import dev.dkm.engine.Frame.Scratch;
 import dev.dkm.engine.internal.compute.Compute;
+import dev.dkm.engine.internal.compute.Formula;
+import dev.dkm.engine.internal.compute.Operands;
 import java.util.List;
+import java.util.function.Consumer;
 
-/** Runs fused instructions one at a time over strips of whole rows that fit the L1 cache. */
+/**
+ * Runs a fused formula over strips of whole rows, and finishes its sums. A loop of one column runs
+ * as a single row, which fills the vectors.
+ */
 final class Loop<A> implements Step<A> {
-  private static final int STRIP_BYTES = 4096;
+  /**
+   * The cursors of operands that have the loop's shape, of those with an entry for each row, and of
+   * those that stay.
+   */
+  static final int MATRIX = 0;
 
-  private final Compute<A> compute;
+  static final int COLUMN = 1;
+  static final int FIXED = 2;
+
+  /** Each sum has a cursor of its own, from this one on. */
+  static final int SUMS = 3;
+
+  /** Short enough that float32 sums stay accurate, and the rows' partial sums in the L1 cache. */
+  private static final int STRIP_ROWS = 128;
+
+  private static final int NARROW_STRIP = 2048;
+  private static final int PARALLEL_ENTRIES = 1 << 15;
+
   private final Shape shape;
-  private final int columns;
-  private final int stripRows;
-  private final int registerSize;
-  private final int registers;
-  private final Instruction[] before;
-  private final Instruction[] each;
-  private final Instruction[] after;
+  private final Consumer<Operands<A>> body;
+  private final Consumer<Operands<A>> laneSums;
+  private final int[] slots;
+  private final Sum[] sums;
+  private final Workers workers;
+  private final int strip;
 
+  /** A row's length in whole vectors. */
+  private final int padded;
+
+  /** The scratch that each sum takes. */
+  private final int room;
+
+  /** What a sum runs over. */
+  enum Over {
+    EACH_ROW,
+    EACH_COLUMN,
+    ALL
+  }
+
+  record Sum(Over over, int slot) {}
+
+  /** Array 0 is the sums' scratch, and the others are in the slots. */
   Loop(
       Compute<A> compute,
       Shape shape,
-      int registers,
-      List<Instruction> before,
-      List<Instruction> each,
-      List<Instruction> after) {
-    this.compute = compute;
+      Formula formula,
+      int[] slots,
+      List<Sum> sums,
+      Workers workers) {
     this.shape = shape;
-    this.columns = shape.columns();
-    this.stripRows = Math.max(1, STRIP_BYTES / compute.bytes() / columns);
-    this.registerSize =
-        (stripRows * columns + 2 * Compute.SLACK - 1) / Compute.SLACK * Compute.SLACK;
-    this.registers = registers;
-    this.before = before.toArray(Instruction[]::new);
-    this.each = each.toArray(Instruction[]::new);
-    this.after = after.toArray(Instruction[]::new);
+    this.body = compute.routines().loop(formula);
+    this.laneSums = compute.routines().laneSums();
+    this.slots = slots;
+    this.sums = sums.toArray(new Sum[0]);
+    this.padded = (shape.columns() + compute.lanes() - 1) & -compute.lanes();
+    this.room =
+        Math.max(STRIP_ROWS * compute.lanes(), (Formula.RUNNING_ROWS + 1) * padded) + Compute.SLACK;
+    this.strip = shape.columns() == 1 ? NARROW_STRIP : STRIP_ROWS;
+    // A ragged row runs on into the next, which must not be another thread's.
+    boolean divisible =
+        padded == shape.columns() && sums.stream().allMatch(sum -> sum.over() == Over.EACH_ROW);
+    this.workers = divisible && shape.size() >= PARALLEL_ENTRIES ? workers : Workers.SERIAL;
   }
 
   @Override
   public void run(Frame<A> frame) {
     int rows = frame.rows(shape);
-    A file = frame.scratch(0, registers * registerSize);
-    A spare = frame.scratch(1, 2 * registerSize);
-    int full = Math.min(rows, stripRows);
-    for (Instruction instruction : before) {
-      execute(instruction, frame, file, spare, 0, full);
-    }
-    for (int row = 0; row < rows; row += stripRows) {
-      for (Instruction instruction : each) {
-        execute(instruction, frame, file, spare, row, Math.min(stripRows, rows - row));
-      }
-    }
-    for (Instruction instruction : after) {
-      execute(instruction, frame, file, spare, 0, full);
+    if (workers.count() == 1) {
+      run(frame, 0, rows);
+    } else {
+      int share = Math.max(1, PARALLEL_ENTRIES / 4 / padded);
+      workers.forEach(
+          (rows + share - 1) / share,
+          (worker, task) ->
+              run(frame.of(worker), task * share, Math.min(rows, (task + 1) * share)));
     }
   }
 
-  private void execute(Instruction i, Frame<A> frame, A file, A spare, int row, int rows) {
-    int n = rows * columns;
-    A a = array(i.a(), frame, file);
-    A b = array(i.b(), frame, file);
-    A out = array(i.out(), frame, file);
-    int aAt = offset(i.a(), row);
-    int bAt = offset(i.b(), row);
-    int outAt = offset(i.out(), row);
-    switch (i.kind()) {
-      case UNARY -> compute.unary(i.node().op(), a, aAt, out, outAt, n, spare);
-      case BINARY -> compute.binary(i.node().op(), a, aAt, b, bAt, out, outAt, n);
-      case CLAMP -> compute.clamp(a, aAt, (Bounds) i.node().attribute(), out, outAt, n);
-      case GATE -> compute.gate(a, aAt, b, bAt, (Bounds) i.node().attribute(), out, outAt, n);
-      case MULTIPLY_ADD ->
-          compute.multiplyAdd(
-              a, aAt, b, bAt, array(i.c(), frame, file), offset(i.c(), row), out, outAt, n);
-      case AFFINE ->
-          compute.affine(a, aAt, scalar(i.b(), frame, 1), scalar(i.c(), frame, 0), out, outAt, n);
-      case SCALE_ROWS -> compute.scaleRows(a, aAt, b, bAt, out, outAt, rows, columns);
-      case FILL -> compute.fill(out, outAt, n, compute.get(a, 0));
-      case REPEAT_ROW -> compute.copy(a, 0, 0, out, outAt, columns, rows, columns);
-      case EXPAND_COLUMN -> compute.expand(a, aAt, out, outAt, rows, columns);
-      case ROW_SUMS -> compute.rowSums(a, aAt, out, outAt, rows, columns, spare);
-      case CLEAR -> compute.fill(out, outAt, n, 0);
-      case ACCUMULATE -> compute.accumulate(a, aAt, 1, out, outAt, n);
-      case TOTAL -> compute.rowSums(a, aAt, out, 0, 1, n, spare);
-      case COLUMN_SUMS -> {
-        for (int left = rows; left > 1; left = (left + 1) / 2) {
-          compute.accumulate(a, aAt + (left + 1) / 2 * columns, 1, a, aAt, left / 2 * columns);
+  private void run(Frame<A> frame, int first, int end) {
+    A scratch = frame.scratch(Scratch.FIRST, sums.length * room);
+    for (int s = 0; s < sums.length; s++) {
+      frame.compute.fill(
+          scratch,
+          s * room,
+          sums[s].over() == Over.EACH_ROW ? 0 : (Formula.RUNNING_ROWS + 1) * padded,
+          0);
+    }
+    for (int row = first; row < end; row += strip) {
+      int rows = Math.min(strip, end - row);
+      body.accept(operands(frame, scratch, row, rows));
+      for (int s = 0; s < sums.length; s++) {
+        endStrip(frame, scratch, s, row, rows);
+      }
+    }
+    for (int s = 0; s < sums.length; s++) {
+      int totals = totals(s);
+      if (sums[s].over() == Over.ALL) {
+        for (int left = shape.columns(); left > 1; left = (left + 1) / 2) {
+          frame.compute.accumulate(scratch, totals + (left + 1) / 2, 1, scratch, totals, left / 2);
         }
-        compute.copy(a, aAt, 0, out, 0, 0, 1, columns);
+      }
+      if (sums[s].over() != Over.EACH_ROW) {
+        frame.compute.copy(
+            scratch,
+            totals,
+            0,
+            frame.get(sums[s].slot()),
+            0,
+            0,
+            1,
+            sums[s].over() == Over.ALL ? 1 : shape.columns());
       }
     }
   }
 
-  private A array(Place place, Frame<A> frame, A file) {
-    return place.register() ? file : frame.get(place.index());
+  private Operands<A> operands(Frame<A> frame, A scratch, int row, int rows) {
+    int columns = shape.columns();
+    Operands<A> o =
+        frame
+            .operands
+            .array(0, scratch)
+            .cursor(MATRIX, row * columns, columns)
+            .cursor(COLUMN, row, 1)
+            .cursor(FIXED, 0, 0);
+    for (int i = 0; i < slots.length; i++) {
+      o.array(i + 1, frame.get(slots[i]));
+    }
+    for (int s = 0; s < sums.length; s++) {
+      o.cursor(
+          SUMS + s, s * room, sums[s].over() == Over.EACH_ROW ? frame.compute.lanes() : padded);
+    }
+    return columns == 1 ? o.size(1, rows) : o.size(rows, columns);
   }
 
-  private int offset(Place place, int row) {
-    return place.register() ? place.index() * registerSize : row * place.perRow();
+  private void endStrip(Frame<A> frame, A scratch, int s, int row, int rows) {
+    int at = s * room;
+    if (shape.columns() == 1) {
+      laneSums.accept(frame.operands.place(0, scratch, at, 0).size(1, 1));
+      frame.compute.accumulate(scratch, at, 1, scratch, totals(s), 1);
+    } else if (sums[s].over() == Over.EACH_ROW) {
+      laneSums.accept(frame.operands.place(0, scratch, at, 0).size(rows, 1));
+      frame.compute.copy(scratch, at, rows, frame.get(sums[s].slot()), row, rows, 1, rows);
+    } else {
+      for (int running = 0; running < Math.min(rows, Formula.RUNNING_ROWS); running++) {
+        frame.compute.accumulate(
+            scratch, at + running * padded, 1, scratch, totals(s), shape.columns());
+      }
+      frame.compute.fill(scratch, at, Formula.RUNNING_ROWS * padded, 0);
+    }
   }
 
-  private double scalar(Place place, Frame<A> frame, double absent) {
-    return place.isNone() ? absent : compute.get(frame.get(place.index()), 0);
+  private int totals(int sum) {
+    return sum * room + Formula.RUNNING_ROWS * padded;
   }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
@@ -36,6 +37,7 @@ public final class Pass<A> {
             results,
             isGiven,
             tile,
+            Workers.SERIAL,
             (node, in, out) -> DataSteps.of(compute, node, in, out));
     this.leaves = sequence.given.stream().filter(expr -> !expr.shape().isShared()).toList();
     this.inputs = sequence.given.stream().filter(expr -> expr.shape().isShared()).toList();
@@ -73,27 +75,27 @@ public final class Pass<A> {
         });
     Lane lane = borrow();
     workers.forEach(
-        sequence.steps.size(), (worker, i) -> sequence.steps.get(i).prepare(lane.frame));
+        sequence.steps.size(), (worker, i) -> sequence.steps.get(i).prepare(lane.frame.of(worker)));
     release(lane);
   }
 
   /** Adds every tile's sums to the totals in tile order, so that threads change no bit. */
   public void sum(Feed feed, Workers workers, List<double[]> totals) {
-    Turns turns = new Turns();
+    Turns turns = new Turns(results.size());
     workers.forEach(
         tiles(feed),
         (worker, index) -> {
           try {
             Lane lane = borrow();
             lane.run(feed, index);
-            turns.await(index);
             for (int i = 0; i < results.size(); i++) {
+              turns.await(index, i);
               compute.addTo(totals.get(i), lane.result(i), results.get(i).shape().size());
+              turns.pass(i);
             }
             release(lane);
-            turns.allow(index + 1);
           } catch (RuntimeException | Error e) {
-            turns.allow(Integer.MAX_VALUE);
+            turns.abandon();
             throw e;
           }
         });
@@ -182,11 +184,19 @@ public final class Pass<A> {
     }
   }
 
+  /**
+   * The tile whose turn it is at each result, so that tiles follow one another down the results.
+   */
   private static final class Turns {
-    private volatile int current;
+    private final AtomicIntegerArray current;
+    private volatile boolean abandoned;
 
-    void await(int turn) {
-      for (long spin = 0; current < turn; spin++) {
+    Turns(int results) {
+      current = new AtomicIntegerArray(results);
+    }
+
+    void await(int turn, int result) {
+      for (long spin = 0; current.get(result) < turn && !abandoned; spin++) {
         if (spin < 20_000) {
           Thread.onSpinWait();
         } else {
@@ -195,8 +205,12 @@ public final class Pass<A> {
       }
     }
 
-    synchronized void allow(int turn) {
-      current = Math.max(current, turn);
+    void pass(int result) {
+      current.incrementAndGet(result);
+    }
+
+    void abandon() {
+      abandoned = true;
     }
   }
 }

@@ -4,29 +4,47 @@ import dev.dkm.api.internal.Node;
 import dev.dkm.api.internal.ProductForm;
 import dev.dkm.api.internal.Structure;
 import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Shape;
 import dev.dkm.engine.internal.compute.Compute;
 import dev.dkm.engine.internal.compute.Multiplier;
 import dev.dkm.engine.internal.compute.Panels;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A matrix product, in blocks of rows. */
+/** A matrix product. One of a matrix with its own transpose computes a triangle, and mirrors it. */
 final class Product<A> implements Step<A> {
-  /** Rows in a block when there are too few to share out evenly otherwise. */
-  private static final int SMALL_BLOCK = 35;
+  /** Multiply-adds below which a second thread costs more than it saves. */
+  private static final long PARALLEL_WORK = 1 << 19;
+
+  /** The rows and panels that a thread takes at a time. */
+  private static final int TASK_ROWS = 32;
+
+  private static final int TASK_PANELS = 8;
+
+  /** The examples' rows that a sum over them takes at a time. */
+  private static final int SUMMED_ROWS = 128;
 
   private final Node node;
   private final ProductForm form;
+  private final boolean symmetric;
   private final int[] in;
   private final int out;
+  private final Workers workers;
   private final @Nullable Panels<A> weights;
 
   /** With {@code streamed} set, a shared right operand is packed ahead of the tiles. */
-  Product(Compute<A> compute, Node node, int[] in, int out, boolean streamed) {
+  Product(Compute<A> compute, Node node, int[] in, int out, boolean streamed, Workers workers) {
     this.node = node;
     this.form = (ProductForm) node.attribute();
+    this.symmetric =
+        node.input(0).equals(node.input(1))
+            && form.transposeLeft() != form.transposeRight()
+            && form.needed() == Structure.FULL;
     this.in = in;
     this.out = out;
+    this.workers =
+        (long) node.input(0).shape().size() * node.shape().columns() < PARALLEL_WORK
+            ? Workers.SERIAL
+            : workers;
     this.weights = streamed && node.input(1).shape().isShared() ? new Panels<>(compute) : null;
   }
 
@@ -39,48 +57,83 @@ final class Product<A> implements Step<A> {
 
   @Override
   public void run(Frame<A> frame) {
-    Panels<A> right = weights != null ? weights : pack(frame, frame.panels);
-    for (int first = 0; first < frame.rows(node.shape()); first += Multiplier.ROW_BLOCK) {
-      block(frame, frame.multiplier, right, first, Multiplier.ROW_BLOCK);
+    int rows = frame.rows(node.shape());
+    if (node.input(1).shape().kind() == Shape.Kind.DATA) {
+      sumOverData(frame, rows);
+    } else {
+      Panels<A> right = weights != null ? weights : pack(frame, frame.panels);
+      if (workers.count() == 1) {
+        left(frame, depth(frame)).block(0, rows, 0, right.count(), right, frame.get(out));
+      } else {
+        share(frame, rows, right);
+      }
+    }
+    for (int i = 1; i < rows && symmetric; i++) {
+      frame.compute.copy(frame.get(out), i * rows, 1, frame.get(out), i, rows, i, 1);
     }
   }
 
-  /** Shares the blocks between threads, each with its own multiplier. */
-  void run(Frame<A> frame, Workers workers, List<Multiplier<A>> multipliers) {
-    Panels<A> right = pack(frame, frame.panels);
-    int rows = frame.rows(node.shape());
-    int size = rows > 4 * Multiplier.ROW_BLOCK ? Multiplier.ROW_BLOCK : SMALL_BLOCK;
-    workers.forEach(
-        (rows + size - 1) / size,
-        (worker, block) -> block(frame, multipliers.get(worker), right, block * size, size));
+  private void sumOverData(Frame<A> frame, int rows) {
+    int depth = depth(frame);
+    int columns = node.shape().columns();
+    Multiplier<A> multiplier = left(frame, SUMMED_ROWS);
+    for (int k = 0; k < depth; k += SUMMED_ROWS) {
+      int count = Math.min(SUMMED_ROWS, depth - k);
+      frame.panels.take(frame.get(in[1]), k * columns, count, columns, Structure.FULL);
+      multiplier.multiply(k * rows, rows, 0, count, frame.panels, frame.get(out), 0, k > 0);
+    }
   }
 
-  private void block(
-      Frame<A> frame, Multiplier<A> multiplier, Panels<A> right, int first, int size) {
-    int rows = frame.rows(node.shape());
-    Structure left = node.input(0).node().structure().transposed(form.transposeLeft());
-    multiplier.product(
-        frame.get(in[0]),
-        form.transposeLeft(),
-        left,
-        rows,
-        first,
-        Math.min(size, rows - first),
-        right,
-        frame.get(out),
-        form.needed());
+  private void share(Frame<A> frame, int rows, Panels<A> right) {
+    int across = (right.count() + TASK_PANELS - 1) / TASK_PANELS;
+    int down = (rows + TASK_ROWS - 1) / TASK_ROWS;
+    workers.forEach(
+        across * down,
+        (worker, task) -> {
+          int row = task % down * TASK_ROWS;
+          int panel = task / down * TASK_PANELS;
+          left(frame.of(worker), depth(frame))
+              .block(
+                  row,
+                  Math.min(rows, row + TASK_ROWS),
+                  panel,
+                  Math.min(right.count(), panel + TASK_PANELS),
+                  right,
+                  frame.get(out));
+        });
+  }
+
+  private Multiplier<A> left(Frame<A> frame, int depth) {
+    Expr left = node.input(0);
+    return frame
+        .multiplier
+        .left(frame.get(in[0]), left.columns(), depth, form.transposeLeft())
+        .triangles(
+            left.node().structure().transposed(form.transposeLeft()),
+            symmetric ? Structure.LOWER : form.needed());
+  }
+
+  private int depth(Frame<A> frame) {
+    return form.transposeLeft() ? frame.rows(node.input(0).shape()) : node.input(0).columns();
   }
 
   private Panels<A> pack(Frame<A> frame, Panels<A> panels) {
     Expr right = node.input(1);
-    Structure structure = right.node().structure();
-    if (!form.transposeRight()) {
-      return panels.take(
-          frame.get(in[1]), 0, frame.rows(right.shape()), right.columns(), structure);
+    A data = frame.get(in[1]);
+    int depth = form.transposeRight() ? right.columns() : right.shape().height();
+    int columns = node.shape().columns();
+    Structure structure = right.node().structure().transposed(form.transposeRight());
+    if (!form.transposeRight()
+        && weights == null
+        && depth <= TASK_ROWS
+        && panels.suitsView(depth, columns)) {
+      return panels.view(data, 0, columns, depth, columns, structure);
     }
-    panels
-        .resize(right.columns(), node.shape().columns(), structure.transposed(true))
-        .pack(0, right.columns(), frame.get(in[1]), 0, right.columns(), true);
+    panels.resize(depth, columns, structure);
+    workers.forEach(
+        panels.count(),
+        (worker, panel) ->
+            panels.pack(panel, 0, depth, data, 0, right.columns(), form.transposeRight()));
     return panels;
   }
 }

@@ -54,7 +54,7 @@ public final class Program {
       stages.put(expr, stage);
       expr.node().inputs().stream()
           .filter(input -> !expr.shape().isShared() || stage(input) < stage)
-          .forEach(crossing::add);
+          .forEach(input -> crossing.add(expr.shape().isShared() ? Graphs.owner(input) : input));
     }
     kept =
         order.stream()
@@ -76,13 +76,16 @@ public final class Program {
                 expr -> isLeaf(expr) || (expr.shape().isShared() && stage(expr) < stage),
                 backend));
       }
-      Predicate<Expr> isGiven = expr -> isLeaf(expr) || isDataSum(expr) || stage(expr) < stage;
+      Predicate<Expr> isGiven =
+          expr ->
+              isLeaf(expr) || isDataSum(expr) || (stage(expr) < stage && crossing.contains(expr));
       phases.add(
           new StepSequence<>(
               Computes.float64(),
               kept.stream().filter(isGiven.negate()).filter(expr -> stage(expr) == stage).toList(),
               isGiven,
               0,
+              backend.workers(),
               shared));
     }
   }

@@ -3,24 +3,16 @@ package dev.dkm.engine;
 import dev.dkm.api.internal.Node;
 import dev.dkm.engine.internal.compute.Compute;
 import dev.dkm.engine.internal.compute.Computes;
-import dev.dkm.engine.internal.compute.Multiplier;
 import dev.dkm.engine.linalg.Factoriser;
-import java.util.List;
-import java.util.stream.Stream;
 
 /** The operations on shared matrices, apart from loops. */
 final class SharedSteps implements StepSequence.Operations<double[]> {
-  /** Multiply-adds below which a second thread costs more than it saves. */
-  private static final long PARALLEL_WORK = 1 << 18;
 
   private final Compute<double[]> compute = Computes.float64();
   private final Backend backend;
-  private final List<Multiplier<double[]>> multipliers;
 
   SharedSteps(Backend backend) {
     this.backend = backend;
-    this.multipliers =
-        Stream.generate(() -> new Multiplier<>(compute)).limit(backend.workers().count()).toList();
   }
 
   @Override
@@ -28,12 +20,7 @@ final class SharedSteps implements StepSequence.Operations<double[]> {
     int rows = node.shape().height();
     int n = node.input(0).columns();
     return switch (node.op()) {
-      case PRODUCT -> {
-        Product<double[]> product = new Product<>(compute, node, in, out, false);
-        boolean small =
-            (long) node.input(0).shape().size() * node.shape().columns() < PARALLEL_WORK;
-        yield small ? product : frame -> product.run(frame, backend.workers(), multipliers);
-      }
+      case PRODUCT -> new Product<>(compute, node, in, out, false, backend.workers());
       case TRANSPOSE ->
           frame ->
               compute.copyTransposed(

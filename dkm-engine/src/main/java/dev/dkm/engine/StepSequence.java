@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -39,6 +40,7 @@ final class StepSequence<A> {
       List<Expr> results,
       Predicate<Expr> isGiven,
       int examples,
+      Workers workers,
       Operations<A> operations) {
     this.compute = compute;
     this.examples = examples;
@@ -48,18 +50,34 @@ final class StepSequence<A> {
     int kept = owners.size();
     List<Fusion.Unit> units = Fusion.of(all.stream().filter(isGiven.negate()).toList(), results);
     Map<Expr, Fusion.Unit> lastUse = new HashMap<>();
-    units.forEach(unit -> unit.reads().forEach(read -> lastUse.put(read, unit)));
+    Function<Expr, Expr> holder =
+        expr -> {
+          Expr found = expr;
+          while (!Graphs.owner(found).equals(found)
+              && !isGiven.test(found)
+              && !results.contains(found)) {
+            found = found.node().input(0);
+          }
+          return found;
+        };
+    units.forEach(unit -> unit.reads().forEach(read -> lastUse.put(holder.apply(read), unit)));
     for (Fusion.Unit unit : units) {
-      unit.writes().stream().filter(write -> !slots.containsKey(write)).forEach(this::takeSlot);
       Expr first = unit.body().get(0);
+      if (!holder.apply(first).equals(first)) {
+        slots.put(first, slot(holder.apply(first)));
+        continue;
+      }
+      unit.writes().stream().filter(write -> !slots.containsKey(write)).forEach(this::takeSlot);
       steps.add(
           Fusion.isLoop(first)
-              ? new LoopCompiler(unit, this::slot).compile(compute)
+              ? new LoopCompiler<>(compute, unit, this::slot).compile(workers)
               : operations.step(
                   first.node(),
                   first.node().inputs().stream().mapToInt(this::slot).toArray(),
                   slot(first)));
       unit.reads().stream()
+          .map(holder)
+          .distinct()
           .filter(read -> slot(read) >= kept && unit.equals(lastUse.get(read)))
           .forEach(read -> free.add(0, slot(read)));
     }

@@ -233,18 +233,10 @@ public final class SymmetricBlocks {
       if (result.length < rows * columns + Compute.SLACK) {
         result = compute.allocate(rows * columns);
       }
-      for (int first = 0; first < rows; first += Multiplier.ROW_BLOCK) {
-        multiplier.product(
-            left,
-            transposed,
-            Structure.FULL,
-            rows,
-            first,
-            Math.min(Multiplier.ROW_BLOCK, rows - first),
-            right,
-            result,
-            Structure.FULL);
-      }
+      int depth = right.depth();
+      multiplier
+          .left(left, transposed ? rows : depth, depth, transposed)
+          .multiply(0, rows, 0, depth, right, result, 0, false);
       return result;
     }
   }

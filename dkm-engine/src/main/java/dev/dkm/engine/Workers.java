@@ -1,15 +1,21 @@
 package dev.dkm.engine;
 
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Runs numbered tasks on the caller's thread and some helpers. Tasks start in order. */
 public final class Workers {
   public static final Workers SERIAL = new Workers(1);
 
   private final int count;
+  private final LongAdder parallelNanos = new LongAdder();
   private final AtomicInteger sharers = new AtomicInteger();
 
   /** A task; no two that run at once have the same worker number. */
@@ -44,6 +50,13 @@ public final class Workers {
             });
   }
 
+  /** A result for each of some long jobs, which run side by side. */
+  public <T> List<T> map(int jobs, IntFunction<T> job) {
+    AtomicReferenceArray<T> results = new AtomicReferenceArray<>(jobs);
+    share(jobs, jobs, index -> results.set(index, job.apply(index)));
+    return IntStream.range(0, jobs).mapToObj(results::get).toList();
+  }
+
   /**
    * Returns when all tasks have ended. After a failure no more start, and the first one is
    * rethrown.
@@ -56,6 +69,7 @@ public final class Workers {
       }
       return;
     }
+    long begun = System.nanoTime();
     Round round = new Round(tasks, job);
     for (int worker = 1; worker < threads; worker++) {
       int id = worker;
@@ -63,6 +77,12 @@ public final class Workers {
     }
     round.work(0);
     round.await();
+    parallelNanos.add(System.nanoTime() - begun);
+  }
+
+  /** The time so far in which callers have had helpers. The rest of their time is serial. */
+  public long parallelNanos() {
+    return parallelNanos.sum();
   }
 
   private static final class Round {

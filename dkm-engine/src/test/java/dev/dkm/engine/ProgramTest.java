@@ -1,14 +1,22 @@
 package dev.dkm.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
+import com.sun.management.ThreadMXBean;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
+import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.math.Sums;
+import dev.dkm.api.math.Windows;
 import dev.dkm.engine.graph.Gradients;
 import dev.dkm.engine.linalg.Factoriser;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ProgramTest {
@@ -43,5 +51,70 @@ class ProgramTest {
     // The sums of i and of its square over 0 to 9 are 45 and 285.
     assertThat(results.get(0)[0]).isEqualTo(4 * 285 + 12 * 45 + 90);
     assertThat(results.get(1)).startsWith(4 * 285 + 6 * 45, 4 * 45 + 60);
+  }
+
+  @Test
+  void aWarmTileAllocatesNothing() {
+    Expr filters = Program.input("filters", Shape.shared(16, 9 * 16));
+    Expr x = Windows.convolve(Program.input("x", Shape.image(6, 6, 16)), filters, 3, 1);
+    x = Windows.convolve(Windows.max(x.exp().times(Sums.squaresPerRow(x)), 2), filters, 3, 2);
+    Expr loss = Sums.total(Matrices.product(Windows.pool(x), filters).square());
+    Program program =
+        new Program(
+            Gradients.of(loss, List.of(filters)),
+            new Backend(Precision.FLOAT32, 2, Workers.SERIAL, Factoriser.plain()));
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    List<Long> allocated = new ArrayList<>(1000);
+    long[] marks = new long[400];
+    program.run(
+        (leaf, into) -> Arrays.fill(into, 0.01),
+        new Feed() {
+          @Override
+          public int size() {
+            return marks.length;
+          }
+
+          @Override
+          public void fill(Expr leaf, int example, double[] values, Scratch scratch) {
+            marks[example] = threads.getCurrentThreadAllocatedBytes();
+          }
+        });
+    for (int example = 2; example < marks.length; example += 2) {
+      allocated.add(marks[example] - marks[example - 2]);
+    }
+    // The first tile makes its scratch, and a few ask for generated code.
+    assertThat(allocated.get(0)).isPositive();
+    assertThat(allocated.stream().filter(bytes -> bytes == 0).count())
+        .isGreaterThan(allocated.size() * 3L / 4);
+  }
+
+  @Test
+  void aCongruenceHasTheValueAndGradientsOfItsTwoProducts() {
+    Expr c = Program.input("c", Shape.shared(37, 3 * 21));
+    Expr root = Program.input("root", Shape.shared(21, 21));
+    Expr k = Matrices.outer(root);
+    Expr spread =
+        Matrices.reshape(
+            Matrices.product(Matrices.reshape(c, Shape.shared(37 * 3, 21)), k), c.shape());
+    List<List<double[]>> results =
+        Stream.of(Matrices.congruence(c, k), Matrices.product(spread, Matrices.transpose(c)))
+            .map(
+                value ->
+                    Sums.total(
+                        value.times(Expr.of(Matrix.of(37, 37, (i, j) -> Math.sin(i + 2 * j))))))
+            .map(
+                loss ->
+                    Stream.concat(Stream.of(loss), Gradients.of(loss, List.of(c, root)).stream())
+                        .toList())
+            .map(
+                roots ->
+                    new Program(roots, Backend.serial())
+                        .run((leaf, into) -> Arrays.setAll(into, i -> Math.cos(i * i)), Feed.EMPTY))
+            .toList();
+    int[] sizes = {1, c.shape().size(), root.shape().size()};
+    for (int i = 0; i < sizes.length; i++) {
+      assertThat(Arrays.copyOf(results.get(0).get(i), sizes[i]))
+          .containsExactly(Arrays.copyOf(results.get(1).get(i), sizes[i]), within(1e-9));
+    }
   }
 }

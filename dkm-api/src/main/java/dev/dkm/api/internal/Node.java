@@ -4,6 +4,7 @@ import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Shape;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** What an {@link Expr} computes. Equal nodes give equal values. */
 public record Node(Op op, Shape shape, Structure structure, List<Expr> inputs, Object attribute) {
@@ -80,5 +81,23 @@ public record Node(Op op, Shape shape, Structure structure, List<Expr> inputs, O
   /** The same operation on other inputs. */
   public Node withInputs(List<Expr> others) {
     return new Node(op, shape, structure, List.copyOf(others), attribute);
+  }
+
+  // Spelled out, as Shape's are.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Node that
+        && op == that.op
+        && shape.equals(that.shape)
+        && structure == that.structure
+        && inputs.equals(that.inputs)
+        && attribute.equals(that.attribute);
+  }
+
+  @Override
+  public int hashCode() {
+    return (op.ordinal() * 31 + shape.hashCode()) * 31
+        + inputs.hashCode()
+        + (inputs.isEmpty() ? attribute.hashCode() : 0);
   }
 }

@@ -31,6 +31,8 @@ public enum Op {
   ROW_MAX(false),
   /** Attribute: a {@link ProductForm}. */
   PRODUCT(false),
+  /** {@link dev.dkm.api.math.Matrices#congruence}, which is lowered to products. */
+  CONGRUENCE(false),
   TRANSPOSE(false),
   RESHAPE(false),
   /** Attribute: a list of the input's column for each of the result's. */

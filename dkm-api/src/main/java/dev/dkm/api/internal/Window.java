@@ -23,4 +23,19 @@ public record Window(int size, int stride) {
   public int source(int output, int tap) {
     return output * stride + tap - size / 2;
   }
+
+  /** The first of an output's taps that lies inside the image. */
+  public int firstTap(int output) {
+    return Math.max(0, -source(output, 0));
+  }
+
+  /** The tap after the last that does. */
+  public int endTap(int output, int extent) {
+    return Math.min(size, extent - source(output, 0));
+  }
+
+  /** How many outputs from one on have whole windows, or 1 if it has not. */
+  public int alike(int output, int extent) {
+    return firstTap(output) > 0 ? 1 : Math.max(0, extent - source(output, size)) / stride + 1;
+  }
 }

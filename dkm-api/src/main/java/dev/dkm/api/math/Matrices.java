@@ -28,6 +28,19 @@ public final class Matrices {
     return product(a, transpose(a));
   }
 
+  /**
+   * {@code C * K * C'} for a shared, symmetric K. A wider C is read as blocks side by side, and
+   * their terms are summed. It takes a third less work than the two products.
+   */
+  public static Expr congruence(Expr c, Expr k) {
+    if (shared(c).columns() % square(k).columns() != 0) {
+      throw new InputException(
+          "Cannot transform %s by %s; its columns must be a multiple of %d.",
+          k.shape(), c.shape(), k.columns());
+    }
+    return Node.of(Op.CONGRUENCE, Shape.shared(c.shape().height(), c.shape().height()), c, k);
+  }
+
   /** The transpose of a shared matrix. */
   public static Expr transpose(Expr a) {
     Node node = shared(a).node();

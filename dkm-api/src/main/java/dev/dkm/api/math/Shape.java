@@ -1,6 +1,7 @@
 package dev.dkm.api.math;
 
 import dev.dkm.api.InputException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The shape of an {@link Expr}. A shared matrix is {@code height} by {@code columns}. A data matrix
@@ -68,6 +69,21 @@ public record Shape(Kind kind, int height, int width, int columns) {
 
   private boolean isOneRow() {
     return kind != Kind.DATA && height == 1;
+  }
+
+  // Spelled out, since linking a record's own methods takes milliseconds at every start.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Shape that
+        && kind == that.kind
+        && height == that.height
+        && width == that.width
+        && columns == that.columns;
+  }
+
+  @Override
+  public int hashCode() {
+    return ((kind.ordinal() * 31 + height) * 31 + width) * 31 + columns;
   }
 
   @Override

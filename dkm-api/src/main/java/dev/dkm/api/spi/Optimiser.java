@@ -2,6 +2,8 @@ package dev.dkm.api.spi;
 
 import dev.dkm.api.math.Shape;
 import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 
 /** A minimiser. All that it remembers is in one array, which checkpoints save. */
 public interface Optimiser {
@@ -15,6 +17,14 @@ public interface Optimiser {
 
     /** The gradient at the last point evaluated. The next evaluation overwrites the array. */
     double[] gradient();
+
+    /**
+     * Runs {@code task} for 0 to {@code count - 1} on the training's threads, and returns when all
+     * have ended. The tasks must not depend on their order.
+     */
+    default void inParallel(int count, IntConsumer task) {
+      IntStream.range(0, count).forEach(task);
+    }
 
     /** The parameters that make up the vector, in order; each lies row by row. */
     List<Parameter> parameters();

@@ -94,4 +94,9 @@ public final class Workbench {
       throw new UncheckedIOException(e);
     }
   }
+
+  /** The time so far in which work was shared between threads. */
+  public long parallelNanos() {
+    return workers.parallelNanos();
+  }
 }

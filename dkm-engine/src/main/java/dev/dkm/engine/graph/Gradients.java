@@ -90,6 +90,7 @@ public final class Gradients {
       case GREATER, ROW_MAX -> null; // A row's maximum is only ever a shift that cancels.
       case SUM -> g.broadcastTo(x.shape());
       case PRODUCT -> product(node, i, g);
+      case CONGRUENCE -> Congruences.gradient(node, i, g);
       case TRANSPOSE -> Matrices.transpose(g);
       case RESHAPE -> Matrices.reshape(g, x.shape());
       case GATHER -> Node.scatter(g, node.columns(), x.columns());

@@ -3,10 +3,8 @@ package dev.dkm.engine.graph;
 import dev.dkm.api.internal.Node;
 import dev.dkm.api.internal.Op;
 import dev.dkm.api.math.Expr;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -27,15 +25,20 @@ public final class Graphs {
 
   /** The same, without looking behind the expressions at a boundary. */
   public static List<Expr> order(Collection<Expr> roots, Predicate<Expr> boundary) {
+    // Loops, since this runs before the JIT has compiled anything.
     Set<Expr> seen = new HashSet<>(roots);
-    Deque<Expr> open = new ArrayDeque<>(seen);
-    while (!open.isEmpty()) {
-      Expr expr = open.pop();
-      if (!boundary.test(expr)) {
-        expr.node().inputs().stream().filter(seen::add).forEach(open::push);
+    List<Expr> all = new ArrayList<>(seen);
+    for (int next = 0; next < all.size(); next++) {
+      if (!boundary.test(all.get(next))) {
+        for (Expr input : all.get(next).node().inputs()) {
+          if (seen.add(input)) {
+            all.add(input);
+          }
+        }
       }
     }
-    return seen.stream().sorted(Comparator.comparingLong(Expr::serial)).toList();
+    all.sort((a, b) -> Long.compare(a.serial(), b.serial()));
+    return all;
   }
 
   /**
@@ -47,12 +50,9 @@ public final class Graphs {
     Map<Expr, Expr> rebuilt = new HashMap<>();
     for (Expr expr : order(roots)) {
       Node node = expr.node();
-      rebuilt.put(
-          expr,
-          node.op() == Op.INPUT
-              ? expr
-              : rule.apply(
-                  expr, node.withInputs(node.inputs().stream().map(rebuilt::get).toList())));
+      List<Expr> inputs = new ArrayList<>(node.inputs());
+      inputs.replaceAll(input -> at(rebuilt, input));
+      rebuilt.put(expr, node.op() == Op.INPUT ? expr : rule.apply(expr, node.withInputs(inputs)));
     }
     return roots.stream().map(rebuilt::get).toList();
   }
@@ -60,5 +60,12 @@ public final class Graphs {
   /** The value for a key that the caller knows to be present. */
   public static <K, V> V at(Map<K, V> map, K key) {
     return Objects.requireNonNull(map.get(key));
+  }
+
+  /** The expression that owns a value's entries: a reshaped shared matrix is the same array. */
+  public static Expr owner(Expr expr) {
+    return expr.node().op() == Op.RESHAPE && expr.shape().isShared()
+        ? owner(expr.node().input(0))
+        : expr;
   }
 }

@@ -37,15 +37,25 @@ public final class Simplifier {
               && node.input(0).node().op() == Op.CONVOLVE
               && Graphs.at(uses, old.node().input(0)) == 1) {
             Node conv = node.input(0).node();
-            Expr filters =
-                Node.product(
-                    node.input(1),
-                    conv.input(1),
-                    new ProductForm(!form.transposeRight(), false, Structure.FULL));
+            Expr filters = mix(node.input(1), !form.transposeRight(), conv.input(1));
             return Node.with(Op.CONVOLVE, node.shape(), conv.attribute(), conv.input(0), filters);
           }
           return new Expr(node);
         });
+  }
+
+  /** A small matrix times filters. It takes over their scale, which spares passes over them. */
+  private static Expr mix(Expr small, boolean transposed, Expr filters) {
+    ProductForm form = new ProductForm(transposed, false, Structure.FULL);
+    if (!isScaled(filters) || !filters.node().input(1).shape().equals(Shape.SCALAR)) {
+      return Node.product(small, filters, form);
+    }
+    Expr scaled = small.times(filters.node().input(1));
+    Structure structure = small.node().structure();
+    return Node.product(
+        structure == Structure.FULL ? scaled : Node.triangle(scaled, structure, 1),
+        filters.node().input(0),
+        form);
   }
 
   /** Readies a graph to run: drops stated derivatives, delays broadcasts and merges equals. */
@@ -77,6 +87,9 @@ public final class Simplifier {
   private Expr lower(Node node) {
     if (node.op() == Op.STATED) {
       return node.input(0);
+    }
+    if (node.op() == Op.CONGRUENCE) {
+      return Congruences.value(node.input(0), node.input(1));
     }
     if (node.op() == Op.SUM) {
       return sum(node.input(0), node.shape());

@@ -3,8 +3,6 @@ package dev.dkm.engine.linalg;
 import dev.dkm.api.InputException;
 import dev.dkm.api.NumericalException;
 import dev.dkm.api.internal.Structure;
-import dev.dkm.engine.internal.compute.Compute;
-import dev.dkm.engine.internal.compute.Computes;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -14,15 +12,17 @@ public final class Factoriser {
   /** Multiples of the mean diagonal to try. */
   private static final double[] JITTERS = {0, 1e-10, 1e-8, 1e-6, 1e-4};
 
-  /** Below this size a call to LAPACK costs more than it saves. */
-  private static final int NATIVE_SIZE = 48;
+  /** Below this size our own loops are as quick as LAPACK, which takes a while to load. */
+  private static final int NATIVE_SIZE = 512;
 
+  private static final int NATIVE_EIGEN = 64;
   private static final int LARGEST_PLAIN_EIGEN = 512;
 
   private static final boolean HAS_LAPACK =
       Factoriser.class.getResource("/org/bytedeco/openblas/global/openblas.class") != null;
 
   private final boolean lapack;
+  private final Triangles triangles = new Triangles();
   private double largestJitter;
   private String jitterPlace = "";
 
@@ -42,7 +42,7 @@ public final class Factoriser {
 
   /** The name of what {@link #fastest} uses. */
   public static String backend() {
-    return HAS_LAPACK ? Lapack.version() : "plain Java";
+    return HAS_LAPACK ? "plain Java, and OpenBLAS for large matrices" : "plain Java";
   }
 
   /** What to tell the user, if jitter was needed. */
@@ -67,7 +67,7 @@ public final class Factoriser {
       for (int i = 0; i < n; i++) {
         chol[i * n + i] += jitter * mean;
       }
-      if (((lapack && n >= NATIVE_SIZE) ? Lapack.cholesky(chol, n) : factor(chol, n))
+      if (((lapack && n >= NATIVE_SIZE) ? Lapack.cholesky(chol, n) : triangles.cholesky(chol, n))
           && Double.isFinite(chol[n * n - 1])) {
         if (jitter > largestJitter) {
           largestJitter = jitter;
@@ -87,22 +87,14 @@ public final class Factoriser {
     if (lapack && n >= NATIVE_SIZE) {
       triangle(a, inverse, n, Structure.LOWER, 1);
       Lapack.invertLower(inverse, n);
-      return;
-    }
-    Compute<double[]> compute = Computes.float64();
-    Arrays.fill(inverse, 0, n * n, 0);
-    for (int i = 0; i < n; i++) {
-      double scale = 1 / a[i * n + i];
-      for (int k = 0; k < i; k++) {
-        compute.accumulate(inverse, k * n, -a[i * n + k] * scale, inverse, i * n, k + 1);
-      }
-      inverse[i * n + i] = scale;
+    } else {
+      triangles.invertLower(a, inverse, n);
     }
   }
 
   /** Writes a row of eigenvalues, then a row for each eigenvector. */
   public static void eigen(double[] a, double[] result, int n) {
-    if (HAS_LAPACK) {
+    if (HAS_LAPACK && n >= NATIVE_EIGEN) {
       Lapack.eigen(a, result, n);
     } else if (n <= LARGEST_PLAIN_EIGEN) {
       Jacobi.eigen(a, result, n);
@@ -127,29 +119,5 @@ public final class Factoriser {
       }
       out[row + i] = a[row + i] * diagonalWeight;
     }
-  }
-
-  /** Builds each column of L as a row of the unused upper triangle, where it is contiguous. */
-  private static boolean factor(double[] a, int n) {
-    Compute<double[]> compute = Computes.float64();
-    for (int j = 0; j < n; j++) {
-      for (int i = j + 1; i < n; i++) {
-        a[j * n + i] = a[i * n + j];
-      }
-      for (int k = 0; k < j; k++) {
-        compute.accumulate(a, k * n + j, -a[j * n + k], a, j * n + j, n - j);
-      }
-      if (!(a[j * n + j] > 0)) {
-        return false;
-      }
-      double root = Math.sqrt(a[j * n + j]);
-      for (int i = j + 1; i < n; i++) {
-        a[j * n + i] /= root;
-        a[i * n + j] = a[j * n + i];
-      }
-      a[j * n + j] = root;
-    }
-    triangle(a, a, n, Structure.LOWER, 1);
-    return true;
   }
 }

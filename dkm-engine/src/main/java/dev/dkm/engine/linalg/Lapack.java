@@ -24,10 +24,6 @@ final class Lapack {
     openblas.blas_set_num_threads(1);
   }
 
-  static String version() {
-    return "OpenBLAS " + openblas.OPENBLAS_VERSION.replace("OpenBLAS", "").strip();
-  }
-
   static boolean cholesky(double[] a, int n) {
     return openblas.LAPACKE_dpotrf_work(LAYOUT, (byte) 'U', n, a, n) == 0;
   }

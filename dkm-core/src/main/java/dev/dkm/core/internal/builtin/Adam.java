@@ -7,6 +7,9 @@ import dev.dkm.api.spi.Settings;
 record Adam(double beta1, double beta2) implements Optimiser {
   private static final double EPSILON = 1e-8;
 
+  /** The parameters that a thread takes at a time. */
+  private static final int SHARE = 8192;
+
   static Adam of(Settings settings) {
     return new Adam(
         settings.number("beta1", 0.9, 0, 0.9999), settings.number("beta2", 0.99, 0, 0.99999));
@@ -21,7 +24,16 @@ record Adam(double beta1, double beta2) implements Optimiser {
   public double step(Objective objective, double[] point, double[] state, double[] rates) {
     double value = objective.evaluate(point);
     state[2 * point.length]++;
-    move(0, point.length, objective.gradient(), point, state, rates);
+    objective.inParallel(
+        (point.length + SHARE - 1) / SHARE,
+        task ->
+            move(
+                task * SHARE,
+                Math.min(point.length, (task + 1) * SHARE),
+                objective.gradient(),
+                point,
+                state,
+                rates));
     return value;
   }
 

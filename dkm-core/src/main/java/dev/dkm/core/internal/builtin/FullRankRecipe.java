@@ -47,7 +47,9 @@ final class FullRankRecipe implements Recipe {
             option);
       }
     }
-    Stage stage = Stage.of(options, data.rows(), Spec.of("adam"), 100, 256, 0.3);
+    // On few rows more steps only overfit the kernel.
+    int steps = Math.max(40, Math.min(100, data.rows() / 25));
+    Stage stage = Stage.of(options, data.rows(), Spec.of("adam"), steps, 256, 3 / Math.sqrt(steps));
     int rows =
         options
             .get(Option.TIME_LIMIT)

@@ -10,9 +10,10 @@ import dev.dkm.api.spi.Settings;
 import dev.dkm.engine.Backend;
 import dev.dkm.engine.Feed;
 import dev.dkm.engine.Program;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Muon (Jordan et al. 2024) for convolutions' patches and mixing weights, and Adam for the rest. A
@@ -37,7 +38,8 @@ final class Muon implements Optimiser {
    */
   private final boolean renormalise;
 
-  private final Map<Shape, Program> programs = new HashMap<>();
+  /** By the parameter's offset, since they run at once. */
+  private final Map<Integer, Program> programs = new ConcurrentHashMap<>();
 
   Muon(Adam adam, double momentum, double decay, boolean renormalise) {
     this.adam = adam;
@@ -65,32 +67,40 @@ final class Muon implements Optimiser {
     double value = objective.evaluate(point);
     double[] gradient = objective.gradient();
     state[2 * point.length]++;
-    for (Parameter parameter : objective.parameters()) {
-      int at = parameter.offset();
-      int size = parameter.shape().size();
-      if (parameter.group() != RateGroup.MIXING) {
-        adam.move(at, at + size, gradient, point, state, rates);
-        continue;
-      }
-      double[] move =
-          programs
-              .computeIfAbsent(parameter.shape(), Muon::evened)
-              .run(
-                  (leaf, into) -> {
-                    for (int i = 0; i < size; i++) {
-                      state[at + i] = momentum * state[at + i] + gradient[at + i];
-                      into[i] = momentum * state[at + i] + gradient[at + i];
-                    }
-                  },
-                  Feed.EMPTY)
-              .get(0);
-      double scale = renormalise ? 1 / rootMeanSquare(point, at, size) : 1;
-      for (int i = 0; i < size; i++) {
-        point[at + i] *= scale;
-        point[at + i] -= rates[at + i] * (move[i] + decay * point[at + i]);
-      }
-    }
+    List<Parameter> largestFirst =
+        objective.parameters().stream()
+            .sorted(Comparator.comparingInt(parameter -> -parameter.shape().size()))
+            .toList();
+    objective.inParallel(
+        largestFirst.size(), i -> move(largestFirst.get(i), gradient, point, state, rates));
     return value;
+  }
+
+  private void move(
+      Parameter parameter, double[] gradient, double[] point, double[] state, double[] rates) {
+    int at = parameter.offset();
+    int size = parameter.shape().size();
+    if (parameter.group() != RateGroup.MIXING) {
+      adam.move(at, at + size, gradient, point, state, rates);
+      return;
+    }
+    double[] move =
+        programs
+            .computeIfAbsent(at, key -> evened(parameter.shape()))
+            .run(
+                (leaf, into) -> {
+                  for (int i = 0; i < size; i++) {
+                    state[at + i] = momentum * state[at + i] + gradient[at + i];
+                    into[i] = momentum * state[at + i] + gradient[at + i];
+                  }
+                },
+                Feed.EMPTY)
+            .get(0);
+    double scale = renormalise ? 1 / rootMeanSquare(point, at, size) : 1;
+    for (int i = 0; i < size; i++) {
+      point[at + i] *= scale;
+      point[at + i] -= rates[at + i] * (move[i] + decay * point[at + i]);
+    }
   }
 
   private static double rootMeanSquare(double[] values, int at, int size) {
@@ -112,10 +122,9 @@ final class Muon implements Optimiser {
     for (int round = 0; round < ROUNDS; round++) {
       Expr factor =
           Matrices.addDiagonal(
-              Matrices.product(a, a).times(QUINTIC[2]).plus(a.times(QUINTIC[1])),
-              Expr.of(QUINTIC[0]));
+              Matrices.outer(a).times(QUINTIC[2]).plus(a.times(QUINTIC[1])), Expr.of(QUINTIC[0]));
       all = round == 0 ? factor.times(all) : Matrices.product(factor, all);
-      a = Matrices.product(Matrices.product(factor, a), factor);
+      a = Matrices.congruence(factor, a);
     }
     return new Program(List.of(Matrices.product(all, x)), Backend.serial());
   }

@@ -47,11 +47,20 @@ final class Warp {
 
   /**
    * @param group the features of one category column share their scales
+   * @param first with {@code last}, its outer knots, which a long tail's {@code low} or {@code
+   *     high} lies beyond
    * @param summed the standard deviation of its ramps' sum
    * @param apart the root of their total variance
    */
   private record Feature(
-      int group, double low, double high, double summed, double apart, double centre) {}
+      int group,
+      double low,
+      double high,
+      double first,
+      double last,
+      double summed,
+      double apart,
+      double centre) {}
 
   /**
    * Rises by 1 between two knots.
@@ -116,21 +125,39 @@ final class Warp {
   }
 
   /**
-   * The warp, mixed with each number's own scale, which goes on for one more range beyond the data.
+   * The warp, mixed with each number's own scale. Past the outer knots that scale keeps a learned
+   * part of its slope, for as far again as they lie apart: physical laws extrapolate, but a long
+   * tail's few rows would tip a whole prediction.
    */
   Expr mixed(Expr x) {
-    Expr floor = perFeature(feature -> 2 * feature.low - feature.high);
-    Expr ceiling = perFeature(feature -> 2 * feature.high - feature.low);
+    Expr inside = within(x, 0);
     Expr linear =
-        x.max(floor).negate().max(ceiling.negate()).negate().minus(perFeature(Feature::centre));
-    Expr share =
-        logScales("straightness")
-            .plus(scope.real("straight", 0))
-            .negate()
-            .exp()
-            .plus(1)
-            .reciprocal();
+        within(x, 1)
+            .minus(inside)
+            .times(share("tail", Double.parseDouble(System.getProperty("tail", "-1"))))
+            .plus(inside)
+            .minus(perFeature(Feature::centre));
+    Expr share = share("straight", 0);
     return linear.times(share).plus(summed(x).times(share.negate().plus(1)));
+  }
+
+  /** Each feature, cut off some of its spans beyond the outer knots. */
+  private Expr within(Expr x, double spans) {
+    Expr floor = perFeature(feature -> feature.first - spans * (feature.last - feature.first));
+    Expr ceiling = perFeature(feature -> feature.last + spans * (feature.last - feature.first));
+    return x.max(floor).negate().max(ceiling.negate()).negate();
+  }
+
+  /**
+   * A number between 0 and 1 for each feature, around a common one that starts at some log-odds.
+   */
+  private Expr share(String name, double start) {
+    return logScales(name + "Columns")
+        .plus(scope.real(name, start))
+        .negate()
+        .exp()
+        .plus(1)
+        .reciprocal();
   }
 
   /**
@@ -164,7 +191,7 @@ final class Warp {
   private void addIndicators(int count) {
     for (int i = 0; i < count; i++) {
       ramps.add(new Ramp(features.size(), 0, 1, 0));
-      features.add(new Feature(groups, 0, 1, 1, 1, 0));
+      features.add(new Feature(groups, 0, 1, 0, 1, 1, 1, 0));
     }
     groups += count > 0 ? 1 : 0;
   }
@@ -204,6 +231,8 @@ final class Warp {
             groups++,
             spread.lowest(),
             spread.highest(),
+            knots[0],
+            knots[knots.length - 1],
             Math.max(LEAST_SD, Math.sqrt(summed)),
             Math.max(LEAST_SD, Math.sqrt(apart)),
             median));

@@ -204,6 +204,18 @@ public final class BlendFit {
                         .mapToDouble(part -> part.get(0).mean(target) - first(votes).actual(target))
                         .toArray())
             .toArray(double[][]::new);
+    // A few large errors say less than their number would: Gaussian ones have a kurtosis of 3.
+    double[] squares =
+        Stream.of(errors)
+            .mapToDouble(row -> Math.pow(Arrays.stream(row).average().orElse(0), 2))
+            .toArray();
+    double effective =
+        Math.min(
+            errors.length,
+            3
+                * Math.pow(Arrays.stream(squares).sum(), 2)
+                / (Double.MIN_NORMAL
+                    + Arrays.stream(squares).map(square -> square * square).sum()));
     return w -> {
       double[] shares = shares(w);
       double total = Double.MIN_NORMAL;
@@ -214,7 +226,7 @@ public final class BlendFit {
         }
         total += rowWeights[i] * error * error;
       }
-      return -errors.length / 2.0 * Math.log(total);
+      return -effective / 2 * Math.log(total);
     };
   }
 

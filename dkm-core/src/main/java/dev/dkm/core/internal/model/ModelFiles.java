@@ -1,6 +1,5 @@
 package dev.dkm.core.internal.model;
 
-import com.google.common.collect.Streams;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Model;
 import dev.dkm.api.math.Matrix;
@@ -68,14 +67,13 @@ public final class ModelFiles {
           IntStream.range(0, description.losses().size())
               .mapToObj(k -> Prefixes.strip(k + "/", file.matrices()))
               .toList();
+      List<ModelPart> owners = description.owners();
       return new TrainedModel(
           description,
           weights,
-          Streams.zip(
-                  description.owners().stream(),
-                  weights.stream(),
-                  (part, values) -> new Member(registry, part.architecture(), values, workers))
-              .toList(),
+          workers.map(
+              weights.size(),
+              k -> new Member(registry, owners.get(k).architecture(), weights.get(k), workers)),
           registry,
           workers);
     } catch (InputException e) {

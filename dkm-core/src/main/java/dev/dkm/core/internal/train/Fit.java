@@ -6,6 +6,7 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Images;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.core.internal.format.Container;
 import dev.dkm.core.internal.model.Member;
@@ -15,6 +16,7 @@ import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.engine.KeyedRandom;
+import dev.dkm.engine.Precision;
 import dev.dkm.engine.Workers;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -80,6 +83,9 @@ public final class Fit {
     this.workers = workers;
     this.rules = resumed.orElse(Rules.CURRENT);
     this.listener = new SharedListener(target);
+    CompletableFuture<String> hash =
+        CompletableFuture.supplyAsync(() -> Provenance.hash(given, rules));
+    Precision.warmUp(given instanceof Images);
     Optional<StartingModel> init = StartingModel.of(asked);
     TrainingData fitted =
         prepare(
@@ -92,7 +98,7 @@ public final class Fit {
     this.planner = new Planner(registry, prepared.encoder(), init);
     this.options =
         resumed.isPresent() ? asked : planner.withDefaults(prepared.data().rows(), asked);
-    Map<String, String> hashes = new LinkedHashMap<>(Map.of("data", Provenance.hash(given, rules)));
+    Map<String, String> hashes = new LinkedHashMap<>(Map.of("data", hash.join()));
     init.ifPresent(model -> hashes.put("init", model.hash()));
     this.data = RunData.of(prepared, hashes, options, rules, registry, listener);
   }

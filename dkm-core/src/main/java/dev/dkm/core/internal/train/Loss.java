@@ -24,13 +24,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 
 /** A network's loss and gradient as a function of one flat vector: what an optimiser sees. */
 public final class Loss implements Optimiser.Objective {
+  /** With fewer parameters, a second thread costs more than it saves. */
+  private static final int PARALLEL_SIZE = 20_000;
+
   private final Weights weights;
   private final Map<String, Optimiser.Parameter> slices = new LinkedHashMap<>();
   private final Program program;
+  private final Workers workers;
   private final double[] gradient;
   private final Set<Expr> written = new HashSet<>();
   private final KeyedRandom random = new KeyedRandom();
@@ -59,6 +64,7 @@ public final class Loss implements Optimiser.Objective {
             Stream.concat(Stream.of(loss), Gradients.of(loss, variables).stream()).toList(),
             backend);
     gradient = new double[size];
+    workers = size < PARALLEL_SIZE ? Workers.SERIAL : backend.workers();
   }
 
   public Program program() {
@@ -126,18 +132,31 @@ public final class Loss implements Optimiser.Objective {
     if (!Double.isFinite(results.get(0)[0])) {
       return fail("the loss is " + results.get(0)[0]);
     }
-    int result = 1;
-    for (Map.Entry<String, Optimiser.Parameter> entry : slices.entrySet()) {
-      Optimiser.Parameter slice = entry.getValue();
-      double[] part = results.get(result++);
-      System.arraycopy(part, 0, gradient, slice.offset(), slice.shape().size());
-      for (int i = slice.shape().size() - 1; i >= 0; i--) {
-        if (!Double.isFinite(part[i])) {
-          return fail("the gradient of " + entry.getKey() + " is " + part[i]);
-        }
+    List<Optimiser.Parameter> all = parameters();
+    double[] faults = new double[all.size()];
+    inParallel(all.size(), i -> faults[i] = keep(results.get(i + 1), all.get(i)));
+    for (int i = 0; i < faults.length; i++) {
+      if (faults[i] != 0) {
+        return fail("the gradient of " + List.copyOf(slices.keySet()).get(i) + " is " + faults[i]);
       }
     }
     return results.get(0)[0];
+  }
+
+  /** Copies one parameter's gradient, and returns an entry that is not finite, or 0. */
+  private double keep(double[] part, Optimiser.Parameter slice) {
+    System.arraycopy(part, 0, gradient, slice.offset(), slice.shape().size());
+    for (int i = slice.shape().size() - 1; i >= 0; i--) {
+      if (!Double.isFinite(part[i])) {
+        return part[i];
+      }
+    }
+    return 0;
+  }
+
+  @Override
+  public void inParallel(int count, IntConsumer task) {
+    workers.forEach(count, (worker, index) -> task.accept(index));
   }
 
   @Override

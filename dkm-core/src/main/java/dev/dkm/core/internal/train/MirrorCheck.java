@@ -63,6 +63,14 @@ public final class MirrorCheck {
             .equals(planner.apply(options.with(Option.FLIP, false)).augmentations())) {
       return options;
     }
+    long visits =
+        planner.apply(options).stages().stream()
+            .mapToLong(stage -> (long) stage.steps() * stage.batch())
+            .sum();
+    if (visits <= prepared.data().rows() && options.get(Option.TIME_LIMIT).isEmpty()) {
+      // An image that is seen once gains nothing by it.
+      return options.with(Option.FLIP, false);
+    }
     Optional<String> objection = objection(registry, workers, prepared, options, listener);
     objection.ifPresent(reason -> listener.note("Mirroring is off, since " + reason + "."));
     return options.with(Option.FLIP, objection.isEmpty());

@@ -35,6 +35,9 @@ final class Training {
   /** Enough images for their means to be within about 1%. A conjugate posterior needs all. */
   private static final int FREEZING_IMAGES = 4096;
 
+  /** A very short training takes fewer, so that its end costs less than its steps. */
+  private static final int FEWEST_FREEZING_IMAGES = 256;
+
   private final Registry registry;
   private final Blueprint blueprint;
   private final TrainingRows rows;
@@ -111,7 +114,7 @@ final class Training {
         Snapshot.Best.NONE);
   }
 
-  /** How many examples the end of a training predicts, at least. */
+  /** How many examples the end of a training predicts. */
   static int freezingRows(int rows) {
     return Math.min(rows, FREEZING_IMAGES);
   }
@@ -146,7 +149,15 @@ final class Training {
         new ProgramSpec(
             architecture,
             ProgramSpec.shapes(copy),
-            sampled ? freezingRows(rows.count()) : rows.count(),
+            sampled
+                ? freezingRows(
+                    (int)
+                        Math.min(
+                            rows.count(),
+                            Math.max(
+                                FEWEST_FREEZING_IMAGES,
+                                step * blueprint.plan().stages().get(0).batch() / 4)))
+                : rows.count(),
             0,
             List.of(),
             true);

@@ -1,186 +1,208 @@
 package dev.dkm.engine.internal.compute;
 
-import static dev.dkm.engine.internal.compute.Compute.PACK;
-import static dev.dkm.engine.internal.compute.Compute.TILE_ROWS;
-
 import dev.dkm.api.internal.Structure;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
  * Matrix products from register tiles, skipping the zeros of triangular operands. Every entry is
- * summed in increasing k, so its bits do not depend on how the work is divided. For one thread.
+ * summed in increasing k, so its bits do not depend on how the work is divided. Name the left
+ * operand, and then multiply. For one thread.
  */
 public final class Multiplier<A> {
-  /** Rows of the left operand that are packed at a time. */
-  public static final int ROW_BLOCK = 65;
-
   /** Keeps a panel's share of the right operand in the L1 cache. */
-  private static final int DEPTH_BLOCK = 288;
+  private static final int DEPTH_BLOCK = 192;
 
-  private static final int[] IN_ORDER = IntStream.range(0, PACK).toArray();
+  /** Keeps the left operand's share in the L2 cache. */
+  private static final int ROW_BLOCK = 128;
 
   private final Compute<A> compute;
+  private final int lanes;
   private final Tile<A> tile = new Tile<>();
   private final A edge;
   private final A zeros;
-  private A packed;
-  private int[] packedOffsets = {};
-  private int[] offsets = {};
+  private Routines.Tiles<A> tiles;
+  private int[] inOrder = {};
+  private int[] table = {};
   private Structure left = Structure.FULL;
   private Structure needed = Structure.FULL;
-  private int firstRow;
+
+  /** Where row 0 of the left operand and of the result lie. */
+  private int aAt;
+
+  private A c;
+  private int cAt;
+  private int cStep;
 
   /** Whether tiles add to the result, or start from zero. */
   private boolean adding;
 
   public Multiplier(Compute<A> compute) {
     this.compute = compute;
-    this.edge = compute.allocate(TILE_ROWS * 2 * compute.lanes());
-    this.zeros = compute.allocate(2 * compute.lanes());
-    this.packed = compute.allocate(0);
-  }
-
-  /** A table for the caller to fill with the left operand's offset at each k. */
-  public int[] offsets(int depth) {
-    if (offsets.length < depth) {
-      offsets = new int[depth];
-    }
-    return offsets;
+    this.lanes = compute.lanes();
+    this.edge = compute.allocate(ROW_BLOCK * 2 * lanes);
+    this.zeros = compute.allocate(2 * lanes);
+    this.tiles = compute.routines().tiles(0);
+    this.c = edge;
   }
 
   /**
-   * Sets up to {@link #ROW_BLOCK} rows of {@code c = a * b}; {@code a} has {@code rows} rows once
-   * transposed.
+   * A left operand whose rows lie a step apart. The caller fills the table with the offset of each
+   * k within a row.
    */
-  public void product(
-      A a,
-      boolean transposed,
-      Structure structure,
-      int rows,
-      int first,
-      int count,
-      Panels<A> b,
-      A c,
-      Structure wanted) {
-    left = structure;
-    needed = wanted;
-    firstRow = first;
-    adding = false;
+  public int[] left(A a, int rowStep, int depth) {
+    if (table.length < depth) {
+      table = new int[depth];
+    }
+    use(a, rowStep, table);
+    return table;
+  }
+
+  /**
+   * A left operand that is stored row by row, or transposed; {@code step} is the stored matrix's.
+   */
+  public Multiplier<A> left(A a, int step, int depth, boolean transposed) {
     if (transposed) {
-      int[] table = offsets(b.depth);
-      for (int k = 0; k < b.depth; k++) {
-        table[k] = k * rows;
+      int[] offsets = left(a, 1, depth);
+      for (int k = 0; k < depth; k++) {
+        offsets[k] = k * step;
       }
-      sweep(a, firstRow, table, 1, count, 0, b.depth, b, c, firstRow * b.columns);
-    } else if (b.depth == PACK && count % TILE_ROWS == 0) {
-      sweep(a, firstRow * PACK, IN_ORDER, PACK, count, 0, PACK, b, c, firstRow * b.columns);
     } else {
-      packLeft(a, count, b.depth);
-      sweep(packed, 0, packedOffsets, PACK, count, 0, b.depth, b, c, firstRow * b.columns);
+      if (inOrder.length < depth) {
+        inOrder = IntStream.range(0, depth).toArray();
+      }
+      use(a, step, inOrder);
     }
+    return this;
   }
 
   /**
-   * Sets c to {@code a * b}, or adds that to it, over a range of k, where a's entries lie at {@link
-   * #offsets} and its rows {@code gap} apart: 1 or {@link Compute#PACK}. Up to a tile's rows past
-   * the last are read.
+   * Says which entries of the left operand are not zero, and which of the result are needed; the
+   * others may be anything.
    */
-  public void gather(
-      A a, int aAt, int gap, int rows, int from, int to, Panels<A> b, A c, int cAt, boolean add) {
-    adding = add;
-    left = Structure.FULL;
-    needed = Structure.FULL;
-    sweep(a, aAt, offsets, gap, rows, from, to, b, c, cAt);
+  public Multiplier<A> triangles(Structure operand, Structure result) {
+    left = operand;
+    needed = result;
+    return this;
   }
 
-  private void packLeft(A a, int count, int depth) {
-    if (packedOffsets.length < depth) {
-      packedOffsets =
-          IntStream.range(0, depth).map(k -> k / PACK * PACK * ROW_BLOCK + k % PACK).toArray();
-      packed = compute.allocate((depth + PACK) * ROW_BLOCK);
-    }
-    for (int k = 0; k < depth; k += PACK) {
-      compute.copy(
-          a,
-          firstRow * depth + k,
-          depth,
-          packed,
-          k * ROW_BLOCK,
-          PACK,
-          count,
-          Math.min(PACK, depth - k));
-    }
+  /**
+   * Sets or adds to {@code rows} rows of c, summing over a range of k. Row 0 of the left operand
+   * starts at {@code at}.
+   */
+  public void multiply(
+      int at, int rows, int from, int to, Panels<A> b, A result, int resultAt, boolean add) {
+    multiply(at, rows, from, to, b, result, resultAt, b.columns, add);
+  }
+
+  /** The same into a wider matrix. */
+  public void multiply(
+      int at,
+      int rows,
+      int from,
+      int to,
+      Panels<A> b,
+      A result,
+      int resultAt,
+      int resultStep,
+      boolean add) {
+    aAt = at;
+    c = result;
+    cAt = resultAt;
+    cStep = resultStep;
+    sweep(0, rows, 0, b.count(), from, to, b, add);
+  }
+
+  /** Sets a range of the rows and panels of the whole product. */
+  public void block(int firstRow, int endRow, int firstPanel, int endPanel, Panels<A> b, A result) {
+    aAt = 0;
+    c = result;
+    cAt = 0;
+    cStep = b.columns;
+    sweep(firstRow, endRow, firstPanel, endPanel, 0, b.depth, b, false);
+  }
+
+  private void use(A a, int rowStep, int[] offsets) {
+    tile.a = a;
+    tile.aStep = rowStep;
+    tile.offsets = offsets;
+    tiles = compute.routines().tiles(rowStep);
+    triangles(Structure.FULL, Structure.FULL);
   }
 
   private void sweep(
-      A a, int aAt, int[] table, int gap, int rows, int from, int to, Panels<A> b, A c, int cAt) {
-    tile.a = a;
+      int firstRow,
+      int endRow,
+      int firstPanel,
+      int endPanel,
+      int from,
+      int to,
+      Panels<A> b,
+      boolean add) {
     tile.b = b.data;
-    tile.offsets = table;
-    int blocks = Math.max(1, (to - from + DEPTH_BLOCK - 1) / DEPTH_BLOCK);
-    for (int block = 0; block < blocks; block++, adding = true) {
-      int start = from + (int) ((long) (to - from) * block / blocks);
-      int end = from + (int) ((long) (to - from) * (block + 1) / blocks);
-      for (int j = 0; j < b.columns; j += tile.width) {
-        tile.width = b.width(j);
-        tile.bAt = b.start + j * b.depth;
-        panel(
-            aAt,
-            gap,
-            rows,
-            j,
-            b.structure == Structure.LOWER ? Math.max(start, j) : start,
-            b.structure == Structure.UPPER ? Math.min(end, j + tile.width) : end,
-            b.columns,
-            c,
-            cAt + j);
-      }
+    int most =
+        b.rowStep == 0
+            ? DEPTH_BLOCK
+            : Math.max(32, Math.min(DEPTH_BLOCK, Panels.SPAN_BYTES / compute.bytes() / b.rowStep));
+    int depth = to - from;
+    if (depth > most) {
+      int blocks = (depth + most - 1) / most;
+      depth = (depth + blocks - 1) / blocks;
+    }
+    for (int row = firstRow; row < endRow; row += ROW_BLOCK) {
+      int start = from;
+      adding = add;
+      do {
+        for (int panel = firstPanel; panel < endPanel; panel++) {
+          panel(
+              row, Math.min(endRow, row + ROW_BLOCK), b, panel, start, Math.min(to, start + depth));
+        }
+        adding = true;
+        start += depth;
+      } while (start < to);
     }
   }
 
-  private void panel(
-      int aAt, int gap, int rows, int j, int from, int to, int columns, A c, int cAt) {
-    int width = Math.min(tile.width, columns - j);
-    for (int i = 0; i < rows; i += tile.rows) {
-      int rest = rows - i;
-      // Adjacent rows finish in fours where that leaves no waste: 16 = 4 * 4 and 32 = 4 * 5 + 3 *
-      // 4.
-      boolean four =
-          gap == 1 && (tile.width == compute.lanes() || rest < 4 || (rest < 20 && rest % 4 == 0));
-      tile.rows = four ? 4 : TILE_ROWS;
-      int row = firstRow + i;
+  private void panel(int firstRow, int endRow, Panels<A> b, int panel, int start, int end) {
+    int j = b.column(panel);
+    int width = b.width(panel);
+    int vectors = width == lanes ? 1 : 2;
+    int tallest = Routines.Tiles.height(vectors);
+    int from = b.structure == Structure.LOWER ? Math.max(start, j) : start;
+    int to = b.structure == Structure.UPPER ? Math.min(end, j + width) : end;
+    tile.columns = Math.min(width, b.columns - j);
+    tile.bAt = b.at(panel);
+    tile.bStep = b.rowStep == 0 ? width : b.rowStep;
+    for (int row = firstRow; row < endRow; row += tile.rows) {
+      int height = Math.min(tallest, Integer.highestOneBit(endRow - row));
+      tile.rows =
+          left == Structure.FULL && needed == Structure.FULL ? (endRow - row) & -height : height;
       tile.from = left == Structure.UPPER ? Math.max(from, row) : from;
-      tile.to = left == Structure.LOWER ? Math.min(to, row + tile.rows) : to;
-      if ((needed == Structure.LOWER && j >= row + tile.rows)
-          || (needed == Structure.UPPER && row >= j + width)) {
-        tile.to = 0;
-      }
-      if (adding && tile.from >= tile.to) {
-        continue;
-      }
-      tile.aAt = aAt + i * gap;
-      if (rest >= tile.rows && width == tile.width) {
-        run(gap, c, cAt + i * columns, columns);
+      tile.to = left == Structure.LOWER ? Math.min(to, row + height) : to;
+      tile.aAt = aAt + row * tile.aStep;
+      int at = cAt + row * cStep + j;
+      boolean unneeded =
+          (needed == Structure.LOWER && j >= row + height)
+              || (needed == Structure.UPPER && row >= j + width);
+      if (unneeded || tile.from >= tile.to) {
+        compute.copy(zeros, 0, 0, c, at, cStep, adding ? 0 : tile.rows, tile.columns);
+      } else if (tile.columns == width) {
+        run(tiles.get(height, vectors), c, at, cStep);
       } else {
-        int count = Math.min(rest, tile.rows);
-        compute.copy(c, cAt + i * columns, columns, edge, 0, tile.width, adding ? count : 0, width);
-        run(gap, edge, 0, tile.width);
-        compute.copy(edge, 0, tile.width, c, cAt + i * columns, columns, count, width);
+        compute.copy(c, at, cStep, edge, 0, width, adding ? tile.rows : 0, tile.columns);
+        run(tiles.get(height, vectors), edge, 0, width);
+        compute.copy(edge, 0, width, c, at, cStep, tile.rows, tile.columns);
       }
     }
   }
 
-  private void run(int gap, A c, int at, int step) {
-    tile.start = adding ? c : zeros;
+  private void run(Consumer<Tile<A>> routine, A result, int at, int step) {
+    tile.start = adding ? result : zeros;
     tile.startAt = adding ? at : 0;
     tile.startStep = adding ? step : 0;
-    tile.c = c;
+    tile.c = result;
     tile.cAt = at;
     tile.cStep = step;
-    if (gap == 1) {
-      compute.multiplyAdjacent(tile);
-    } else {
-      compute.multiplyPacked(tile);
-    }
+    routine.accept(tile);
   }
 }

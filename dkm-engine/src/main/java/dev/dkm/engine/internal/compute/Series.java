@@ -4,9 +4,6 @@ import java.util.stream.IntStream;
 
 /** Polynomial coefficients, lowest power first. */
 final class Series {
-  /** {@code 2 atanh(s) / s} in powers of s squared. */
-  static final double[] ATANH =
-      IntStream.rangeClosed(0, 14).mapToDouble(k -> 2.0 / (2 * k + 1)).toArray();
 
   /**
    * {@code arccos(x) / sqrt(1 - x)} in powers of {@code x - 1/2}, interpolated at the Chebyshev
@@ -49,4 +46,17 @@ final class Series {
   };
 
   private Series() {}
+
+  static double[] exp(int degree) {
+    double[] terms = new double[degree + 1];
+    for (long power = 0, factorial = 1; power <= degree; factorial *= ++power) {
+      terms[(int) power] = 1.0 / factorial;
+    }
+    return terms;
+  }
+
+  /** {@code 2 atanh(s) / s} in powers of s squared. */
+  static double[] atanh(int degree) {
+    return IntStream.rangeClosed(0, degree).mapToDouble(k -> 2.0 / (2 * k + 1)).toArray();
+  }
 }

@@ -1,23 +1,27 @@
 package dev.dkm.engine.internal.compute;
 
 /**
- * The arguments of one register tile: {@code c[i, j] = start[i, j] + sum over k of a[aAt +
- * offsets[k] + i * gap] b[bAt + k * width + j]}, in increasing k. It is reused, so that streaming
+ * The arguments of one panel of a product: {@code c[i, j] = start[i, j] + sum over k of a[aAt + i *
+ * aStep + offsets[k]] b[bAt + k * bStep + j]}, in increasing k. It is reused, so that streaming
  * allocates nothing.
  */
 @SuppressWarnings("NullAway.Init") // Set before each use.
-public final class Tile<A> {
+final class Tile<A> {
   A a;
   int aAt;
+  int aStep;
   int[] offsets;
+
+  /** The range of k, which is not empty. */
   int from;
+
   int to;
   A b;
   int bAt;
+  int bStep;
 
   /**
-   * Zeros, or c again. Fields of its own also keep the JIT from holding c's addresses through the
-   * loop.
+   * Zeros, or c again. A branch in its place would have the JIT discard its code when first taken.
    */
   A start;
 
@@ -26,8 +30,10 @@ public final class Tile<A> {
   A c;
   int cAt;
   int cStep;
+
+  /** A multiple of the routine's height. */
   int rows;
 
-  /** One or two vectors. */
-  int width;
+  /** Those that are wanted. The rest of the last vector may be written too. */
+  int columns;
 }

@@ -2,67 +2,218 @@ package dev.dkm.engine.internal.compute;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.dkm.api.internal.Bounds;
+import dev.dkm.api.internal.Node;
 import dev.dkm.api.internal.Op;
 import dev.dkm.api.internal.Structure;
 import dev.dkm.api.math.Matrix;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
+import dev.dkm.api.math.Shape;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * The vector code against the plain loops, at sizes around the vector widths and register tiles.
- */
+/** Generated code against its plain twin, bit for bit, and both against the definitions. */
 class ComputeTest {
   private static final int[] SIZES = {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 64, 66, 131, 300};
+  private static final double[] SPECIAL = {
+    Double.NaN,
+    Double.POSITIVE_INFINITY,
+    Double.NEGATIVE_INFINITY,
+    0,
+    1,
+    -1,
+    1000,
+    -1000,
+    Double.MIN_VALUE,
+    Double.MAX_VALUE,
+    Float.MIN_VALUE,
+    Float.MAX_VALUE,
+    1e-30
+  };
+  private static final Bounds BOUNDS = new Bounds(0.25, 0.75);
 
-  @Test
-  void theVectorCodeIsInUse() {
-    assertThat(Computes.float64()).isInstanceOf(DoubleSimd.class);
+  static List<Compute<?>> computes() {
+    return List.of(Computes.float64(), Computes.float32());
   }
 
-  @Test
-  void entrywiseOperationsAgree() {
-    entrywise(new DoubleSimd(), new DoublePlain(), 2e-15);
-    entrywise(new FloatSimd(), new FloatPlain(), 1e-6);
-  }
-
-  @Test
-  void functionsKeepTheirSpecialValues() {
-    double[] x = {
-      Double.NaN,
-      Double.POSITIVE_INFINITY,
-      Double.NEGATIVE_INFINITY,
-      0,
-      1,
-      -1,
-      1000,
-      -1000,
-      Double.MIN_VALUE,
-      Double.MAX_VALUE,
-      1e-30
-    };
-    for (Op op : List.of(Op.EXP, Op.LOG, Op.ACOS, Op.SQRT)) {
-      Compute<double[]> compute = new DoubleSimd();
-      double[] out = compute.allocate(x.length);
-      compute.unary(op, Arrays.copyOf(x, out.length), 0, out, 0, x.length, compute.allocate(64));
+  @ParameterizedTest
+  @MethodSource("computes")
+  <A> void eachOperationHasTheSameBitsBothWaysAndTheRightValue(Compute<A> compute) {
+    double[] x =
+        DoubleStream.concat(
+                DoubleStream.of(SPECIAL),
+                DoubleStream.concat(
+                    new Random(1).doubles(500, -1, 1), new Random(2).doubles(500, -70, 70)))
+            .toArray();
+    A a = array(compute, x);
+    A b = array(compute, new Random(3).doubles(x.length, -1, 1).toArray());
+    for (Op op : Op.values()) {
+      if (!op.isEntrywise() || op == Op.LOG_GAMMA || op == Op.DIGAMMA) {
+        continue;
+      }
+      FormulaBuilder f = new FormulaBuilder();
+      Node node = Node.with(op, Shape.SCALAR, BOUNDS).node();
+      f.write(
+          Code.STORE,
+          new Functions(f, compute.bytes())
+              .apply(node, f.read(Code.LOAD, 1, 0), f.read(Code.LOAD, 2, 0)),
+          0,
+          0);
+      double[] out =
+          bothWays(
+              compute,
+              f.build(false),
+              x.length,
+              o -> o.array(1, a).array(2, b).cursor(0, 0, 0).size(1, x.length));
       for (int i = 0; i < x.length; i++) {
-        double expected = Scalars.apply(op, x[i], 0);
+        double first = compute.get(a, i);
+        double second = compute.get(b, i);
+        double exact =
+            op == Op.CLAMP
+                ? Scalars.clamp(first, BOUNDS)
+                : op == Op.GATE
+                    ? (first > 0.25 && first < 0.75 ? second : 0)
+                    : Scalars.apply(op, first, second);
+        double expected = compute.bytes() == Float.BYTES ? (float) exact : exact;
+        double ulp = compute.bytes() == Float.BYTES ? Math.ulp((float) exact) : Math.ulp(exact);
         assertThat(out[i])
-            .as("%s(%s)", op, x[i])
-            .isCloseTo(expected, within(Double.isFinite(expected) ? 4 * Math.ulp(expected) : 0));
+            .as("%s(%s)", op, first)
+            .isCloseTo(expected, within(Double.isFinite(expected) ? 4 * ulp : 0));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("computes")
+  <A> void sumsHaveTheSameBitsBothWaysAndTheRightValue(Compute<A> compute) {
+    int lanes = compute.lanes();
+    int rows = 21;
+    for (int columns : SIZES) {
+      A a = array(compute, new Random(columns).doubles(rows * columns + lanes, 0, 1).toArray());
+      Function<Code, Formula> sum =
+          code -> {
+            FormulaBuilder f = new FormulaBuilder();
+            f.write(
+                code,
+                f.apply(
+                    Code.FMA,
+                    f.read(Code.LOAD, 1, 1),
+                    f.read(Code.COLUMN, 1, 2),
+                    f.read(Code.SCALAR, 1, 3)),
+                0,
+                0);
+            return f.build(columns % lanes != 0);
+          };
+      Consumer<Operands<A>> inputs =
+          o -> o.place(1, a, 0, columns).cursor(2, 1, 1).cursor(3, 2, 0).size(rows, columns);
+      Matrix terms =
+          Matrix.of(
+              rows,
+              columns,
+              (i, j) ->
+                  compute.get(a, i * columns + j) * compute.get(a, 1 + i) + compute.get(a, 2));
+
+      A partial =
+          array(
+              compute,
+              bothWays(
+                  compute,
+                  sum.apply(Code.ROW_SUM),
+                  rows * lanes,
+                  inputs.andThen(o -> o.cursor(0, 0, lanes))));
+      A twin = array(compute, values(compute, partial, rows * lanes));
+      compute.sumLanes(new Operands<>(compute).place(0, twin, 0, 0).size(rows, 1));
+      LaneSums.candidate(compute)
+          .code()
+          .accept(new Operands<>(compute).place(0, partial, 0, 0).size(rows, 1));
+      assertThat(values(compute, partial, rows)).containsExactly(values(compute, twin, rows));
+      assertThat(compute.get(twin, rows - 1))
+          .isCloseTo(
+              IntStream.range(0, columns).mapToDouble(j -> terms.get(rows - 1, j)).sum(),
+              withinPercentage(1e-4));
+
+      if (columns % lanes == 0) {
+        double[] running =
+            bothWays(
+                compute,
+                sum.apply(Code.COLUMN_SUM),
+                Formula.RUNNING_ROWS * columns,
+                inputs.andThen(o -> o.cursor(0, 0, columns)));
+        assertThat(DoubleStream.of(running).sum())
+            .isCloseTo(DoubleStream.of(terms.toArray()).sum(), withinPercentage(1e-4));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("computes")
+  <A> void tilesHaveTheSameBitsBothWays(Compute<A> compute) {
+    A data = array(compute, new Random(0).doubles(4000, -1, 1).toArray());
+    for (int vectors = 1; vectors <= 2; vectors++) {
+      for (int height = 1; height <= Routines.Tiles.height(vectors); height *= 2) {
+        Tile<A> t = new Tile<>();
+        t.a = data;
+        t.b = data;
+        t.start = data;
+        t.aAt = 5;
+        t.aStep = 37;
+        t.offsets = new Random(1).ints(20, 0, 100).toArray();
+        t.from = 2;
+        t.to = 19;
+        t.bAt = 11;
+        t.bStep = 41;
+        t.startAt = 3;
+        t.startStep = 43;
+        t.rows = 3 * height;
+        t.columns = vectors * compute.lanes();
+        t.cStep = t.columns;
+        List<double[]> results = new ArrayList<>();
+        for (Consumer<Tile<A>> routine :
+            List.<Consumer<Tile<A>>>of(
+                compute::multiply,
+                TileCode.candidate(compute, height, vectors, 0).code(),
+                TileCode.candidate(compute, height, vectors, t.aStep).code())) {
+          t.c = compute.allocate(t.rows * t.columns);
+          routine.accept(t);
+          results.add(values(compute, t.c, t.rows * t.columns));
+        }
+        assertThat(results)
+            .allSatisfy(result -> assertThat(result).containsExactly(results.get(0)));
       }
     }
   }
 
   @Test
-  void productsAgreeWithTheDefinition() {
+  void aHotRoutineMovesToItsGeneratedCode() throws InterruptedException {
+    AtomicInteger last = new AtomicInteger();
+    Tiered<AtomicInteger> routine =
+        new Tiered<>(
+            tier -> tier.set(1),
+            tier -> 10,
+            25,
+            () -> new Tiered.Candidate<>(tier -> tier.set(2), new AtomicInteger()));
+    routine.accept(last);
+    assertThat(last).hasValue(1);
+    for (int call = 0; call < 6000 && last.get() == 1; call++) {
+      routine.accept(last);
+      Thread.sleep(10);
+    }
+    assertThat(last).hasValue(2);
+  }
+
+  @ParameterizedTest
+  @MethodSource("computes")
+  <A> void productsAgreeWithTheDefinition(Compute<A> compute) {
     Random random = new Random(1);
     for (int trial = 0; trial < 150; trial++) {
       int[] size = random.ints(3, 0, SIZES.length).map(i -> SIZES[i]).toArray();
@@ -77,51 +228,45 @@ class ComputeTest {
       int depth = size[1];
       Matrix a = triangular(left == Structure.FULL ? size[0] : depth, depth, left, random);
       Matrix b = triangular(depth, right == Structure.FULL ? size[2] : depth, right, random);
-      for (Compute<?> compute :
-          List.of(new DoubleSimd(), new DoublePlain(), new FloatSimd(), new FloatPlain())) {
-        product(compute, a, left, b, right, trial % 2 == 0);
-      }
+      boolean transposed = trial % 2 == 0;
+      Matrix stored = transposed ? Matrix.of(a.columns(), a.rows(), (i, j) -> a.get(j, i)) : a;
+      A c = compute.allocate(a.rows() * b.columns());
+      compute.fill(c, 0, a.rows() * b.columns(), Double.NaN);
+      new Multiplier<>(compute)
+          .left(array(compute, stored.toArray()), stored.columns(), depth, transposed)
+          .triangles(left, Structure.FULL)
+          .multiply(
+              0,
+              a.rows(),
+              0,
+              depth,
+              new Panels<>(compute).take(array(compute, b.toArray()), 0, depth, b.columns(), right),
+              c,
+              0,
+              false);
+      // Small whole numbers make every product exact, in either precision.
+      assertThat(
+              Matrix.of(a.rows(), b.columns(), (i, j) -> compute.get(c, i * b.columns() + j) + 0.0))
+          .isEqualTo(
+              Matrix.of(
+                  a.rows(),
+                  b.columns(),
+                  (i, j) ->
+                      IntStream.range(0, depth).map(k -> (int) (a.get(i, k) * b.get(k, j))).sum()));
     }
   }
 
-  private static <A> void product(
-      Compute<A> compute, Matrix a, Structure left, Matrix b, Structure right, boolean transposed) {
-    A stored =
-        array(
-            compute,
-            (transposed ? Matrix.of(a.columns(), a.rows(), (i, j) -> a.get(j, i)) : a).toArray());
-    Panels<A> panels =
-        new Panels<>(compute).take(array(compute, b.toArray()), 0, b.rows(), b.columns(), right);
-    A c = compute.allocate(a.rows() * b.columns());
-    compute.fill(c, 0, a.rows() * b.columns(), Double.NaN);
-    for (int first = 0; first < a.rows(); first += Multiplier.ROW_BLOCK) {
-      new Multiplier<>(compute)
-          .product(
-              stored,
-              transposed,
-              left,
-              a.rows(),
-              first,
-              Math.min(Multiplier.ROW_BLOCK, a.rows() - first),
-              panels,
-              c,
-              Structure.FULL);
-    }
-    // Small whole numbers make every product exact, in either precision.
-    Matrix expected =
-        Matrix.of(
-            a.rows(),
-            b.columns(),
-            (i, j) -> {
-              double sum = 0;
-              for (int k = 0; k < a.columns(); k++) {
-                sum += a.get(i, k) * b.get(k, j);
-              }
-              return sum;
-            });
-    assertThat(
-            Matrix.of(a.rows(), b.columns(), (i, j) -> compute.get(c, i * b.columns() + j) + 0.0))
-        .isEqualTo(expected);
+  /** The first entries that a formula writes to array 0. */
+  private static <A> double[] bothWays(
+      Compute<A> compute, Formula formula, int length, Consumer<Operands<A>> inputs) {
+    A plain = compute.allocate(length);
+    A vector = compute.allocate(length);
+    Operands<A> operands = new Operands<>(compute);
+    inputs.accept(operands);
+    compute.interpreter(formula).run(operands.array(0, plain), 0);
+    LoopCode.candidate(compute, formula).code().accept(operands.array(0, vector));
+    assertThat(values(compute, vector, length)).isEqualTo(values(compute, plain, length));
+    return values(compute, plain, length);
   }
 
   private static Matrix triangular(int rows, int columns, Structure part, Random random) {
@@ -134,64 +279,8 @@ class ComputeTest {
                 : random.nextInt(-4, 5));
   }
 
-  private static <A> void entrywise(Compute<A> vector, Compute<A> plain, double tolerance) {
-    Bounds bounds = new Bounds(0.2, 0.7);
-    for (int n : SIZES) {
-      A a = array(plain, new Random(n).doubles(3 * n + 3, 0.001, 1).toArray());
-      A signed = array(plain, new Random(n).doubles(3 * n + 3, -1, 1).toArray());
-      A scratch = plain.allocate(2 * n + 64);
-      Map<String, BiConsumer<Compute<A>, A>> operations = new LinkedHashMap<>();
-      Stream.of(Op.SQRT, Op.LOG)
-          .forEach(
-              op -> operations.put(op.name(), (c, out) -> c.unary(op, a, 1, out, 0, n, scratch)));
-      Stream.of(Op.EXP, Op.ACOS, Op.BROADCAST)
-          .forEach(
-              op ->
-                  operations.put(
-                      op.name(), (c, out) -> c.unary(op, signed, 1, out, 0, n, scratch)));
-      Stream.of(Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.MAX, Op.GREATER)
-          .forEach(
-              op ->
-                  operations.put(op.name(), (c, out) -> c.binary(op, signed, 1, a, 2, out, 0, n)));
-      operations.put("clamp", (c, out) -> c.clamp(a, 1, bounds, out, 0, n));
-      operations.put("gate", (c, out) -> c.gate(a, 1, signed, 2, bounds, out, 0, n));
-      operations.put("multiplyAdd", (c, out) -> c.multiplyAdd(a, 0, a, 1, signed, 2, out, 0, n));
-      operations.put("affine", (c, out) -> c.affine(a, 1, 2, 3, out, 0, n));
-      operations.put("accumulate", (c, out) -> c.accumulate(a, 1, 2, out, 0, n));
-      operations.put(
-          "combine",
-          (c, out) ->
-              c.combine(
-                  a, new int[] {0, 1, 2, 3, n}, new double[] {1, 0.5, 0, 0.25, 1}, out, 0, n));
-      operations.put(
-          "claim",
-          (c, out) -> {
-            A max = plain.allocate(n);
-            A rest = plain.allocate(n);
-            plain.binary(Op.MAX, a, 0, signed, 0, max, 0, n);
-            plain.affine(signed, 1, 1, 0, rest, 0, n);
-            c.claim(a, out, 0, max, 0, rest, n);
-            c.accumulate(rest, 0, 2, out, 0, n);
-          });
-      operations.put("expand", (c, out) -> c.expand(a, 1, out, 0, 3, n));
-      operations.put("scaleRows", (c, out) -> c.scaleRows(a, 1, signed, 1, out, 0, 3, n));
-      operations.put("rowSums", (c, out) -> c.rowSums(a, 1, out, 0, 3, n, scratch));
-      operations.forEach(
-          (name, operation) -> {
-            A fast = plain.allocate(3 * n);
-            A slow = plain.allocate(3 * n);
-            operation.accept(vector, fast);
-            operation.accept(plain, slow);
-            for (int i = 0;
-                i < (name.equals("rowSums") ? 3 : name.matches("expand|scaleRows") ? 3 * n : n);
-                i++) {
-              assertThat(plain.get(fast, i))
-                  .as("%s at size %d", name, n)
-                  .isCloseTo(
-                      plain.get(slow, i), within(tolerance * (1 + Math.abs(plain.get(slow, i)))));
-            }
-          });
-    }
+  private static <A> double[] values(Compute<A> compute, A array, int length) {
+    return IntStream.range(0, length).mapToDouble(i -> compute.get(array, i)).toArray();
   }
 
   private static <A> A array(Compute<A> compute, double[] values) {

@@ -1,0 +1,133 @@
+package dev.dkm.engine.internal.compute;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The process's loops and tiles of one precision. Each is made once, and any thread may call it.
+ */
+public final class Routines<A> {
+  /** Operations on elements that take a plain routine about as long as compiling takes. */
+  private static final long LOOP_PATIENCE = 15_000_000;
+
+  private static final long TILE_PATIENCE = 20_000_000;
+
+  /** The same for a general tile, beside one that knows the step between its rows. */
+  private static final long STEP_PATIENCE = 4_000_000_000L;
+
+  /** What a call costs the interpreter for each term and row, in elements. */
+  private static final int ROW_COST = 8;
+
+  private static final int LONGEST_KNOWN_STEP = 4096;
+
+  private final Compute<A> compute;
+  private final Map<List<?>, Consumer<Operands<A>>> loops = new ConcurrentHashMap<>();
+  private final AtomicReferenceArray<Tiles<A>> tiles =
+      new AtomicReferenceArray<>(LONGEST_KNOWN_STEP + 1);
+  private volatile @Nullable Consumer<Operands<A>> laneSums;
+
+  /** Register tiles by their vectors and height, which is a power of two. */
+  record Tiles<A>(List<Tiered<Tile<A>>> all) {
+    /**
+     * The tallest. It leaves registers for the operands: AVX-512 has 32, and the others may have
+     * only 16.
+     */
+    static int height(int vectors) {
+      return Processor.VECTOR_BYTES == 64 ? 8 : 8 / vectors;
+    }
+
+    Tiered<Tile<A>> get(int height, int vectors) {
+      return all.get(2 * Integer.numberOfTrailingZeros(height) + vectors - 1);
+    }
+  }
+
+  Routines(Compute<A> compute) {
+    this.compute = compute;
+  }
+
+  /**
+   * A loop that may write past the end of each row, as far as the end of a vector. Later rows
+   * overwrite that.
+   */
+  public Consumer<Operands<A>> loop(Formula formula) {
+    return loops.computeIfAbsent(
+        List.of(formula.terms(), formula.ragged()),
+        key -> {
+          Interpreter<A> interpreter = compute.interpreter(formula);
+          boolean vector = formula.terms().stream().allMatch(term -> term.code().hasVectorCode());
+          return new Tiered<>(
+              operands -> interpreter.run(operands, 0),
+              operands ->
+                  (long) formula.terms().size() * operands.rows * (operands.columns + ROW_COST),
+              vector ? LOOP_PATIENCE : 0,
+              () -> LoopCode.candidate(compute, formula));
+        });
+  }
+
+  /** A loop without sums that writes nothing past the end of a row. */
+  public Consumer<Operands<A>> exactLoop(Formula formula) {
+    Consumer<Operands<A>> loop = loop(formula);
+    Interpreter<A> interpreter = compute.interpreter(formula);
+    return operands -> {
+      int columns = operands.columns;
+      int whole = columns & -operands.lanes;
+      if (whole > 0) {
+        loop.accept(operands.size(operands.rows, whole));
+      }
+      if (whole < columns) {
+        interpreter.run(operands.size(operands.rows, columns), whole);
+      }
+    };
+  }
+
+  /**
+   * Replaces the first {@code rows} elements at place 0 by the sums of the {@code rows} vectors
+   * there.
+   */
+  public Consumer<Operands<A>> laneSums() {
+    Consumer<Operands<A>> sums = laneSums;
+    if (sums == null) {
+      sums =
+          new Tiered<>(
+              compute::sumLanes,
+              operands -> 4L * operands.rows * operands.lanes,
+              LOOP_PATIENCE,
+              () -> LaneSums.candidate(compute));
+      laneSums = sums;
+    }
+    return sums;
+  }
+
+  /** Starts on the tiles that any training needs. */
+  public void warmUp() {
+    tiles(0).get(Tiles.height(2), 2).start();
+    tiles(0).get(Tiles.height(1), 1).start();
+  }
+
+  /** The tiles for a left operand whose rows lie a step apart; a step of 0 gives those for any. */
+  Tiles<A> tiles(int step) {
+    int known = step <= LONGEST_KNOWN_STEP ? step : 0;
+    if (tiles.get(known) == null) {
+      List<Tiered<Tile<A>>> all = new ArrayList<>();
+      for (int height = 1; height <= Tiles.height(1); height *= 2) {
+        all.add(tile(height, 1, known));
+        all.add(tile(height, 2, known));
+      }
+      tiles.compareAndSet(known, null, new Tiles<>(all));
+    }
+    return tiles.get(known);
+  }
+
+  private Tiered<Tile<A>> tile(int height, int vectors, int step) {
+    return new Tiered<>(
+        step == 0 ? compute::multiply : tiles(0).get(height, vectors),
+        tile -> (long) tile.rows * (tile.to - tile.from) * Math.max(4, tile.columns),
+        step == 0 ? TILE_PATIENCE : STEP_PATIENCE,
+        () -> TileCode.candidate(compute, height, vectors, step));
+  }
+}
