@@ -48,7 +48,7 @@ final class Growth implements Callable<Integer> {
                 friedman(IntStream.of(sizes).max().orElseThrow(), 1), friedman(20_000, 0))
             : Uci.Split.of(
                 dkm,
-                uci.toAbsolutePath().getParent(),
+                uci.toAbsolutePath().resolveSibling("."),
                 uci.getFileName().toString().replace(".csv", ""),
                 0);
     List<Integer> order =

@@ -124,8 +124,9 @@ final class Workload {
         times,
         i -> {
           long before = System.nanoTime() - bench.parallelNanos();
-          var unused = step.getAsDouble();
-          return (System.nanoTime() - bench.parallelNanos() - before) / 1e9;
+          double loss = step.getAsDouble();
+          long spent = System.nanoTime() - bench.parallelNanos() - before;
+          return Double.isFinite(loss) ? spent / 1e9 : Double.NaN;
         });
     return Arrays.stream(times).skip(39).sorted().skip(10).findFirst().orElseThrow();
   }

@@ -51,7 +51,7 @@ public final class Main {
   public static void main(String[] arguments) {
     System.setProperty("java.awt.headless", "true");
     // Jackson takes a while to load, and another core is idle.
-    Thread loading = new Thread(() -> Json.builder().build().createObjectNode().toString());
+    Thread loading = new Thread(() -> Json.builder().build().writer());
     loading.setDaemon(true);
     loading.start();
     // System.out would hide a full disk or a closed pipe.

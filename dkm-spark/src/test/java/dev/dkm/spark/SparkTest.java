@@ -18,6 +18,7 @@ import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.conv.ConvPlugin;
 import dev.dkm.core.Dkm;
 import dev.dkm.core.distributed.Cluster;
 import dev.dkm.core.distributed.DistributedFit;
@@ -124,7 +125,7 @@ class SparkTest {
             .with(Option.TASK, task)
             .with(
                 images
-                    ? Options.DEFAULTS.with(Option.CROP, 1)
+                    ? Options.DEFAULTS.with(Option.CROP, 1).with(ConvPlugin.WIDTHS, List.of(8, 12))
                     : Options.DEFAULTS.with(Option.INDUCING, 12));
 
     try (ShuffledRows rows =

@@ -10,17 +10,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts the loosely typed values of options and settings. A wrong one is an input error. */
 public final class Values {
-  private static final int MAX_SPEC_LENGTH = 1000;
-  private static final Pattern CALL = Pattern.compile("([a-z0-9-]+)(?:\\((.*)\\))?");
-
   private Values() {}
 
   public static String text(Object value) {
@@ -108,12 +101,7 @@ public final class Values {
       }
       return new Spec(text(id), settings);
     }
-    String text = text(value).replace(" ", "");
-    if (text.length() > MAX_SPEC_LENGTH) {
-      throw new InputException(
-          "It has over %d characters; write it in a config file.", MAX_SPEC_LENGTH);
-    }
-    return join("sum", text, "\\+", term -> join("product", term, "\\*", Values::call));
+    return SpecText.parse(text(value));
   }
 
   private static Object setting(Object value) {
@@ -121,27 +109,6 @@ public final class Values {
       return list.stream().map(Values::spec).toList();
     }
     return value instanceof Map || value == null ? spec(value) : value;
-  }
-
-  private static Spec join(String id, String text, String separator, Function<String, Spec> part) {
-    List<Spec> parts = Stream.of(text.split(separator, -1)).map(part).toList();
-    return parts.size() == 1 ? parts.get(0) : Spec.of(id).with("of", parts);
-  }
-
-  private static Spec call(String text) {
-    Matcher call = CALL.matcher(text);
-    if (!call.matches()) {
-      throw wrong(text, "an id such as rbf or polynomial(degree=3)");
-    }
-    Spec spec = Spec.of(call.group(1));
-    for (String setting : call.group(2) == null ? new String[0] : call.group(2).split(",", -1)) {
-      String[] pair = setting.split("=", -1);
-      if (pair.length != 2) {
-        throw wrong(setting, "a setting such as degree=3");
-      }
-      spec = spec.with(pair[0], pair[1]);
-    }
-    return spec;
   }
 
   private static double parse(Object value) {
@@ -156,7 +123,7 @@ public final class Values {
     return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
   }
 
-  private static InputException wrong(@Nullable Object value, String wanted) {
+  static InputException wrong(@Nullable Object value, String wanted) {
     return new InputException("'%s' is not valid; give %s.", String.valueOf(value), wanted);
   }
 }

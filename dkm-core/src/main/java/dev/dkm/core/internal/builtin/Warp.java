@@ -125,39 +125,24 @@ final class Warp {
   }
 
   /**
-   * The warp, mixed with each number's own scale. Past the outer knots that scale keeps a learned
-   * part of its slope, for as far again as they lie apart: physical laws extrapolate, but a long
+   * The warp, mixed with each number's own scale. That too is flat past the outer knots, or a long
    * tail's few rows would tip a whole prediction.
    */
   Expr mixed(Expr x) {
-    Expr inside = within(x, 0);
     Expr linear =
-        within(x, 1)
-            .minus(inside)
-            .times(share("tail", Double.parseDouble(System.getProperty("tail", "-1"))))
-            .plus(inside)
+        x.max(perFeature(Feature::first))
+            .negate()
+            .max(perFeature(Feature::last).negate())
+            .negate()
             .minus(perFeature(Feature::centre));
-    Expr share = share("straight", 0);
+    Expr share =
+        logScales("straightColumns")
+            .plus(scope.real("straight", 0))
+            .negate()
+            .exp()
+            .plus(1)
+            .reciprocal();
     return linear.times(share).plus(summed(x).times(share.negate().plus(1)));
-  }
-
-  /** Each feature, cut off some of its spans beyond the outer knots. */
-  private Expr within(Expr x, double spans) {
-    Expr floor = perFeature(feature -> feature.first - spans * (feature.last - feature.first));
-    Expr ceiling = perFeature(feature -> feature.last + spans * (feature.last - feature.first));
-    return x.max(floor).negate().max(ceiling.negate()).negate();
-  }
-
-  /**
-   * A number between 0 and 1 for each feature, around a common one that starts at some log-odds.
-   */
-  private Expr share(String name, double start) {
-    return logScales(name + "Columns")
-        .plus(scope.real(name, start))
-        .negate()
-        .exp()
-        .plus(1)
-        .reciprocal();
   }
 
   /**

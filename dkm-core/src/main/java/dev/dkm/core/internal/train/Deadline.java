@@ -81,7 +81,7 @@ final class Deadline {
         Math.max(
             1,
             Math.min(
-                planned - seconds.size(),
+                (double) planned - seconds.size(),
                 (AIM * limit - CLOSING_SECONDS - elapsed()) / step - closingSteps));
   }
 

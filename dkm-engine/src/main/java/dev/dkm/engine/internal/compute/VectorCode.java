@@ -23,6 +23,7 @@ import static org.objectweb.asm.Opcodes.V1_5;
 
 import java.lang.invoke.MethodHandles;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import jdk.incubator.vector.DoubleVector;
@@ -56,7 +57,8 @@ final class VectorCode {
             DoubleVector.SPECIES_PREFERRED,
             IntVector.SPECIES_PREFERRED,
             LongVector.SPECIES_PREFERRED)) {
-      var unused = List.of(species.zero(), species.maskAll(true));
+      Objects.requireNonNull(species.zero());
+      Objects.requireNonNull(species.maskAll(true));
     }
   }
 

@@ -44,6 +44,7 @@ final class WarmUp<T> implements Runnable {
         });
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // After a failure the twin stays, which is right.
   @Override
   public void run() {
     do {
@@ -61,7 +62,7 @@ final class WarmUp<T> implements Runnable {
       candidate = generator.get();
     }
     if (polls < TRIES * POLLS_PER_TRY) {
-      var unused = THREAD.schedule(this, POLL_MILLIS, TimeUnit.MILLISECONDS);
+      THREAD.schedule(this, POLL_MILLIS, TimeUnit.MILLISECONDS);
     }
   }
 
