@@ -12,6 +12,9 @@ import dev.dkm.api.spi.Spec;
  * The inducing-point DKM or GP on learned warps of the columns, sized to be one part of a blend.
  */
 record WarpedRecipe(SparseRecipe plain) implements Recipe {
+  /** The rows that full-batch training may visit in all. */
+  private static final int SMALL_VISITS = 160_000;
+
   @Override
   public String model() {
     return plain.model();
@@ -48,7 +51,9 @@ record WarpedRecipe(SparseRecipe plain) implements Recipe {
     }
     Options size =
         rows <= SparseRecipe.SMALL
-            ? Options.DEFAULTS.with(Option.INDUCING, 32).with(Option.STEPS, 150)
+            ? Options.DEFAULTS
+                .with(Option.INDUCING, 32)
+                .with(Option.STEPS, Math.min(150, SMALL_VISITS / rows))
             : Options.DEFAULTS
                 .with(Option.LAYERS, 3)
                 .with(Option.BATCH, 256)

@@ -209,7 +209,14 @@ final class Warp {
     }
     double summed =
         variance(
-            spread, value -> rises.stream().mapToDouble(rise -> rise.applyAsDouble(value)).sum());
+            spread,
+            value -> {
+              double sum = 0;
+              for (DoubleUnaryOperator rise : rises) {
+                sum += rise.applyAsDouble(value);
+              }
+              return sum;
+            });
     double apart = rises.stream().mapToDouble(rise -> variance(spread, rise)).sum();
     features.add(
         new Feature(

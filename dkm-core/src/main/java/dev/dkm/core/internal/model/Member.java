@@ -117,7 +117,7 @@ public final class Member {
         values, likelihood instanceof ScalarLikelihood scalar ? scalar.latents().size() : 1);
   }
 
-  boolean isConjugate() {
+  public boolean isConjugate() {
     return likelihood.isConjugate();
   }
 

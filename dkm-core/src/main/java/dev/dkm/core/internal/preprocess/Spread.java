@@ -62,9 +62,11 @@ public record Spread(List<Double> values, List<Double> shares) {
 
   /** The mean of a function over the rows. */
   public double mean(DoubleUnaryOperator f) {
-    return IntStream.range(0, values.size())
-        .mapToDouble(k -> shares.get(k) * f.applyAsDouble(values.get(k)))
-        .sum();
+    double mean = 0;
+    for (int k = 0; k < values.size(); k++) {
+      mean += shares.get(k) * f.applyAsDouble(values.get(k));
+    }
+    return mean;
   }
 
   /** The index of the value or category that a share of the rows lies below. */

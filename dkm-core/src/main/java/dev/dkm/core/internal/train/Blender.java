@@ -1,8 +1,11 @@
 package dev.dkm.core.internal.train;
 
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.Stage;
 import dev.dkm.core.internal.model.BlendFit;
 import dev.dkm.core.internal.model.ModelPart;
 import dev.dkm.core.internal.model.Validation;
@@ -10,6 +13,7 @@ import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.core.internal.solve.Solver;
 import dev.dkm.engine.Workers;
+import dev.dkm.engine.graph.Graphs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,21 +21,30 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Trains a blend. Each part first trains on a few folds, whose held-out rows weigh the parts. Those
- * that earn a share go on, a model of the noise is tried on the errors that are left, and a
- * full-rank part is solved once more, on all rows.
+ * that earn a share go on, a model of the noise is tried on the errors that are left, and outputs
+ * with a closed form are solved once more, on all rows.
  */
 final class Blender {
   /** Held-out rows that settle the weights and the calibration. */
-  private static final int ENOUGH_ROWS = 2000;
+  private static final int ENOUGH_ROWS = 1500;
 
   private static final int MOST_ROWS_PER_FOLD = 2 * NoiseExamples.MOST_ROWS;
   private static final int FIRST_FOLDS = 2;
 
   /** With less, a part is not worth its time. */
   private static final double LEAST_SHARE = 0.15;
+
+  /**
+   * A DKM that outweighs the other part after a short schedule has found structure, and repays
+   * these steps and members.
+   */
+  private static final int LONG_STEPS = 4000;
+
+  private static final int LONG_FOLDS = 3;
 
   /**
    * The gain in held-out log-likelihood that shows varying noise; chance gives it to under one
@@ -84,15 +97,23 @@ final class Blender {
     IntUnaryOperator first =
         c -> Math.min(isFullRank(c) ? Integer.MAX_VALUE : FIRST_FOLDS, folds(candidate(c), data));
     BlendFit trial = train(all, first, FIRST_ROUND);
-    List<Integer> kept = all.stream().filter(c -> trial.share(c) >= LEAST_SHARE).toList();
+    List<Integer> kept =
+        all.stream()
+            .filter(c -> trial.share(c) >= LEAST_SHARE)
+            .map(c -> repaysMore(c, trial) ? c + firstLong() : c)
+            .toList();
     IntUnaryOperator folds =
         deadline.isPresent() && deadline.get().isHalfSpent()
             ? first
-            : c -> folds(candidate(c), data);
+            : c ->
+                Math.max(
+                    folds(candidate(c), data),
+                    c < firstLong() ? 1 : Math.min(LONG_FOLDS, data.members()));
     BlendFit fit = train(kept, folds, LATER_ROUND);
 
+    Map<Integer, List<Trainer.Job>> wholes = Maps.toMap(kept, c -> whole(c, folds.applyAsInt(c)));
     List<Trainer.Job> closing = new ArrayList<>();
-    kept.stream().filter(this::isFullRank).forEach(c -> closing.add(whole(c, folds.applyAsInt(c))));
+    wholes.values().forEach(closing::addAll);
     List<Trainer.Job> noise =
         lineup
             .noise()
@@ -104,10 +125,17 @@ final class Blender {
 
     List<TrainedPart> parts = new ArrayList<>();
     for (int c : kept) {
+      int solved = Graphs.at(wholes, c).size();
       List<TrainedMember> members =
-          isFullRank(c)
-              ? List.of(trainer.member(c, data.members()).withLosses(trainer.member(c, 0).losses()))
-              : trainer.members(c, folds.applyAsInt(c));
+          solved == 0
+              ? trainer.members(c, folds.applyAsInt(c))
+              : IntStream.range(0, solved)
+                  .mapToObj(
+                      k ->
+                          trainer
+                              .member(c, data.members() + k)
+                              .withLosses(trainer.member(c, k).losses()))
+                  .toList();
       parts.add(
           new TrainedPart(candidate(c).model(), candidate(c), members, fit.weights(parts.size())));
     }
@@ -127,6 +155,22 @@ final class Blender {
       }
     }
     return new Result(parts, fit.validation());
+  }
+
+  private boolean repaysMore(int candidate, BlendFit trial) {
+    Blueprint part = candidate(candidate);
+    return lineup.mixesKinds()
+        && part.model().equals("sparse")
+        && trial.share(candidate) > 0.5
+        && part.batch() < part.rows()
+        && part.steps() < LONG_STEPS
+        && Stream.of(Option.STEPS, Option.EPOCHS, Option.TIME_LIMIT)
+            .allMatch(length -> options.get(length).isEmpty());
+  }
+
+  /** The parts are numbered first, then the noise, then the parts again with the long schedule. */
+  private int firstLong() {
+    return lineup.candidates().size() + 1;
   }
 
   private BlendFit train(List<Integer> parts, IntUnaryOperator folds, double time) {
@@ -163,22 +207,34 @@ final class Blender {
         data.examples(),
         data.distinct(data.folds().training(fold)),
         Snapshot.start(
-            Map.of(),
+            candidate >= firstLong() && fold < FIRST_FOLDS
+                ? trainer.member(candidate - firstLong(), fold).weights()
+                : Map.of(),
             deadline.isPresent() ? Pace.even((int) blueprint.steps()).parts() : List.of()));
   }
 
-  /** A full-rank member on all rows, with the kernel that the folds have learned. */
-  private Trainer.Job whole(int candidate, int folds) {
-    return job(
-        candidate,
-        data.members(),
-        candidate(candidate).withStages(List.of()),
-        data.examples(),
-        data.distinct(data.folds().all()),
-        Snapshot.start(
-            Solver.average(
-                trainer.members(candidate, folds).stream().map(TrainedMember::weights).toList()),
-            List.of()));
+  /**
+   * The members whose output is solved for once more, on all rows: one with the folds' average
+   * kernel for a full-rank part, and otherwise each, if its posterior has a closed form.
+   */
+  private List<Trainer.Job> whole(int candidate, int folds) {
+    List<TrainedMember> members = trainer.members(candidate, folds);
+    List<Map<String, Matrix>> learned = members.stream().map(TrainedMember::weights).toList();
+    List<Map<String, Matrix>> starts =
+        isFullRank(candidate)
+            ? List.of(Solver.average(learned))
+            : members.get(0).member().isConjugate() ? learned : List.of();
+    return IntStream.range(0, starts.size())
+        .mapToObj(
+            k ->
+                job(
+                    candidate,
+                    data.members() + k,
+                    candidate(candidate).withStages(List.of()),
+                    data.examples(),
+                    data.distinct(data.folds().all()),
+                    Snapshot.start(starts.get(k), List.of())))
+        .toList();
   }
 
   /** Two members, each on half of the rows, so that the other half can judge it. */
@@ -222,7 +278,12 @@ final class Blender {
   }
 
   private Blueprint candidate(int index) {
-    return lineup.candidates().get(index);
+    Blueprint part = lineup.candidates().get(index % firstLong());
+    Stage stage = part.plan().stages().get(0);
+    return index < firstLong()
+        ? part
+        : part.withStages(
+            List.of(new Stage(stage.optimiser(), LONG_STEPS, stage.batch(), stage.rates())));
   }
 
   private boolean isFullRank(int candidate) {

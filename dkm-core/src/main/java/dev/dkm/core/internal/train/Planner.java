@@ -27,6 +27,9 @@ record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init)
   private static final String SHALLOW = "warped-gp";
   private static final String FULL_RANK = "full-rank";
 
+  /** One fewer than an ensemble's, since a blend is solved for on all rows in the end. */
+  private static final int BLEND_FOLDS = 4;
+
   /** The noise is a smooth function, and few rows say much about it. */
   private static final Options NOISE_MODEL =
       Options.DEFAULTS
@@ -42,7 +45,12 @@ record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init)
   /** The options, over those that their recipe prefers. */
   Options withDefaults(int rows, Options options) {
     Options plain = options.without(Option.NOISE);
-    return recipe(rows, plain).defaults(summary(rows, plain), designed(plain)).with(options);
+    Options chosen =
+        recipe(rows, plain).defaults(summary(rows, plain), designed(plain)).with(options);
+    boolean folded =
+        rows >= RunData.FEWEST_ROWS_FOR_FOLDS
+            && areOpen(chosen, Option.FOLDS, Option.VALIDATION, Option.CALIBRATION);
+    return folded && mayBlend(rows, chosen) ? chosen.with(Option.FOLDS, BLEND_FOLDS) : chosen;
   }
 
   /** The options that fill the time for so many steps of the present plan. */
@@ -56,33 +64,19 @@ record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init)
    */
   Lineup lineup(RunData data, Options options) {
     int rows = data.trainingRows();
-    boolean auto =
-        options.get(Option.MODEL).orElse(AUTO).equals(AUTO)
-            && !encoder.takesImages()
-            && areOpen(
-                options,
-                Option.PRESET,
-                Option.STACK,
-                Option.INPUT,
-                Option.NU,
-                Option.LAYERS,
-                Option.INIT);
-    Options plain = options.without(Option.NOISE);
-    // A blend's noise has a model of its own, and not a second latent function.
-    Options parts = summary(rows, plain).conjugate() ? plain : options;
-    String recipe = Recipes.choose(registry, summary(rows, plain), designed(plain));
-    if (data.heldOut(0).length > 0 && areOpen(options, Option.PACE)) {
-      if (recipe.equals(FULL_RANK)) {
+    if (data.heldOut(0).length > 0 && mayBlend(rows, options)) {
+      Options plain = options.without(Option.NOISE);
+      // A blend's noise has a model of its own, and not a second latent function.
+      Options parts = summary(rows, plain).conjugate() ? plain : options;
+      if (recipeId(rows, plain).equals(FULL_RANK)) {
         return blend(List.of(blueprint(rows, parts)), options);
       }
-      if (auto && recipe.equals("sparse") && areOpen(options, Option.KERNEL, Option.INDUCING)) {
-        Blueprint deep = blueprint(rows, parts.with(Option.PRESET, DEEP));
-        return blend(List.of(deep, shallow(deep, parts)), options);
-      }
+      Blueprint deep = blueprint(rows, parts.with(Option.PRESET, DEEP));
+      return blend(List.of(deep, shallow(deep, parts)), options);
     }
     Blueprint chosen = blueprint(rows, options);
     return new Lineup(
-        !auto || data.members() == 1 || chosen.model().equals("gp")
+        !isAuto(options) || data.members() == 1 || chosen.model().equals("gp")
             ? List.of(chosen)
             : List.of(
                 chosen,
@@ -93,6 +87,28 @@ record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init)
                         .with(Option.INDUCING, chosen.plan().inducingCount()))),
         false,
         Optional.empty());
+  }
+
+  private boolean isAuto(Options options) {
+    return options.get(Option.MODEL).orElse(AUTO).equals(AUTO)
+        && !encoder.takesImages()
+        && areOpen(
+            options,
+            Option.PRESET,
+            Option.STACK,
+            Option.INPUT,
+            Option.NU,
+            Option.LAYERS,
+            Option.INIT);
+  }
+
+  private boolean mayBlend(int rows, Options options) {
+    String recipe = recipeId(rows, options.without(Option.NOISE));
+    return areOpen(options, Option.PACE)
+        && (recipe.equals(FULL_RANK)
+            || (isAuto(options)
+                && recipe.equals("sparse")
+                && areOpen(options, Option.KERNEL, Option.INDUCING)));
   }
 
   /**
@@ -157,7 +173,10 @@ record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init)
   }
 
   private Recipe recipe(int rows, Options options) {
-    return registry.create(
-        Recipe.class, Spec.of(Recipes.choose(registry, summary(rows, options), designed(options))));
+    return registry.create(Recipe.class, Spec.of(recipeId(rows, options)));
+  }
+
+  private String recipeId(int rows, Options options) {
+    return Recipes.choose(registry, summary(rows, options), designed(options));
   }
 }

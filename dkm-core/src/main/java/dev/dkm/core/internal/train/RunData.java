@@ -37,7 +37,7 @@ record RunData(
     int[] aside,
     Map<String, String> hashes) {
   private static final int DEFAULT_FOLDS = 5;
-  private static final int FEWEST_ROWS_FOR_FOLDS = 10;
+  static final int FEWEST_ROWS_FOR_FOLDS = 10;
 
   /** Deals the rows, and reads any validation data. */
   static RunData of(
