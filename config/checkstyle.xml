@@ -10,6 +10,11 @@
     <property name="checks" value="JavadocPackage"/>
     <property name="files" value="[\\/]test[\\/]"/>
   </module>
+  <!-- The released constants cannot move to another class. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="FileLength"/>
+    <property name="files" value="[\\/]api[\\/]Option\.java"/>
+  </module>
   <module name="FileLength">
     <property name="max" value="500"/>
   </module>

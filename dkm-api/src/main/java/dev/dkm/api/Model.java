@@ -59,6 +59,18 @@ public interface Model {
    */
   Map<String, Matrix> parameters(int member);
 
+  /**
+   * What a member has learned, by name: length scales, periods, variances and noise in the data's
+   * units, and other scalars and short vectors as their layer or likelihood declares them.
+   */
+  Map<String, Double> hyperparameters(int member);
+
+  /**
+   * The terms of a member's objective at its last step, for a standardised target; they add up to
+   * {@code total}. A model from the first release has only the penalties.
+   */
+  Map<String, Double> objective(int member);
+
   /** Writes the model. If that fails, whatever was at the path stays whole. */
   void save(Path path);
 

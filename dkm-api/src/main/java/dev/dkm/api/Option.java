@@ -80,6 +80,37 @@ public final class Option<T> {
   public static final Option<String> GROUP =
       columns(text("group", "NAME", "Keep rows with equal values of this column in one fold."));
 
+  /** The column that orders the rows in time. It is also an input. */
+  public static final Option<String> TIME_COLUMN =
+      columns(
+          text(
+              "timeColumn",
+              "NAME",
+              "Find trends and cycles along this column, and validate on later rows."));
+
+  /** The column that flags censored rows. */
+  public static final Option<String> CENSORED_COLUMN =
+      columns(
+          text(
+              "censoredColumn",
+              "NAME",
+              "For censored-gaussian: 1 where the target is only a bound."));
+
+  /** The classes, from lowest to highest. */
+  public static final Option<List<String>> CLASS_ORDER =
+      columns(
+          text(
+                  "classOrder",
+                  "A,B",
+                  "The classes from lowest to highest, for the ordinal likelihood.")
+              .list());
+
+  /** Whether the input columns are a Gram matrix. */
+  public static final Option<Boolean> PRECOMPUTED =
+      columns(
+          flag(
+              "precomputed", "The input columns are a Gram matrix; new rows add their own entry."));
+
   /** The width, height and optionally channels of images. */
   public static final Option<List<Integer>> IMAGE_SIZE =
       columns(
@@ -152,12 +183,21 @@ public final class Option<T> {
 
   /** The kernel of every layer. */
   public static final Option<Spec> KERNEL =
-      builtIn(spec("kernel", "See dkm plugins. Sums and products are written rbf*linear+erf."));
+      builtIn(
+          spec(
+              "kernel",
+              "See dkm plugins. Write rbf*linear+erf, or on columns rbf[a,b]+periodic[t]."));
+
+  /** Whether a table model's kernel layers add a linear term. */
+  public static final Option<Boolean> LINEAR =
+      builtIn(flag("linear", "Add a linear term to a plain kernel. Default: on."));
 
   /** The likelihood. */
   public static final Option<Spec> LIKELIHOOD =
       builtIn(
-          spec("likelihood", "gaussian, student-t, poisson, bernoulli, softmax, or a plugin's."));
+          spec(
+              "likelihood",
+              "gaussian, student-t, poisson, gamma, softmax and more; see dkm plugins."));
 
   /** The depth. */
   public static final Option<Integer> LAYERS =
@@ -198,7 +238,7 @@ public final class Option<T> {
       builtIn(
           number("calibration", "SHARE", "The share of rows held out to calibrate on.", 0, 0.5));
 
-  /** The id of a recipe. */
+  /** The id of a recipe, with any settings: {@code mine(depth=3)}. */
   public static final Option<String> PRESET =
       builtIn(
           text(
@@ -260,6 +300,11 @@ public final class Option<T> {
               "The seed of all randomness. Default: 0.",
               Integer.MIN_VALUE,
               Integer.MAX_VALUE));
+
+  /** The reader, with any settings. */
+  public static final Option<Spec> READER =
+      reading(
+          spec("reader", "The reader, with any settings. Default: the one that suits the file."));
 
   /** Which half of a data set to read. */
   public static final Option<String> SPLIT =

@@ -1,11 +1,13 @@
 package dev.dkm.cli;
 
+import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
 import dev.dkm.core.Dkm;
 import dev.dkm.core.files.Json;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,10 +24,23 @@ final class Info extends Action {
 
   @Override
   void run(Dkm dkm, Console console) {
-    ModelInfo info = dkm.load(file).info();
+    Model model = dkm.load(file);
+    ModelInfo info = model.info();
+    int member =
+        info.parts().stream()
+            .takeWhile(
+                part -> info.parts().stream().anyMatch(other -> other.share() > part.share()))
+            .mapToInt(ModelInfo.Part::members)
+            .sum();
+    Map<String, Double> hyperparameters = model.hyperparameters(member);
+    Map<String, Double> objective = model.objective(member);
     if (!json) {
       Summary.print(out(), Summary.facts(info));
       Summary.scores(info).forEach(out()::println);
+      String which =
+          info.members() > 1 ? " (member " + (member + 1) + " of " + info.members() + ")" : "";
+      print("Learned" + which, hyperparameters);
+      print("Objective" + which, objective);
       return;
     }
     Map<String, Object> fields = new LinkedHashMap<>(Map.of("model", info.model()));
@@ -45,7 +60,25 @@ final class Info extends Action {
     fields.put("likelihood", info.likelihood());
     info.validation().ifPresent(scores -> fields.put("validation", Summary.fields(scores)));
     fields.put("relevance", info.relevance());
+    fields.put("hyperparameters", hyperparameters);
+    fields.put("objective", objective);
     fields.put("provenance", info.provenance());
     out().println(Json.text(fields));
+  }
+
+  private void print(String title, Map<String, Double> values) {
+    if (!values.isEmpty()) {
+      out().println();
+      out().println(title + ":");
+      Summary.print(
+          out(),
+          values.entrySet().stream()
+              .map(
+                  entry ->
+                      List.of(
+                          "  " + entry.getKey(),
+                          String.format(Locale.ROOT, "%.5g", entry.getValue())))
+              .toList());
+    }
   }
 }

@@ -158,6 +158,8 @@ public final class Main {
         || error instanceof UncheckedIOException
         || error instanceof InvalidPathException) {
       err.println("Error: " + error.getMessage());
+    } else if (error instanceof IllegalStateException && error.getCause() != null) {
+      err.println("Error: " + error.getMessage());
     } else if (!(error instanceof CancellationException)) {
       err.println("Error: " + error + "; --debug shows where it happened.");
     }

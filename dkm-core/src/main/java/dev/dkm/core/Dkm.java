@@ -33,8 +33,10 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -79,6 +81,7 @@ public final class Dkm {
   /** The settings of a {@link Dkm}. */
   public static final class Builder {
     private final List<Plugin> plugins = new ArrayList<>();
+    private final Set<String> jars = new HashSet<>();
     private int threads = Runtime.getRuntime().availableProcessors();
 
     private Builder() {}
@@ -99,7 +102,7 @@ public final class Dkm {
      * Adds a jar, or each jar in a folder, with a class loader of its own that shares only the API.
      */
     public Builder plugin(Path jarOrFolder) {
-      plugins.addAll(PluginLoader.in(jarOrFolder));
+      plugins.addAll(PluginLoader.in(jarOrFolder, jars));
       return this;
     }
 
@@ -157,12 +160,17 @@ public final class Dkm {
 
   /** Reads with options such as {@link Option#DELIMITER} and {@link Option#SPLIT}. */
   public Dataset read(Path path, Options options, Listener listener) {
-    return new Readers(registry).read(path, StartingModel.reading(options), listener);
+    return registry.blaming(
+        () -> new Readers(registry).read(path, StartingModel.reading(options), listener));
   }
 
   /** Reads in consecutive parts, so that a table need not fit in memory. */
   public void stream(Path path, Options options, Listener listener, Consumer<Dataset> parts) {
-    new Readers(registry).stream(path, options, listener, parts);
+    registry.blaming(
+        () -> {
+          new Readers(registry).stream(path, options, listener, parts);
+          return path;
+        });
   }
 
   /** How training would read each column, in words. */
@@ -179,15 +187,18 @@ public final class Dkm {
 
   /** Fits a model and reports its progress. */
   public Model fit(Dataset data, Options options, Listener listener) {
-    return new Fit(registry, workers, data, options, listener).start();
+    return registry.blaming(() -> new Fit(registry, workers, data, options, listener).start());
   }
 
   /** Reads and fits, so that a checkpoint knows where its data is. */
   public Model fit(Path data, Options options, Listener listener) {
     long begun = System.nanoTime();
     Precision.warmUp(Files.isDirectory(data));
-    return new Fit(registry, workers, read(data, options, listener), options, listener)
-        .start(data.toAbsolutePath().toString(), begun);
+    Dataset rows = read(data, options, listener);
+    return registry.blaming(
+        () ->
+            new Fit(registry, workers, rows, options, listener)
+                .start(data.toAbsolutePath().toString(), begun));
   }
 
   /** Finishes the run in a checkpoint folder, reading its data from where it was. */
@@ -212,19 +223,21 @@ public final class Dkm {
    * Finishes a run on the same data, and gives exactly the model that it would have given unbroken.
    */
   public Model resume(Path folder, Dataset data, Listener listener) {
-    return Fit.resume(registry, workers, folder, data, listener);
+    return registry.blaming(() -> Fit.resume(registry, workers, folder, data, listener));
   }
 
   /** Estimates what {@link #fit} would take, from a few seconds of trial steps. */
   public Cost estimate(Dataset data, Options options, Listener listener) {
-    CostEstimate cost = new Fit(registry, workers, data, options, listener).estimate();
+    CostEstimate cost =
+        registry.blaming(() -> new Fit(registry, workers, data, options, listener).estimate());
     return new Cost(cost.time(), cost.bytes());
   }
 
   /** Cross-validates several values of {@link Option#MODEL} on the same splits. */
   public List<Comparison> compare(
       Dataset data, List<String> models, int splits, Options options, Listener listener) {
-    return CrossValidation.run(registry, workers, data, models, splits, options, listener);
+    return registry.blaming(
+        () -> CrossValidation.run(registry, workers, data, models, splits, options, listener));
   }
 
   /** Loads a model. This and predicting need no native library. */

@@ -3,12 +3,14 @@ package dev.dkm.inducing;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.ColumnKernel;
 import dev.dkm.api.spi.InducingSelector;
 import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Stacks;
+import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
@@ -18,15 +20,18 @@ final class DenseInput implements InputLayer {
 
   private final int count;
   private final InducingSelector selector;
+  private final List<ColumnKernel> kernel;
 
   DenseInput(Settings settings) {
     count = settings.integer("inducing", 100, 1, 40_000);
     selector = settings.extension("selector", InducingSelector.class, "kmeans");
+    kernel = settings.extensions("kernel", ColumnKernel.class);
   }
 
   @Override
   public Blocks apply(Expr features, LayerContext context) {
-    return Stacks.scaledInput(
+    return Stacks.input(
+        kernel,
         features,
         context.matrix("inducing", RateGroup.INDUCING, random -> select(context, random)),
         context);

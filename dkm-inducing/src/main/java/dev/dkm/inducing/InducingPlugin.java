@@ -19,7 +19,7 @@ public final class InducingPlugin implements Plugin {
     extensions.add(
         InputLayer.class,
         "dense-input",
-        "Learned inducing inputs, and a scale for each column (inducing, selector)",
+        "Learned inducing inputs, and a scale for each column (inducing, selector, kernel)",
         DenseInput::new);
     extensions.add(
         Layer.class,

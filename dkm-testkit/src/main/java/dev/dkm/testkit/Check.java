@@ -4,6 +4,7 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Scores;
+import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.core.probe.Rig;
@@ -28,13 +29,16 @@ interface Check {
 
   /** Trains briefly, saves and loads, and compares the two models' scores. */
   static Optional<String> survivesSaving(Workbench bench, Options options, double[] y) {
-    Matrix x = Rig.random(y.length, 2, 5);
+    Matrix drawn = Rig.random(y.length, 2, 5);
+    Matrix x = Matrix.of(y.length, 2, (i, j) -> Math.abs(drawn.get(i, j)));
     Table table =
         Table.of(IntStream.range(0, y.length).mapToObj(x::row).toArray(double[][]::new), y);
-    Model model =
-        bench.fit(
-            table,
-            options.with(Option.PRESET, "exact-gp").with(Option.FOLDS, 1).with(Option.STEPS, 5));
+    return survivesSaving(
+        bench, options.with(Option.PRESET, "exact-gp").with(Option.STEPS, 5), table);
+  }
+
+  static Optional<String> survivesSaving(Workbench bench, Options options, Dataset table) {
+    Model model = bench.fit(table, options.with(Option.FOLDS, 1));
     Scores before = model.evaluate(table);
     Scores after = bench.reloaded(model).evaluate(table);
     return unless(

@@ -2,10 +2,17 @@ package dev.dkm.testkit;
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.NumericalException;
+import dev.dkm.api.spi.Augmentation;
+import dev.dkm.api.spi.ColumnKernel;
+import dev.dkm.api.spi.DataReader;
+import dev.dkm.api.spi.InducingSelector;
+import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.Optimiser;
 import dev.dkm.api.spi.Plugin;
+import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Extension;
 import dev.dkm.core.probe.Workbench;
@@ -13,13 +20,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/**
- * Checks that a plugin's kernels, likelihoods and layers keep their contracts. It needs no test
- * framework.
- */
+/** Checks that a plugin's extensions keep their contracts. It needs no test framework. */
 public final class Contracts {
   private Contracts() {}
 
@@ -35,8 +41,7 @@ public final class Contracts {
             .map(Finding::toString)
             .collect(Collectors.joining("\n"));
     if (findings.isEmpty() || !failures.isEmpty()) {
-      throw new AssertionError(
-          findings.isEmpty() ? "The plugin offers no kernel, likelihood or layer." : failures);
+      throw new AssertionError(findings.isEmpty() ? "The plugin offers no extension." : failures);
     }
   }
 
@@ -51,12 +56,16 @@ public final class Contracts {
     List<Finding> findings = new ArrayList<>();
     for (Extension extension : Workbench.offeredBy(plugin)) {
       Spec spec = Spec.of(extension.id());
+      Optional<String> unmade =
+          run(
+              () -> {
+                bench.create(extension.kind(), spec);
+                return Optional.empty();
+              });
       Map<String, Check> checks =
-          extension.kind() == Kernel.class
-              ? new KernelChecks(bench, spec).all()
-              : extension.kind() == Likelihood.class
-                  ? new LikelihoodChecks(bench, spec).all()
-                  : extension.kind() == Layer.class ? new LayerChecks(bench, spec).all() : Map.of();
+          unmade.isPresent()
+              ? Map.of("its factory", () -> unmade)
+              : checks(bench, extension.kind(), spec);
       checks.forEach(
           (name, check) ->
               findings.add(
@@ -64,6 +73,23 @@ public final class Contracts {
                       extension.kind().getSimpleName() + " " + extension.id(), name, run(check))));
     }
     return findings;
+  }
+
+  private static Map<String, Check> checks(Workbench bench, Class<?> kind, Spec spec) {
+    DataChecks data = new DataChecks(bench, spec);
+    Map<Class<?>, Supplier<Map<String, Check>>> byKind =
+        Map.of(
+            Kernel.class, new KernelChecks(bench, spec)::all,
+            ColumnKernel.class, new ColumnKernelChecks(bench, spec)::all,
+            Likelihood.class, new LikelihoodChecks(bench, spec)::all,
+            InputLayer.class, new LayerChecks(bench, spec, true)::all,
+            Layer.class, new LayerChecks(bench, spec, false)::all,
+            Optimiser.class, new OptimiserChecks(bench, spec)::all,
+            Recipe.class, data::recipe,
+            InducingSelector.class, data::selector,
+            Augmentation.class, data::augmentation,
+            DataReader.class, data::reader);
+    return Objects.requireNonNull(byKind.get(kind)).get();
   }
 
   private static Optional<String> run(Check check) {

@@ -8,16 +8,19 @@ import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.probe.Design;
 import dev.dkm.core.probe.Rig;
+import dev.dkm.core.probe.RigKernel;
 import dev.dkm.core.probe.RigLoss;
 import dev.dkm.core.probe.Workbench;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The contract of a {@link Kernel}. */
 record KernelChecks(Workbench bench, Spec kernel) {
@@ -26,79 +29,67 @@ record KernelChecks(Workbench bench, Spec kernel) {
       Matrix.of(
           new double[][] {{1, 2}, {1, 2}, {3, 6}, {-1, -2}, {0, 0}, {40, 1}, {40.0000001, 1}});
 
-  private static final List<Matrix> POINTS =
-      Stream.of(0.25, 1.0, 4.0)
-          .map(
-              scale -> {
-                Matrix x = Rig.random(12, 2, 1);
-                return Matrix.of(x.rows(), 2, (i, j) -> scale * x.get(i, j));
-              })
-          .toList();
+  /** Added to the parameters' unconstrained values, by their numbers. */
+  private static final List<IntToDoubleFunction> SHIFTS =
+      List.of(
+          k -> 0, k -> 1.5, k -> -1.5, k -> k % 2 == 0 ? 1.5 : -1.5, k -> k % 2 == 0 ? -1.5 : 1.5);
 
   Map<String, Check> all() {
     Map<String, Check> checks = new LinkedHashMap<>();
-    checks.put("symmetry", () -> anywhere(this::asymmetry));
-    checks.put("positive semidefiniteness", () -> anywhere(this::indefiniteness));
+    checks.put("symmetry", () -> anywhere(Definiteness::asymmetry));
+    checks.put("positive semidefiniteness", () -> anywhere(Definiteness::indefiniteness));
     checks.put(
-        "gradients", () -> trainable(Rig.random(5, 3, 2)).shaken(3).loss(10).gradientFault(15));
+        "gradients",
+        () ->
+            trainable(Rig.random(5, Math.min(3, dimensions()), 2))
+                .shaken(3)
+                .loss(10)
+                .gradientFault(15));
     checks.put("singular points", this::singularities);
     checks.put(
         "saving and loading",
         () ->
             Check.survivesSaving(
                 bench,
-                Options.DEFAULTS.with(Option.KERNEL, kernel),
+                Options.of(
+                    Map.of(Option.KERNEL.name(), dimensions() < 3 ? kernel.id() + "[x1]" : kernel)),
                 Rig.random(1, 8, 4).toArray()));
     return checks;
   }
 
-  private static Optional<String> anywhere(Function<Matrix, Optional<String>> check) {
-    return POINTS.stream().map(check).flatMap(Optional::stream).findFirst();
+  private int dimensions() {
+    return bench.create(Kernel.class, kernel).mostDimensions();
   }
 
-  private Optional<String> asymmetry(Matrix x) {
-    Matrix k = matrix(x);
-    return IntStream.range(0, x.rows())
-        .boxed()
-        .flatMap(
-            i ->
-                IntStream.range(0, i)
-                    .filter(j -> !Check.close(k.get(i, j), k.get(j, i), 1e-9))
-                    .mapToObj(
-                        j ->
-                            "k(x, y) = "
-                                + k.get(i, j)
-                                + " but k(y, x) = "
-                                + k.get(j, i)
-                                + " for the points "
-                                + Matrix.of(x.row(i), x.row(j))))
-        .findFirst();
-  }
-
-  /** Drops points for as long as the matrix stays indefinite, to leave a small counter-example. */
-  private Optional<String> indefiniteness(Matrix x) {
-    Matrix k = matrix(x);
-    List<Integer> kept = new ArrayList<>(IntStream.range(0, x.rows()).boxed().toList());
-    if (isSemidefinite(part(k, kept))) {
-      return Optional.empty();
-    }
-    for (int i = x.rows() - 1; i >= 0 && kept.size() > 1; i--) {
-      int dropped = kept.remove(i);
-      if (isSemidefinite(part(k, kept))) {
-        kept.add(i, dropped);
+  private Optional<String> anywhere(
+      BiFunction<Matrix, IntFunction<Object>, Optional<String>> check) {
+    Set<Map<String, Double>> tried = new HashSet<>();
+    for (IntToDoubleFunction shift : SHIFTS) {
+      RigKernel k = new RigKernel(bench, kernel, shift);
+      Optional<String> problem =
+          !tried.add(k.parameters())
+              ? Optional.empty()
+              : Points.sets(dimensions(), 2)
+                  .map(x -> check.apply(matrix(k, x), Points.named(x)))
+                  .flatMap(Optional::stream)
+                  .findFirst();
+      if (problem.isPresent()) {
+        return problem.map(
+            text ->
+                text
+                    + (k.parameters().isEmpty() ? "" : " at " + k.parameters())
+                    + "; if it is valid only for some values or dimensions, use Parameters.bounded"
+                    + " or Kernel.mostDimensions");
       }
     }
-    return Optional.of(
-        "the points "
-            + Matrix.of(kept.stream().map(x::row).toArray(double[][]::new))
-            + " give the indefinite matrix "
-            + part(k, kept));
+    return Optional.empty();
   }
 
   private Optional<String> singularities() {
     return IntStream.range(1, SINGULAR.rows())
         .mapToObj(
             i -> Matrix.of(SINGULAR.row(i == SINGULAR.rows() - 1 ? i - 1 : 0), SINGULAR.row(i)))
+        .map(pair -> Matrix.of(2, Math.min(2, dimensions()), pair::get))
         .flatMap(
             pair -> {
               RigLoss loss = trainable(pair).loss(4);
@@ -115,39 +106,29 @@ record KernelChecks(Workbench bench, Spec kernel) {
         .findFirst();
   }
 
-  private Matrix matrix(Matrix x) {
-    Rig rig = rig(x, layer().with("bias", 0).with("nugget", 0));
-    return rig.value(rig.inTraining().get(0).ii());
+  private static Matrix matrix(RigKernel k, Matrix x) {
+    Matrix gram =
+        Matrix.of(
+            x.rows(),
+            x.rows(),
+            (i, j) -> {
+              double sum = 0;
+              for (int d = 0; d < x.columns(); d++) {
+                sum += x.get(i, d) * x.get(j, d);
+              }
+              return sum;
+            });
+    return Matrix.of(
+        x.rows(), x.rows(), (i, j) -> k.at(gram.get(i, j), gram.get(i, i), gram.get(j, j)));
   }
 
   private Rig trainable(Matrix x) {
-    return rig(x, layer().with("nugget", 0.1));
-  }
-
-  private Rig rig(Matrix x, Spec layer) {
+    Spec layer = Spec.of("kernel").with("kernel", kernel).with("nugget", 0.1);
     return new Rig(
         bench,
-        Design.of(Rig.INPUT, List.of(layer, Rig.PROBE), "gaussian", Shape.row(x.columns()), 1),
+        Design.of(Rig.INPUT, List.of(layer), "gaussian", Shape.row(x.columns()), 1),
         x,
         Rig.random(x.rows(), 1, 6),
         Map.of());
-  }
-
-  private Spec layer() {
-    return Spec.of("kernel").with("kernel", kernel);
-  }
-
-  private static Matrix part(Matrix k, List<Integer> kept) {
-    return Matrix.of(kept.size(), kept.size(), (i, j) -> k.get(kept.get(i), kept.get(j)));
-  }
-
-  /** The ridge allows for a square root of rounding error, which distances near zero bring. */
-  private static boolean isSemidefinite(Matrix k) {
-    int n = k.rows();
-    double ridge =
-        1e-12
-            + 1e-6
-                * IntStream.range(0, n).mapToDouble(i -> Math.abs(k.get(i, i))).max().orElseThrow();
-    return Rig.isPositiveDefinite(Matrix.of(n, n, (i, j) -> k.get(i, j) + (i == j ? ridge : 0)));
   }
 }

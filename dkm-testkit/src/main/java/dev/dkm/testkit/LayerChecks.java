@@ -16,36 +16,45 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The contract of a {@link Layer}. It is tried on small images or, if it refuses them, on table
- * rows.
+ * The contract of a {@link Layer} or an {@link InputLayer}. It is tried on small images or, if it
+ * refuses them, on table rows.
  */
-record LayerChecks(Workbench bench, Spec layer) {
+record LayerChecks(Workbench bench, Spec layer, boolean first) {
   private static final int EXAMPLES = 5;
   private static final Spec KERNEL = Spec.of("kernel").with("nugget", 0.1);
 
   Map<String, Check> all() {
     Map<String, Check> checks = new LinkedHashMap<>();
     checks.put("shapes", this::shapes);
+    checks.put(
+        "a Gram matrix",
+        () -> {
+          List<Rig.Probe> probes = rig().probes();
+          return Definiteness.problem(probes.get(probes.size() - 1), i -> "inducing " + i);
+        });
     checks.put("gradients", () -> rig().loss(10).gradientFault(10));
     checks.put("independence of the batch", this::independence);
-    checks.put(
-        "saving and loading",
-        () ->
-            Check.survivesSaving(
-                bench,
-                Options.DEFAULTS
-                    .with(Option.STACK, stack())
-                    .with(Option.LIKELIHOOD, Spec.of("student-t")),
-                Rig.random(1, 8, 4).toArray()));
+    if (!first) {
+      checks.put(
+          "saving and loading",
+          () ->
+              Check.survivesSaving(
+                  bench,
+                  Options.DEFAULTS
+                      .with(Option.STACK, stack())
+                      .with(Option.LIKELIHOOD, Spec.of("student-t")),
+                  Rig.random(1, 8, 4).toArray()));
+    }
     return checks;
   }
 
   private List<Spec> stack() {
-    return List.of(KERNEL, layer, Rig.PROBE, Rig.POOL, KERNEL);
+    return first
+        ? List.of(Rig.PROBE, KERNEL, Rig.POOL, KERNEL)
+        : List.of(KERNEL, layer, Rig.PROBE, Rig.POOL, KERNEL);
   }
 
   private Rig rig() {
@@ -59,7 +68,7 @@ record LayerChecks(Workbench bench, Spec layer) {
   private Rig rig(Shape features) {
     return new Rig(
             bench,
-            Design.of(Rig.INPUT, stack(), "gaussian", features, 1),
+            Design.of(first ? layer : Rig.INPUT, stack(), "gaussian", features, 1),
             Rig.random(EXAMPLES, features.size(), 1),
             Rig.random(EXAMPLES, 1, 2),
             Map.of())
@@ -71,40 +80,19 @@ record LayerChecks(Workbench bench, Spec layer) {
   }
 
   /**
-   * Blocks checks the dimensions itself; what is left is that the output is the same in training,
-   * and a Gram matrix.
+   * Blocks checks the dimensions itself; what is left is that the output is the same in training.
    */
   private Optional<String> shapes() {
     Rig rig = rig();
     Shape training = output(rig.inTraining()).ti().shape();
     Blocks blocks = output(rig.inPrediction());
-    Matrix ii = rig.value(blocks.ii());
+
     double least = Arrays.stream(rig.value(blocks.t()).toArray()).min().orElseThrow();
     return Check.unless(
             training.equals(blocks.ti().shape()),
             () ->
                 "ti is " + training + " in training and " + blocks.ti().shape() + " in prediction")
-        .or(() -> Check.unless(least >= 0, () -> "the diagonal block t holds " + least))
-        .or(
-            () ->
-                IntStream.range(0, ii.rows())
-                    .boxed()
-                    .flatMap(
-                        i ->
-                            IntStream.range(0, i)
-                                .filter(j -> !Check.close(ii.get(i, j), ii.get(j, i), 1e-9))
-                                .mapToObj(
-                                    j ->
-                                        "ii has "
-                                            + ii.get(i, j)
-                                            + " at ("
-                                            + i
-                                            + ", "
-                                            + j
-                                            + ") and "
-                                            + ii.get(j, i)
-                                            + " opposite"))
-                    .findFirst());
+        .or(() -> Check.unless(least >= 0, () -> "the diagonal block t holds " + least));
   }
 
   private Optional<String> independence() {

@@ -4,7 +4,6 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
-import dev.dkm.api.spi.ClassLikelihood;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.Spec;
@@ -25,9 +24,10 @@ import java.util.stream.IntStream;
 
 /** The contract of a {@link Likelihood}. */
 record LikelihoodChecks(Workbench bench, Spec spec) {
+  static final int CLASSES = 3;
+
   private static final double[] LATENTS = {-1.3, 0.2, 1.7};
-  private static final double[] LABELS = {0, 1, 1, 0, 1, 0};
-  private static final int CELLS = 20_000;
+  private static final double[] LABELS = {0, 1, 2, 0, 1, 2};
 
   /** What the grid achieves on a density with a kink or with tails as heavy as Student's. */
   private static final double TOLERANCE = 1e-3;
@@ -37,38 +37,66 @@ record LikelihoodChecks(Workbench bench, Spec spec) {
     checks.put(
         "normalisation",
         () ->
-            likelihood() instanceof ClassLikelihood classes
-                ? sumsToOne(classes)
-                : anywhere(
-                    (observation, f) ->
-                        agrees("the total probability", f, 1, integral(observation, f, y -> 1))));
+            isScalar()
+                ? anywhere(
+                    (likelihood, f) ->
+                        agrees(
+                            "the total probability",
+                            f,
+                            1,
+                            new Distribution(likelihood, f).expectation(y -> 1)))
+                : sumsToOne());
     checks.put(
         "expectations",
         () ->
-            likelihood() instanceof ScalarLikelihood
-                ? anywhere(LikelihoodChecks::moments).or(this::closedForm)
-                : Optional.empty());
+            isScalar()
+                ? anywhere(LikelihoodChecks::moments)
+                    .or(() -> anywhere(LikelihoodChecks::cdf))
+                    .or(this::closedForm)
+                : ordersAsTrained());
     checks.put("gradients", () -> rig().loss(12).gradientFault(6));
     checks.put(
         "saving and loading",
-        () -> Check.survivesSaving(bench, Options.DEFAULTS.with(Option.LIKELIHOOD, spec), LABELS));
+        () ->
+            Check.survivesSaving(bench, Options.DEFAULTS.with(Option.LIKELIHOOD, spec), targets()));
     return checks;
   }
 
-  private Likelihood likelihood() {
-    return bench.create(Likelihood.class, spec);
+  private boolean isScalar() {
+    return bench.create(Likelihood.class, spec) instanceof ScalarLikelihood;
+  }
+
+  /** Classes count as ordered ones. */
+  private ScalarLikelihood.Support support() {
+    return bench.create(Likelihood.class, spec) instanceof ScalarLikelihood scalar
+        ? scalar.support()
+        : ScalarLikelihood.Support.ORDERED;
+  }
+
+  private double[] targets() {
+    ScalarLikelihood.Support support = support();
+    return DoubleStream.of(LABELS)
+        .map(
+            label ->
+                switch (support) {
+                  case ORDERED -> label;
+                  case POSITIVE, UNIT -> (label + 1) / 4;
+                  default -> label % 2;
+                })
+        .toArray();
   }
 
   private Rig rig() {
-    boolean classes =
-        !(likelihood() instanceof ScalarLikelihood scalar)
-            || scalar.support() == ScalarLikelihood.Support.BINARY;
+    double[] values = targets();
+    int columns =
+        !support().isClass() ? 1 : support() == ScalarLikelihood.Support.BINARY ? 2 : CLASSES;
     Matrix y =
-        Matrix.of(LABELS.length, classes ? 2 : 1, (i, j) -> j == 0 ? LABELS[i] : 1 - LABELS[i]);
+        Matrix.of(
+            values.length, columns, (i, j) -> columns == 1 ? values[i] : values[i] == j ? 1 : 0);
     List<Spec> layers = List.of(Spec.of("kernel").with("nugget", 0.1));
     return new Rig(
             bench,
-            Design.of(Rig.INPUT, layers, spec.id(), Shape.row(2), y.columns()),
+            Design.of(Rig.INPUT, layers, spec.id(), Shape.row(2), columns),
             Rig.random(y.rows(), 2, 1),
             y,
             Map.of())
@@ -76,17 +104,17 @@ record LikelihoodChecks(Workbench bench, Spec spec) {
   }
 
   private Optional<String> anywhere(BiFunction<RigLikelihood, Double, Optional<String>> check) {
-    RigLikelihood observation = rig().likelihood();
+    RigLikelihood likelihood = rig().likelihood();
     return DoubleStream.of(LATENTS)
-        .mapToObj(f -> check.apply(observation, f))
+        .mapToObj(f -> check.apply(likelihood, f))
         .flatMap(Optional::stream)
         .findFirst();
   }
 
-  private static Optional<String> sumsToOne(ClassLikelihood likelihood) {
-    double[] p = likelihood.probabilities(LATENTS.clone(), 0.5);
+  private Optional<String> sumsToOne() {
+    double[] p = rig().likelihood().probabilities(LATENTS, 0.5);
     return Check.unless(
-        p.length == LATENTS.length
+        p.length == CLASSES
             && Check.close(Arrays.stream(p).sum(), 1, 1e-9)
             && Arrays.stream(p).allMatch(value -> value >= 0),
         () ->
@@ -96,11 +124,33 @@ record LikelihoodChecks(Workbench bench, Spec spec) {
                 + Arrays.toString(p));
   }
 
-  private static Optional<String> moments(RigLikelihood observation, double f) {
-    ScalarLikelihood.Conditional stated = observation.given(f);
-    double mean = integral(observation, f, y -> y);
-    double cut =
-        observation.support() == ScalarLikelihood.Support.REAL ? f + 0.3 : Math.floor(mean);
+  /** Training may use a bound or smoothed labels, so only the order of the classes must agree. */
+  private Optional<String> ordersAsTrained() {
+    RigLikelihood likelihood = rig().likelihood();
+    double[] p = likelihood.probabilities(LATENTS, 0.01);
+    double[] logs =
+        IntStream.range(0, CLASSES)
+            .mapToDouble(label -> likelihood.expectedLogProbability(label, LATENTS, 0.01))
+            .toArray();
+    return Check.unless(
+        IntStream.range(0, CLASSES)
+            .allMatch(
+                a ->
+                    IntStream.range(0, CLASSES)
+                        .noneMatch(b -> logs[a] > logs[b] + 0.1 && p[a] <= p[b])),
+        () ->
+            "the means "
+                + Arrays.toString(LATENTS)
+                + " give the expected log-probabilities "
+                + Arrays.toString(logs)
+                + " but the probabilities "
+                + Arrays.toString(p));
+  }
+
+  private static Optional<String> moments(RigLikelihood likelihood, double f) {
+    ScalarLikelihood.Conditional stated = likelihood.given(f);
+    Distribution found = new Distribution(likelihood, f);
+    double mean = found.expectation(y -> y);
     return agrees("the mean", f, stated.mean(), mean)
         .or(
             () ->
@@ -108,27 +158,46 @@ record LikelihoodChecks(Workbench bench, Spec spec) {
                     "the variance",
                     f,
                     stated.variance(),
-                    integral(observation, f, y -> (y - mean) * (y - mean))))
-        .or(
-            () ->
-                agrees(
-                    "the cdf at " + cut,
-                    f,
-                    stated.cdf().applyAsDouble(cut),
-                    integral(observation, f, y -> y <= cut ? 1 : 0)));
+                    found.expectation(y -> (y - mean) * (y - mean))));
+  }
+
+  private static Optional<String> cdf(RigLikelihood likelihood, double f) {
+    DoubleUnaryOperator stated = likelihood.given(f).cdf();
+    double sum = 0;
+    double highest = 0;
+    for (Distribution.Cell cell : new Distribution(likelihood, f).cells()) {
+      double value = stated.applyAsDouble(cell.end());
+      sum += cell.mass();
+      if (value < highest - 1e-6) {
+        return Optional.of(
+            String.format(
+                Locale.ROOT,
+                "at f = %s the cdf falls from %.7g to %.7g by y = %.5g",
+                f,
+                highest,
+                value,
+                cell.end()));
+      }
+      if (!Check.close(value, sum, 2 * TOLERANCE)) {
+        return agrees("the cdf at " + cell.end(), f, value, sum);
+      }
+      highest = Math.max(highest, value);
+    }
+    return Optional.empty();
   }
 
   private Optional<String> closedForm() {
     RigLikelihood likelihood = rig().likelihood();
+    double y = targets()[1];
     return likelihood
-        .closedForm(1, 0.2, 0.04)
+        .closedForm(y, 0.2, 0.04)
         .flatMap(
             stated ->
                 agrees(
-                    "the expected log-density of y = 1 with variance 0.04",
+                    "the expected log-density of y = " + y + " with variance 0.04",
                     0.2,
                     stated,
-                    likelihood.quadrature(1, 0.2, 0.04)));
+                    likelihood.quadrature(y, 0.2, 0.04)));
   }
 
   private static Optional<String> agrees(String what, double f, double stated, double found) {
@@ -142,21 +211,5 @@ record LikelihoodChecks(Workbench bench, Spec spec) {
                 what,
                 stated,
                 found));
-  }
-
-  /** The expectation of g: a sum, or the midpoint rule after {@code y = f + tan(angle)}. */
-  private static double integral(RigLikelihood observation, double f, DoubleUnaryOperator g) {
-    DoubleUnaryOperator term = y -> Math.exp(observation.logDensity(y, f)) * g.applyAsDouble(y);
-    return switch (observation.support()) {
-      case BINARY -> term.applyAsDouble(0) + term.applyAsDouble(1);
-      case COUNTS -> IntStream.range(0, CELLS).asDoubleStream().map(term).sum();
-      case REAL ->
-          IntStream.range(0, CELLS)
-                  .mapToDouble(i -> Math.tan(Math.PI * ((i + 0.5) / CELLS - 0.5)))
-                  .map(t -> term.applyAsDouble(f + t) * (1 + t * t))
-                  .sum()
-              * Math.PI
-              / CELLS;
-    };
   }
 }

@@ -3,20 +3,40 @@ package dev.dkm.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Gram;
+import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Sums;
+import dev.dkm.api.spi.Augmentation;
+import dev.dkm.api.spi.ClassLikelihood;
+import dev.dkm.api.spi.ColumnKernel;
+import dev.dkm.api.spi.DataReader;
 import dev.dkm.api.spi.Extensions;
+import dev.dkm.api.spi.InducingSelector;
+import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Layer;
+import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.Optimiser;
 import dev.dkm.api.spi.Parameters;
 import dev.dkm.api.spi.Plugin;
+import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.ScalarLikelihood;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.core.Dkm;
+import dev.dkm.core.probe.Rig;
+import dev.dkm.core.probe.Workbench;
+import dev.dkm.samples.Samples;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,7 +52,7 @@ class ContractsTest {
   Stream<DynamicTest> builtInsPass() {
     List<Plugin> plugins =
         ServiceLoader.load(Plugin.class).stream().map(ServiceLoader.Provider::get).toList();
-    assertThat(plugins).hasSize(3);
+    assertThat(plugins).hasSizeGreaterThan(2);
     return plugins.stream()
         .flatMap(plugin -> Contracts.check(plugin).stream())
         .map(
@@ -93,6 +113,152 @@ class ContractsTest {
                             input.ii(), input.ti(), input.t().plus(Sums.groupMeans(input.t()))))
                 .get("independence of the batch"))
         .contains("depend on others");
+  }
+
+  @Test
+  void aKernelMustHoldInEveryDimensionAndAtEveryValueThatItAllows() {
+    Kernel tent =
+        (gram, parameters) -> gram.squaredDistance().max(1e-20).sqrt().negate().plus(1).max(0);
+    assertThat(failures(Kernel.class, tent)).containsKey("positive semidefiniteness");
+    Kernel onALine =
+        new Kernel() {
+          @Override
+          public Expr evaluate(Gram gram, Parameters parameters) {
+            return tent.evaluate(gram, parameters);
+          }
+
+          @Override
+          public int mostDimensions() {
+            return 1;
+          }
+        };
+    assertThat(failures(Kernel.class, onALine))
+        .doesNotContainKeys("positive semidefiniteness", "saving and loading");
+    Samples.assertRefused(
+        () ->
+            Dkm.builder()
+                .plugin(plugin(Kernel.class, onALine))
+                .build()
+                .fit(
+                    Samples.wave(20, 1),
+                    Options.DEFAULTS
+                        .with(Option.MODEL, "gp")
+                        .with(Option.KERNEL, Spec.of("broken"))),
+        "at most 1 dimensions",
+        "have 3");
+    assertThat(
+            failures(Kernel.class, power(parameters -> parameters.positive("power", 1)))
+                .get("positive semidefiniteness"))
+        .contains("{power=4.48");
+    assertThat(failures(Kernel.class, power(parameters -> parameters.bounded("power", 1, 0, 2))))
+        .doesNotContainKey("positive semidefiniteness");
+    assertThat(
+            failures(
+                ColumnKernel.class,
+                (columns, parameters) -> columns.gram(x -> x).squaredDistance().plus(1)))
+        .containsKey("a Gram matrix");
+  }
+
+  private static Kernel power(Function<Parameters, Expr> power) {
+    return (gram, parameters) ->
+        gram.squaredDistance().max(1e-300).pow(power.apply(parameters).div(2)).negate().exp();
+  }
+
+  @Test
+  void predictionsMustAgreeWithTraining() {
+    ClassLikelihood softmax =
+        (ClassLikelihood) new Workbench().create(Likelihood.class, Spec.of("softmax"));
+    assertThat(
+            failures(
+                Likelihood.class,
+                new ClassLikelihood() {
+                  @Override
+                  public Expr expectedLogProbability(
+                      Expr oneHot, Expr mean, Expr variance, LayerContext context) {
+                    return softmax.expectedLogProbability(oneHot, mean, variance, context);
+                  }
+
+                  @Override
+                  public double[] probabilities(double[] mean, double variance) {
+                    return softmax.probabilities(
+                        Arrays.stream(mean).map(f -> -f).toArray(), variance);
+                  }
+                }))
+        .containsOnlyKeys("expectations");
+    ScalarLikelihood normal = normal(-Math.log(2 * Math.PI) / 2, 1);
+    assertThat(
+            failures(
+                    Likelihood.class,
+                    new ScalarLikelihood() {
+                      @Override
+                      public Expr logDensity(Expr y, Expr f, Parameters parameters) {
+                        return normal.logDensity(y, f, parameters);
+                      }
+
+                      @Override
+                      public Conditional given(double f, ToDoubleFunction<String> learned) {
+                        return new Conditional(
+                            f,
+                            1,
+                            y ->
+                                normal.given(f, learned).cdf().applyAsDouble(y)
+                                    - 0.1 * Math.exp(-20 * Math.pow(y - f - 2, 2)));
+                      }
+                    })
+                .get("expectations"))
+        .contains("the cdf");
+  }
+
+  @Test
+  void aPointMassIsAllowed() {
+    assertThat(
+            failures(
+                Likelihood.class,
+                new Workbench()
+                    .create(Likelihood.class, Samples.spec("censored-gaussian(lower=0,upper=1)"))))
+        .isEmpty();
+  }
+
+  @Test
+  void everyKindHasAContract() {
+    assertThat(
+            failures(
+                    Layer.class,
+                    (input, context) ->
+                        input.map(gram -> gram.xx().plus(gram.yy()).minus(gram.xy())))
+                .get("a Gram matrix"))
+        .contains("indefinite");
+    assertThat(
+            failures(
+                InputLayer.class,
+                (features, context) ->
+                    Blocks.of(features, Expr.of(Rig.random(2, 2, 1))).times(Expr.of(-1))))
+        .containsKey("a Gram matrix");
+    assertThat(
+            failures(
+                InducingSelector.class,
+                (rows, count, random) ->
+                    Matrix.of(count, rows.columns(), (i, j) -> rows.get(0, j))))
+        .hasSize(1);
+    assertThat(
+            failures(Augmentation.class, (shape, source, target, random) -> target[0] = source[0]))
+        .hasSize(1);
+    assertThat(
+            Contracts.check(
+                Samples.plugin(
+                    extensions ->
+                        Stream.of(Optimiser.class, Recipe.class, DataReader.class)
+                            .forEach(
+                                kind ->
+                                    extensions.add(
+                                        kind,
+                                        "broken",
+                                        "",
+                                        settings -> {
+                                          throw new IllegalStateException("boom");
+                                        })))))
+        .hasSize(3)
+        .allSatisfy(finding -> assertThat(finding.toString()).contains("FAIL", "boom"));
   }
 
   @Test

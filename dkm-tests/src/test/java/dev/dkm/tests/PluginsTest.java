@@ -1,20 +1,39 @@
 package dev.dkm.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
+import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.Scores;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Table;
+import dev.dkm.api.spi.DataReader;
+import dev.dkm.api.spi.DataSummary;
+import dev.dkm.api.spi.Kernel;
+import dev.dkm.api.spi.Plan;
+import dev.dkm.api.spi.Recipe;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.Stage;
 import dev.dkm.core.Dkm;
 import dev.dkm.samples.Samples;
+import dev.dkm.testkit.Contracts;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The example plugin, as a jar of its own. */
 class PluginsTest {
@@ -90,6 +109,158 @@ class PluginsTest {
     Samples.assertRefused(
         () -> Options.of(Map.of("cosinPower", 1), dkm.options()), "try 'cosinePower'");
     Samples.assertRefused(() -> DKM.fit(data, java), "no option 'cosinePower'", "plugin");
+  }
+
+  @Test
+  void oneJarGivenTwiceLoadsOnce() throws IOException {
+    Path plugin = exampleJar();
+    assertThat(
+            Dkm.builder()
+                .plugin(folder)
+                .plugin(plugin)
+                .plugin(Files.copy(plugin, folder.resolve("copy.jar")))
+                .build()
+                .extensions())
+        .filteredOn(extension -> extension.id().equals("cauchy"))
+        .hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "kernel|kernel|mine",
+        "column-kernel|kernel|mine[x1]",
+        "likelihood|likelihood|mine",
+        "layer|stack|mine"
+      })
+  void eachScaffoldPassesTheCheckTrainsAndReloads(String kind, String option, String value)
+      throws Exception {
+    Path plugin = scaffold(kind, source -> source);
+    assertThat(Contracts.check(plugin))
+        .isNotEmpty()
+        .allSatisfy(finding -> assertThat(finding.problem()).isEmpty());
+    Dkm dkm = Dkm.builder().plugin(plugin).build();
+    Table table = Samples.table(Samples.inputs(60, 1, 1), x -> 100 * Math.exp(Math.sin(x[0])));
+    Model model =
+        dkm.fit(
+            table,
+            Samples.QUICK
+                .with(Option.STEPS, 150)
+                .with(
+                    Options.of(
+                        Map.of(
+                            option, option.equals("stack") ? List.of("kernel", value) : value))));
+    Scores scores = dkm.load(new ByteArrayInputStream(Samples.bytes(model))).evaluate(table);
+    assertThat(scores).isEqualTo(model.evaluate(table));
+    assertThat(scores.get("rmse")).isLessThan(30);
+  }
+
+  @Test
+  void aPluginThatThrowsIsNamed() throws Exception {
+    Dkm dkm =
+        Dkm.builder()
+            .plugin(
+                scaffold(
+                    "kernel",
+                    source ->
+                        source.replace(
+                            "Expr scale =",
+                            "if (gram != null) throw new IllegalStateException(\"boom\"); Expr"
+                                + " scale =")))
+            .build();
+    assertThatThrownBy(
+            () ->
+                dkm.fit(Samples.wave(20, 1), Options.DEFAULTS.with(Option.KERNEL, Spec.of("mine"))))
+        .hasMessageContainingAll("mine.jar", "Kernel 'mine'", "boom");
+  }
+
+  @Test
+  void recipesAndReadersTakeSettings() throws IOException {
+    Dkm dkm =
+        Dkm.builder()
+            .plugin(
+                Samples.plugin(
+                    extensions -> {
+                      extensions.add(
+                          Recipe.class,
+                          "mine",
+                          "",
+                          settings -> new Deep(settings.integer("depth", 1, 1, 9)));
+                      extensions.add(
+                          DataReader.class,
+                          "mine",
+                          "",
+                          settings -> new Wave(settings.integer("rows", 5, 1, 99)));
+                    }))
+            .build();
+    Dataset data =
+        dkm.read(
+            Files.createFile(folder.resolve("any")),
+            Options.of(Map.of("reader", "mine(rows=12)")),
+            Listener.SILENT);
+    assertThat(data.rows()).isEqualTo(12);
+    assertThat(dkm.fit(data, Options.DEFAULTS.with(Option.PRESET, "mine(depth=3)")).info().layers())
+        .hasSize(4);
+    Samples.assertRefused(
+        () -> dkm.fit(data, Options.DEFAULTS.with(Option.PRESET, "mine(deep=3)")),
+        "'deep'",
+        "depth");
+  }
+
+  private record Deep(int depth) implements Recipe {
+    @Override
+    public String model() {
+      return "mine";
+    }
+
+    @Override
+    public int suitability(DataSummary data, Options options) {
+      return 1;
+    }
+
+    @Override
+    public Plan plan(DataSummary data, Options options) {
+      return new Plan(
+          Spec.of("dense-input"),
+          Collections.nCopies(depth, Spec.of("kernel")),
+          false,
+          12,
+          1,
+          List.of(),
+          List.of(Stage.of(options, data.rows(), Spec.of("adam"), 2, 12, 0.01)),
+          List.of());
+    }
+  }
+
+  private record Wave(int rows) implements DataReader {
+    @Override
+    public int suitability(Path path) {
+      return 0;
+    }
+
+    @Override
+    public Dataset read(Path path, Options options, Listener listener) {
+      return Samples.wave(rows, 1);
+    }
+  }
+
+  /** The jar of a new plugin, compiled on dkm-api alone. */
+  private Path scaffold(String kind, UnaryOperator<String> edit) throws Exception {
+    Path project = folder.resolve("mine");
+    dkm("plugin", "new", project, "--kind", kind);
+    Path source = project.resolve("src/main/java/mineplugin/MinePlugin.java");
+    Files.writeString(source, edit.apply(Files.readString(source)));
+    Path classes = project.resolve("src/main/resources");
+    Samples.tool(
+        "javac",
+        "-cp",
+        Path.of(Kernel.class.getProtectionDomain().getCodeSource().getLocation().toURI()),
+        "-d",
+        classes,
+        source);
+    Samples.tool("jar", "cf", folder.resolve("mine.jar"), "-C", classes, ".");
+    return folder.resolve("mine.jar");
   }
 
   private Path exampleJar() {

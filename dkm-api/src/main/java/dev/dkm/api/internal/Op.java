@@ -18,6 +18,8 @@ public enum Op {
   EXP(true),
   LOG(true),
   ACOS(true),
+  SIN(true),
+  COS(true),
   LOG_GAMMA(true),
   DIGAMMA(true),
   /** Attribute: {@link Bounds}. */

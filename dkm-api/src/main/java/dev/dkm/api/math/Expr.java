@@ -143,6 +143,38 @@ public final class Expr {
     return unary(Op.ACOS);
   }
 
+  /**
+   * The sine. As the cosine is, it is accurate up to about a million radians; in an image model, a
+   * thousand.
+   */
+  public Expr sin() {
+    return unary(Op.SIN);
+  }
+
+  /** The cosine. */
+  public Expr cos() {
+    return unary(Op.COS);
+  }
+
+  /** The hyperbolic tangent. */
+  public Expr tanh() {
+    Expr value = times(2).exp().plus(1).reciprocal().times(-2).plus(1);
+    return value.withDerivative(this, value.square().negate().plus(1));
+  }
+
+  /** The error function. */
+  public Expr erf() {
+    return NormalTail.erf(this);
+  }
+
+  /**
+   * The logarithm of the standard normal distribution function, which stays accurate far into the
+   * tail.
+   */
+  public Expr logNormalCdf() {
+    return NormalTail.logCdf(this);
+  }
+
   /** The logarithm of the gamma function, for positive values. It runs as scalar code. */
   public Expr logGamma() {
     return unary(Op.LOG_GAMMA);
@@ -173,6 +205,27 @@ public final class Expr {
   /** The value with a floor, at and below which the derivative is 0. */
   public Expr max(double floor) {
     return clamp(floor, Double.POSITIVE_INFINITY);
+  }
+
+  /** The smaller of the two. At a tie the derivative is {@code other}'s. */
+  public Expr min(Expr other) {
+    return negate().max(other.negate()).negate();
+  }
+
+  /** The value with a ceiling, at and above which the derivative is 0. */
+  public Expr min(double ceiling) {
+    return clamp(Double.NEGATIVE_INFINITY, ceiling);
+  }
+
+  /**
+   * {@code then} where this is above 0, and {@code otherwise} elsewhere. The value that is passed
+   * over may be NaN, but its derivative must be finite.
+   */
+  public Expr select(Expr then, Expr otherwise) {
+    Expr chosen = greaterThan(of(0));
+    return chosen
+        .gate(0.5, Double.POSITIVE_INFINITY, then)
+        .plus(chosen.gate(Double.NEGATIVE_INFINITY, 0.5, otherwise));
   }
 
   /** The value held within bounds, at and beyond which the derivative is 0. */
@@ -219,6 +272,11 @@ public final class Expr {
   /** Negating or inverting an operand before it is repeated saves work. */
   private boolean isRepeated(Expr other) {
     return !other.shape().equals(shape().broadcast(other.shape()));
+  }
+
+  private Expr gate(double floor, double ceiling, Expr value) {
+    return Node.with(
+        Op.GATE, shape().broadcast(value.shape()), new Bounds(floor, ceiling), this, value);
   }
 
   private Expr unary(Op op) {

@@ -1,6 +1,7 @@
 package dev.dkm.api.spi;
 
 import dev.dkm.api.math.Expr;
+import java.util.function.ToDoubleFunction;
 
 /** A likelihood with one latent value for each class; a row's values share one variance. */
 public non-sealed interface ClassLikelihood extends Likelihood {
@@ -15,4 +16,13 @@ public non-sealed interface ClassLikelihood extends Likelihood {
 
   /** One row's class probabilities, the same on every call. */
   double[] probabilities(double[] mean, double variance);
+
+  /**
+   * The same, for a likelihood with parameters. The library calls only this one.
+   *
+   * @param learned gives each parameter and side column of {@link #expectedLogProbability}, by name
+   */
+  default double[] probabilities(double[] mean, double variance, ToDoubleFunction<String> learned) {
+    return probabilities(mean, variance);
+  }
 }

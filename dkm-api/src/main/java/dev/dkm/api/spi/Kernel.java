@@ -16,4 +16,11 @@ import dev.dkm.api.math.Gram;
 public interface Kernel {
   /** The formula, in entrywise operations. */
   Expr evaluate(Gram gram, Parameters parameters);
+
+  /**
+   * The most dimensions in which it is positive semidefinite. Training refuses to use it in more.
+   */
+  default int mostDimensions() {
+    return Integer.MAX_VALUE;
+  }
 }

@@ -1,5 +1,6 @@
 package dev.dkm.api.spi;
 
+import dev.dkm.api.InputException;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
@@ -48,4 +49,12 @@ public interface LayerContext extends Parameters {
 
   /** Applies nested layers in turn, under a name of their own. */
   Blocks apply(String name, List<Layer> layers, Blocks input);
+
+  /**
+   * For an input layer: a kernel's blocks on a table's features and some inducing inputs among
+   * them.
+   */
+  default Blocks apply(ColumnKernel kernel, Expr features, Expr inducing) {
+    throw new InputException("This host has no kernels on columns; upgrade dkm.");
+  }
 }

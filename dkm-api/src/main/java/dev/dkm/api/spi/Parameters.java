@@ -15,6 +15,25 @@ public interface Parameters {
   /** An unconstrained scalar. */
   Expr real(String name, double initial);
 
+  /** A scalar that stays strictly between two bounds. */
+  default Expr bounded(String name, double initial, double low, double high) {
+    throw new InputException("This host has no bounded parameters; upgrade dkm.");
+  }
+
+  /** A row of values that stay positive. {@code NAME[0]} names the first. */
+  default Expr positives(String name, double... initial) {
+    return matrix(
+            name,
+            RateGroup.HYPER,
+            random -> Matrix.of(1, initial.length, (i, j) -> Math.log(initial[j])))
+        .exp();
+  }
+
+  /** A row of unconstrained values. */
+  default Expr reals(String name, double... initial) {
+    return matrix(name, RateGroup.HYPER, random -> Matrix.of(initial));
+  }
+
   /** An unconstrained matrix. {@code initial} is called once, for a new model only. */
   Expr matrix(String name, RateGroup group, Function<RandomGenerator, Matrix> initial);
 
@@ -35,6 +54,11 @@ public interface Parameters {
    */
   default Latent latent(String name) {
     throw new InputException("Only a scalar likelihood can read the latent function '%s'.", name);
+  }
+
+  /** For a likelihood: the number of classes, or 0 in regression. */
+  default int classes() {
+    throw new InputException("Only a likelihood can ask for the number of classes.");
   }
 
   /** A separate set of names, for a part of the extension. */

@@ -19,7 +19,23 @@ public non-sealed interface ScalarLikelihood extends Likelihood {
     /** 0, 1, 2 and so on. */
     COUNTS,
     /** 0 or 1, for the first and second of two classes. */
-    BINARY
+    BINARY,
+    /** Numbers above 0, as they are. */
+    POSITIVE,
+    /** Numbers strictly between 0 and 1, as they are. */
+    UNIT,
+    /** 0, 1, 2 and so on, for classes in their order. */
+    ORDERED,
+    /**
+     * Any number, as it is. Unless {@link ScalarLikelihood#start} gives f, f is on the target's
+     * scale too.
+     */
+    UNSCALED;
+
+    /** Whether y stands for a class. */
+    public boolean isClass() {
+      return this == BINARY || this == ORDERED;
+    }
   }
 
   /**
@@ -68,7 +84,8 @@ public non-sealed interface ScalarLikelihood extends Likelihood {
    * The distribution of y, for predictions and intervals.
    *
    * @param learned gives the value of each scalar, side column and further latent function of
-   *     {@link #logDensity}, by name
+   *     {@link #logDensity}, by name; a vector's entries as {@code NAME[0]} and so on, and the
+   *     number of classes as {@code classes}
    */
   Conditional given(double f, ToDoubleFunction<String> learned);
 

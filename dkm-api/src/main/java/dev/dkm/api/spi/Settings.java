@@ -4,7 +4,10 @@ import dev.dkm.api.Option;
 import java.util.List;
 import java.util.Optional;
 
-/** The settings of one extension. Giving one that the factory never asks for is an error. */
+/**
+ * The settings of one extension. One that the factory never asks for is an error, unless it names a
+ * kernel's or a scalar likelihood's parameter.
+ */
 public interface Settings {
   /** A number, which must lie in a closed range. The text {@code inf} stands for infinity. */
   double number(String name, double fallback, double min, double max);
@@ -14,6 +17,11 @@ public interface Settings {
 
   /** True or false. */
   boolean flag(String name, boolean fallback);
+
+  /** Any text. */
+  default String text(String name, String fallback) {
+    return fallback;
+  }
 
   /** Another extension, given as an id or a nested spec. */
   <T> T extension(String name, Class<T> kind, String fallbackId);

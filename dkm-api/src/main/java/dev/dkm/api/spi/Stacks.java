@@ -34,6 +34,17 @@ public final class Stacks {
     return Blocks.of(row.times(scale), inducing.times(scale));
   }
 
+  /**
+   * The blocks of an input layer's {@code kernel} setting if it has one, and otherwise {@link
+   * #scaledInput}.
+   */
+  public static Blocks input(
+      List<ColumnKernel> kernels, Expr features, Expr inducing, LayerContext context) {
+    return kernels.isEmpty()
+        ? scaledInput(features, inducing, context)
+        : context.apply(kernels.get(0), features, inducing);
+  }
+
   /** Each Gram layer's nu: the user's one value or list, or else the fallback. */
   public static List<Double> nu(Options options, int layers, double fallback) {
     List<Double> given = options.get(Option.NU).orElse(List.of(fallback));
@@ -57,7 +68,7 @@ public final class Stacks {
     Spec kernel =
         Spec.of("kernel")
             .with("kernel", defaults.with(options).get(Option.KERNEL).orElseThrow())
-            .with("linear", true);
+            .with("linear", options.get(Option.LINEAR).orElse(true));
     int listed =
         options
             .get(Option.NU)

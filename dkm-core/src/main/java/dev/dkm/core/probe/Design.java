@@ -42,6 +42,7 @@ public record Design(
         float32 ? Precision.FLOAT32 : Precision.FLOAT64,
         sideColumns,
         Map.of(),
-        List.of());
+        List.of(),
+        1);
   }
 }

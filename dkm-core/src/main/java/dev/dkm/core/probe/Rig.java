@@ -115,6 +115,24 @@ public final class Rig {
     return this;
   }
 
+  /** Adds to the unconstrained value of every hyperparameter. */
+  public void move(double shift) {
+    trace(Network.Mode.SETTLE)
+        .network()
+        .groups()
+        .forEach(
+            (name, group) -> {
+              if (group == RateGroup.HYPER) {
+                weights
+                    .values()
+                    .computeIfPresent(
+                        name,
+                        (key, raw) ->
+                            Matrix.of(raw.rows(), raw.columns(), (i, j) -> raw.get(i, j) + shift));
+              }
+            });
+  }
+
   /** The loss on the examples, as a batch out of so many rows. */
   public RigLoss loss(int rows) {
     return loss(rows, EnumSet.allOf(RateGroup.class));
@@ -150,7 +168,7 @@ public final class Rig {
     return wider.evaluate(output.joint(target), Feed.EMPTY, backend);
   }
 
-  /** The likelihood, which must be a scalar one. */
+  /** The likelihood of the first target. */
   public RigLikelihood likelihood() {
     return new RigLikelihood(this, finished());
   }
@@ -187,7 +205,7 @@ public final class Rig {
     return Weights.matrix(Shape.shared(values.length / expr.columns(), expr.columns()), values, 0);
   }
 
-  private Output trace(Network.Mode mode) {
+  Output trace(Network.Mode mode) {
     return Output.trace(registry, architecture, weights, mode, true);
   }
 

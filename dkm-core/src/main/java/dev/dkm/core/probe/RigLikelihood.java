@@ -1,6 +1,8 @@
 package dev.dkm.core.probe;
 
 import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Latent;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.core.internal.output.Output;
@@ -10,8 +12,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The scalar likelihood of a {@link Rig}'s first target, with any further latent function and side
- * column at 0.
+ * The likelihood of a {@link Rig}'s first target, with any further latent function and side column
+ * at 0.
  */
 public final class RigLikelihood {
   private final Rig rig;
@@ -49,6 +51,24 @@ public final class RigLikelihood {
   /** The same from its density. */
   public double quadrature(double y, double mean, double variance) {
     return value(output.quadrature(Expr.of(y), latents(mean, variance), 0, side -> Expr.of(0)));
+  }
+
+  /** A class likelihood's probabilities. */
+  public double[] probabilities(double[] mean, double variance) {
+    return trained.probabilities(mean.clone(), variance);
+  }
+
+  /** What a class likelihood trains on, for a row of one class. */
+  public double expectedLogProbability(int label, double[] mean, double variance) {
+    Shape row = Shape.row(mean.length);
+    return rig.value(
+            output.expectedLogProbability(
+                Expr.of(Matrix.of(1, mean.length, (i, j) -> j == label ? 1 : 0)).broadcastTo(row),
+                new Latent(
+                    Expr.of(Matrix.of(mean)).broadcastTo(row),
+                    Expr.of(variance).broadcastTo(Shape.row(1)))),
+            0)
+        .get(0, 0);
   }
 
   private List<Latent> latents(double mean, double variance) {

@@ -9,8 +9,10 @@ import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Extension;
 import dev.dkm.core.internal.model.ModelFiles;
+import dev.dkm.core.internal.network.Architecture;
 import dev.dkm.core.internal.plugin.PluginLoader;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.preprocess.Precomputed;
 import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.core.internal.train.Blueprint;
@@ -53,10 +55,17 @@ public final class Workbench {
     return PluginLoader.in(jar);
   }
 
-  /** What one plugin offers. */
+  /**
+   * What one plugin offers, apart from the two built-in parts that cannot run outside their own
+   * models.
+   */
   public static List<Extension> offeredBy(Plugin plugin) {
     return new Registry(Set.of(plugin))
         .offers().stream()
+            .filter(
+                offer ->
+                    !offer.id().equals(Precomputed.KERNEL)
+                        && !offer.id().equals(Architecture.FULL_RANK))
             .map(offer -> new Extension(offer.kind(), offer.id(), offer.summary(), offer.source()))
             .toList();
   }

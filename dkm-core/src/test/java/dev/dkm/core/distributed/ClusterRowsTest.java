@@ -90,7 +90,8 @@ class ClusterRowsTest {
             images ? Precision.FLOAT32 : Precision.FLOAT64,
             images ? List.of() : List.of("noiseColumn"),
             Map.of(),
-            List.of());
+            List.of(),
+            1);
     Backend backend = architecture.backend(batch, Workers.SERIAL, Factoriser.plain());
     Weights weights =
         new Weights(

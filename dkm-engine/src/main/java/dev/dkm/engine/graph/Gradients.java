@@ -10,7 +10,6 @@ import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.math.Sums;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,10 +22,7 @@ public final class Gradients {
   /** The gradient of a shared scalar by each variable. */
   public static List<Expr> of(Expr scalar, List<Expr> variables) {
     List<Expr> order = Graphs.order(List.of(scalar));
-    Set<Expr> varying = new HashSet<>(variables);
-    order.stream()
-        .filter(expr -> expr.node().inputs().stream().anyMatch(varying::contains))
-        .forEachOrdered(varying::add);
+    Set<Expr> varying = Graphs.dependents(scalar, variables);
     Map<Expr, Expr> sums = new HashMap<>(Map.of(scalar, Expr.of(1)));
     for (int at = order.size() - 1; at >= 0; at--) {
       Expr expr = order.get(at);
@@ -81,6 +77,10 @@ public final class Gradients {
         yield g.times(i == 0 ? first : first.negate().plus(1));
       }
       case CLAMP -> Node.with(Op.GATE, y.shape(), node.attribute(), x, g);
+      case GATE ->
+          i == 0 ? null : Node.with(Op.GATE, y.shape(), node.attribute(), node.input(0), g);
+      case SIN -> g.times(x.cos());
+      case COS -> g.times(x.sin()).negate();
       case SQRT -> g.times(0.5).div(y);
       case EXP -> g.times(y);
       case LOG -> g.div(x);

@@ -68,4 +68,13 @@ public final class Graphs {
         ? owner(expr.node().input(0))
         : expr;
   }
+
+  /** Some variables, and whatever in a formula depends on them. */
+  public static Set<Expr> dependents(Expr formula, List<Expr> variables) {
+    Set<Expr> varying = new HashSet<>(variables);
+    order(List.of(formula)).stream()
+        .filter(expr -> expr.node().inputs().stream().anyMatch(varying::contains))
+        .forEachOrdered(varying::add);
+    return varying;
+  }
 }

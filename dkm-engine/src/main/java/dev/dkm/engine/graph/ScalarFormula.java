@@ -1,6 +1,5 @@
 package dev.dkm.engine.graph;
 
-import dev.dkm.api.internal.Bounds;
 import dev.dkm.api.internal.Node;
 import dev.dkm.api.math.Expr;
 import dev.dkm.engine.internal.compute.Scalars;
@@ -15,6 +14,7 @@ public final class ScalarFormula {
   private final int[] second;
   private final double[] fixed;
   private final int[] argument;
+  private final boolean[] varies;
 
   /**
    * Works out at once whatever does not depend on the arguments; {@code leaves} gives the other
@@ -37,12 +37,14 @@ public final class ScalarFormula {
             .toArray();
     argument = order.stream().mapToInt(arguments::indexOf).toArray();
     fixed = new double[nodes.length];
+    varies = new boolean[nodes.length];
     for (int i = 0; i < nodes.length; i++) {
+      varies[i] = argument[i] >= 0 || (first[i] >= 0 && (varies[first[i]] || varies[second[i]]));
       if (first[i] >= 0) {
         fixed[i] = apply(i, fixed);
       } else {
         fixed[i] =
-            argument[i] >= 0
+            varies[i]
                 ? Double.NaN
                 : nodes[i].attribute() instanceof Double value
                     ? value
@@ -56,10 +58,7 @@ public final class ScalarFormula {
     for (int i = 0; i < values.length; i++) {
       if (argument[i] >= 0) {
         values[i] = arguments[argument[i]];
-      } else if (first[i] >= 0
-          && (Double.isNaN(fixed[i])
-              || Double.isNaN(fixed[first[i]])
-              || Double.isNaN(fixed[second[i]]))) {
+      } else if (varies[i]) {
         values[i] = apply(i, values);
       }
     }
@@ -67,13 +66,6 @@ public final class ScalarFormula {
   }
 
   private double apply(int i, double[] values) {
-    double a = values[first[i]];
-    double b = values[second[i]];
-    if (Double.isNaN(a) || Double.isNaN(b)) {
-      return Double.NaN;
-    }
-    return nodes[i].attribute() instanceof Bounds bounds
-        ? Scalars.clamp(a, bounds)
-        : Scalars.apply(nodes[i].op(), a, b);
+    return Scalars.apply(nodes[i], values[first[i]], values[second[i]]);
   }
 }

@@ -19,6 +19,7 @@ public final class CorePlugin implements Plugin {
   @Override
   public void register(Extensions extensions) {
     Kernels.register(extensions);
+    ColumnKernels.register(extensions);
     extensions.add(Likelihood.class, "gaussian", "Gaussian noise", settings -> new Gaussian());
     extensions.add(
         Likelihood.class,
@@ -39,6 +40,27 @@ public final class CorePlugin implements Plugin {
         Likelihood.class, "poisson", "Counts, with a log link", settings -> new Poisson());
     extensions.add(
         Likelihood.class,
+        "negative-binomial",
+        "Counts that vary more than Poisson's",
+        settings -> new NegativeBinomial());
+    extensions.add(
+        Likelihood.class,
+        "gamma",
+        "Positive values, with noise in proportion",
+        settings -> new Gamma());
+    extensions.add(Likelihood.class, "beta", "Shares between 0 and 1", settings -> new Beta());
+    extensions.add(
+        Likelihood.class,
+        "ordinal",
+        "Ordered classes, with learned cuts",
+        settings -> new Ordinal());
+    extensions.add(
+        Likelihood.class,
+        "censored-gaussian",
+        "Gaussian noise, where some values are only bounds (lower, upper, below)",
+        CensoredGaussian::of);
+    extensions.add(
+        Likelihood.class,
         "softmax",
         "Any number of classes (draws, smoothing)",
         settings ->
@@ -47,8 +69,8 @@ public final class CorePlugin implements Plugin {
     extensions.add(
         InputLayer.class,
         ExactLayers.INPUT,
-        "Every training row as an inducing input",
-        settings -> ExactLayers::input);
+        "Every training row as an inducing input (kernel)",
+        ExactLayers::input);
     extensions.add(
         InputLayer.class,
         "warped-input",

@@ -4,13 +4,15 @@ import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Whitened;
+import dev.dkm.api.spi.ColumnKernel;
+import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Layer;
-import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Stacks;
 import dev.dkm.engine.graph.Graphs;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The exact DKM is the inducing-point one with every training row as a fixed inducing input. */
@@ -20,11 +22,14 @@ public final class ExactLayers {
 
   private ExactLayers() {}
 
-  static Blocks input(Expr features, LayerContext context) {
-    return Stacks.scaledInput(
-        features,
-        context.initial("rows", 0, () -> Expr.of(context.sample(Integer.MAX_VALUE))),
-        context);
+  static InputLayer input(Settings settings) {
+    List<ColumnKernel> kernel = settings.extensions("kernel", ColumnKernel.class);
+    return (features, context) ->
+        Stacks.input(
+            kernel,
+            features,
+            context.initial("rows", 0, () -> Expr.of(context.sample(Integer.MAX_VALUE))),
+            context);
   }
 
   static Layer gram(Settings settings) {

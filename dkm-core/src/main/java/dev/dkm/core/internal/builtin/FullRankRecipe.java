@@ -20,6 +20,8 @@ final class FullRankRecipe implements Recipe {
   /** The rows that a solve may take for each second of a time limit. */
   private static final int ROWS_PER_SECOND = 300;
 
+  private static final int LARGE = 2000;
+
   @Override
   public String model() {
     return "full-rank";
@@ -49,7 +51,18 @@ final class FullRankRecipe implements Recipe {
     }
     // On few rows more steps only overfit the kernel.
     int steps = Math.max(40, Math.min(100, data.rows() / 25));
-    Stage stage = Stage.of(options, data.rows(), Spec.of("adam"), steps, 256, 3 / Math.sqrt(steps));
+    // A large table has detail that only larger batches show. Labels say less than numbers do, and
+    // overfit sooner.
+    boolean large = data.rows() > LARGE;
+    double pace = !large ? 3 : data.conjugate() ? 4.5 : 2.2;
+    Stage stage =
+        Stage.of(
+            options,
+            data.rows(),
+            Spec.of("adam"),
+            steps,
+            large ? 384 : 256,
+            pace / Math.sqrt(steps));
     int rows =
         options
             .get(Option.TIME_LIMIT)

@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.builtin;
 
+import dev.dkm.api.InputException;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Gram;
@@ -7,6 +8,7 @@ import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.Settings;
+import dev.dkm.core.internal.network.LayerScope;
 
 /** {@code variance * (k + nugget * I) + bias}, and optionally a learned multiple of the input. */
 final class KernelLayer implements Layer {
@@ -28,6 +30,10 @@ final class KernelLayer implements Layer {
 
   @Override
   public Blocks apply(Blocks input, LayerContext context) {
+    checkDimensions(
+        kernel,
+        (context instanceof LayerScope scope ? scope.dimensions(input) : Integer.MAX_VALUE)
+            + (offset > 0 ? 1L : 0));
     // A layer above that standardises cancels the variance, whose gradient can cost a whole pass.
     Expr variance = scaled ? context.positive("variance", 1) : Expr.of(1);
     return input
@@ -50,5 +56,14 @@ final class KernelLayer implements Layer {
     }
     Expr constant = context.positive("offset", offset);
     return new Gram(gram.xy().plus(constant), gram.xx().plus(constant), gram.yy().plus(constant));
+  }
+
+  static void checkDimensions(Kernel kernel, long dimensions) {
+    if (kernel.mostDimensions() < Math.min(dimensions, Integer.MAX_VALUE)) {
+      throw new InputException(
+          "The kernel is valid in at most %d dimensions, and here it would have %s; put it on that"
+              + " many columns, as in --kernel 'ID[a]'.",
+          kernel.mostDimensions(), dimensions < Integer.MAX_VALUE ? dimensions : "any number");
+    }
   }
 }

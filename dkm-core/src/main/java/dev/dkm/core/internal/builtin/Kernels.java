@@ -138,8 +138,15 @@ final class Kernels {
 
   private static Kernel combine(Settings settings, boolean sum) {
     List<Kernel> parts = settings.extensions("of", Kernel.class);
-    return (gram, parameters) ->
-        IntStream.range(0, parts.size())
+    return new Kernel() {
+      @Override
+      public int mostDimensions() {
+        return parts.stream().mapToInt(Kernel::mostDimensions).min().orElse(Integer.MAX_VALUE);
+      }
+
+      @Override
+      public Expr evaluate(Gram gram, Parameters parameters) {
+        return IntStream.range(0, parts.size())
             .mapToObj(
                 i -> {
                   Expr part = parts.get(i).evaluate(gram, parameters.scope(Integer.toString(i)));
@@ -148,5 +155,7 @@ final class Kernels {
                 })
             .reduce(sum ? Expr::plus : Expr::times)
             .orElse(Expr.of(sum ? 0 : 1));
+      }
+    };
   }
 }

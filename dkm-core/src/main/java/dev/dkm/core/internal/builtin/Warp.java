@@ -131,9 +131,7 @@ final class Warp {
   Expr mixed(Expr x) {
     Expr linear =
         x.max(perFeature(Feature::first))
-            .negate()
-            .max(perFeature(Feature::last).negate())
-            .negate()
+            .min(perFeature(Feature::last))
             .minus(perFeature(Feature::centre));
     Expr share =
         logScales("straightColumns")

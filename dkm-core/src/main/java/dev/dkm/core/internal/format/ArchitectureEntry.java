@@ -11,6 +11,7 @@ import java.util.Map;
  * @param sideColumns the names of those that rows carry
  * @param options those that the extensions read
  * @param columns the encoder's inputs; a file that holds the encoder leaves them out
+ * @param unit the standard deviation of a single target, by which it is scaled
  */
 public record ArchitectureEntry(
     Spec input,
@@ -24,4 +25,5 @@ public record ArchitectureEntry(
     String precision,
     @MayBeAbsent List<String> sideColumns,
     @MayBeAbsent Map<String, Object> options,
-    @MayBeAbsent List<EncoderEntry.InputEntry> columns) {}
+    @MayBeAbsent List<EncoderEntry.InputEntry> columns,
+    @MayBeAbsent double unit) {}

@@ -37,13 +37,16 @@ public record EncoderEntry(
       @MayBeAbsent List<Double> shares,
       @MayBeAbsent boolean limited) {}
 
-  /** The target columns, with either classes or scalings. */
+  /**
+   * The target columns, with either classes or scalings. The support is POSITIVE, UNIT or empty.
+   */
   public record TargetsEntry(
       List<String> names,
       List<String> classes,
       List<ScalingEntry> scalings,
       boolean log,
-      boolean counts) {}
+      boolean counts,
+      @MayBeAbsent String support) {}
 
   /** A side column, the table's column that holds it, and the value of a gap. */
   public record SideEntry(

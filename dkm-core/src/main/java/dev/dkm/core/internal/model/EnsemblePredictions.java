@@ -53,7 +53,7 @@ final class EnsemblePredictions implements Predictions {
         smooth ? List.of(NormalOrStudent.matching(parts)) : parts,
         targets.scalings().get(target),
         targets.log(),
-        targets.counts());
+        targets.support());
   }
 
   @Override

@@ -86,10 +86,7 @@ public final class Member {
             : compile(output, backend)::rows;
     likelihood = output.likelihood();
     sideCount = architecture.sideColumns().size();
-    trained =
-        likelihood instanceof ScalarLikelihood
-            ? IntStream.range(0, output.count()).mapToObj(output::trained).toList()
-            : List.of();
+    trained = IntStream.range(0, output.count()).mapToObj(output::trained).toList();
   }
 
   private static Pass<?> compile(Output output, Backend backend) {
@@ -167,14 +164,24 @@ public final class Member {
   /** A row's class probabilities before calibration. */
   double[] probabilities(Latents latents, int row, int classes, IntToDoubleFunction side) {
     double variance = latents.variances(0, 0)[row];
-    if (likelihood instanceof ClassLikelihood vector) {
-      return vector.probabilities(
-          Arrays.copyOfRange(latents.means(0, 0), row * classes, (row + 1) * classes), variance);
+    if (likelihood instanceof ClassLikelihood) {
+      return likelihood(latents, row, 0, side)
+          .get(0)
+          .likelihood()
+          .probabilities(
+              Arrays.copyOfRange(latents.means(0, 0), row * classes, (row + 1) * classes),
+              variance);
     }
-    double p =
+    Component label =
         new QuadratureComponent(
-                likelihood(latents, row, 0, side), latents.means(0, 0)[row], variance)
-            .mean();
-    return new double[] {1 - p, p};
+            likelihood(latents, row, 0, side), latents.means(0, 0)[row], variance);
+    if (classes == 2) {
+      double p = label.mean();
+      return new double[] {1 - p, p};
+    }
+    double[] below = IntStream.range(-1, classes).mapToDouble(label::cdf).toArray();
+    return IntStream.range(0, classes)
+        .mapToDouble(c -> Math.max(0, below[c + 1] - below[c]))
+        .toArray();
   }
 }

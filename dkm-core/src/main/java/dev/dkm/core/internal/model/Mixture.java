@@ -2,13 +2,15 @@ package dev.dkm.core.internal.model;
 
 import dev.dkm.api.Estimate;
 import dev.dkm.api.InputException;
+import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.core.internal.preprocess.Scaling;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /** The members' distributions in equal parts, carried into the target's units. */
-record Mixture(List<Component> parts, Scaling scaling, boolean log, boolean counts)
+record Mixture(
+    List<Component> parts, Scaling scaling, boolean log, ScalarLikelihood.Support support)
     implements Estimate {
   static double logSumExp(double[] terms) {
     double max = Arrays.stream(terms).max().orElseThrow();
@@ -55,10 +57,14 @@ record Mixture(List<Component> parts, Scaling scaling, boolean log, boolean coun
     if (!(probability > 0 && probability < 1)) {
       throw new InputException("The probability is %s; give one between 0 and 1.", probability);
     }
+    boolean counts = support == ScalarLikelihood.Support.COUNTS;
     double centre = average(Component::mean);
     double sd = Math.sqrt(average(part -> part.variance() + Math.pow(part.mean() - centre, 2)));
     double low = centre - sd / Math.sqrt(probability) - (counts ? 1 : 0);
     double high = centre + sd / Math.sqrt(1 - probability);
+    low =
+        counts || support == ScalarLikelihood.Support.REAL ? low : Math.max(low, Double.MIN_NORMAL);
+    high = support == ScalarLikelihood.Support.UNIT ? Math.min(high, Math.nextDown(1.0)) : high;
     double y = centre;
     for (int i = 0; i < 200 && high - low > (counts ? 0.5 : 1e-12 * sd); i++) {
       double at = y;
@@ -67,7 +73,7 @@ record Mixture(List<Component> parts, Scaling scaling, boolean log, boolean coun
       high = excess < 0 ? high : y;
       double newton = counts ? Double.NaN : y - excess / Math.exp(rawLogDensity(y));
       y = newton >= low && newton <= high ? newton : (low + high) / 2;
-      if (Math.abs(newton - at) < 1e-7 * sd) {
+      if (Math.abs(newton - at) < 1e-7 * sd && Math.abs(excess) < 1e-5) {
         break;
       }
     }

@@ -10,6 +10,7 @@ import dev.dkm.core.internal.format.ModelFile;
 import dev.dkm.core.internal.network.Architecture;
 import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.InputColumn;
+import dev.dkm.core.internal.preprocess.Precomputed;
 import dev.dkm.core.internal.preprocess.SideInput;
 import dev.dkm.core.internal.preprocess.Targets;
 import java.util.Collections;
@@ -143,7 +144,10 @@ public record ModelDescription(
 
   @Override
   public List<String> inputs() {
-    return encoder.inputs().stream().map(InputColumn::name).toList();
+    return encoder.inputs().stream()
+        .map(InputColumn::name)
+        .filter(name -> !name.equals(Precomputed.ROW))
+        .toList();
   }
 
   @Override

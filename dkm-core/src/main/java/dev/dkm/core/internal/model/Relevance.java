@@ -5,6 +5,7 @@ import dev.dkm.core.internal.network.Batch;
 import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.core.internal.preprocess.InputColumn;
+import dev.dkm.core.internal.preprocess.Precomputed;
 import dev.dkm.engine.Feed;
 import dev.dkm.engine.KeyedRandom;
 import dev.dkm.engine.Workers;
@@ -33,7 +34,10 @@ public final class Relevance {
             Math.max(16, Math.min(256, evaluations / Math.max(1, encoder.inputs().size()))));
     int[] rows = Arrays.copyOf(KeyedRandom.of(0, "relevance").permutation(examples.size()), count);
     Map<String, Double> changes = new LinkedHashMap<>();
-    for (Member member : encoder.takesImages() ? List.<Member>of() : members) {
+    for (Member member :
+        encoder.takesImages() || Precomputed.holds(encoder.inputs())
+            ? List.<Member>of()
+            : members) {
       Member.Latents before = member.latents(Batch.of(examples, rows), workers);
       int at = 0;
       for (InputColumn input : encoder.inputs()) {

@@ -68,8 +68,16 @@ final class Scoring {
             : classification(predictions, targets, rows));
   }
 
+  static Scores besideGuessing(Predictions predictions, Targets targets, int[] rows) {
+    Map<String, Double> metrics =
+        new LinkedHashMap<>(overall(predictions, targets, rows).metrics());
+    metrics.putAll(baseline(predictions, targets, rows));
+    return new Scores(rows.length, metrics);
+  }
+
   /** The score of always guessing the mean, or the commonest class. */
-  static Map<String, Double> baseline(Predictions predictions, Targets targets, int[] rows) {
+  private static Map<String, Double> baseline(
+      Predictions predictions, Targets targets, int[] rows) {
     if (targets.task() == Task.CLASSIFICATION) {
       Multiset<Optional<String>> labels =
           HashMultiset.create(IntStream.of(rows).mapToObj(predictions::actualLabel).toList());
@@ -116,8 +124,7 @@ final class Scoring {
         logLikelihood += estimate.logDensity(y);
         length = Math.hypot(length, error);
         absolute += Math.abs(error);
-        covered +=
-            estimate.cdf(y) >= 0.05 && estimate.cdf(targets.counts() ? y - 1 : y) <= 0.95 ? 1 : 0;
+        covered += estimate.cdf(y) >= 0.05 && estimate.cdf(Math.nextDown(y)) <= 0.95 ? 1 : 0;
       }
     }
 

@@ -28,6 +28,7 @@ import dev.dkm.core.internal.output.ExactOutput;
 import dev.dkm.core.internal.output.Output;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Examples;
+import dev.dkm.core.internal.preprocess.Precomputed;
 import dev.dkm.core.internal.preprocess.StandIns;
 import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.engine.Backend;
@@ -167,7 +168,8 @@ public final class TrainedModel implements Model {
     if (!description.architecture().input().id().equals(ExactLayers.INPUT)
         || !members.get(0).isConjugate()
         || members.size() > 1
-        || targets.log()) {
+        || targets.log()
+        || Precomputed.holds(description.encoder().inputs())) {
       throw new InputException(
           "Joint predictions need a single exact model with Gaussian noise and no logarithm; train"
               + " with --model exact --folds 1.");
@@ -262,6 +264,31 @@ public final class TrainedModel implements Model {
           "There is no member %d; give one from 0 to %d.", member, description.members() - 1);
     }
     return weights.get(member);
+  }
+
+  @Override
+  public Map<String, Double> hyperparameters(int member) {
+    return learned(member).hyperparameters();
+  }
+
+  @Override
+  public Map<String, Double> objective(int member) {
+    return learned(member).objective();
+  }
+
+  private Learned learned(int member) {
+    Map<String, Matrix> values = parameters(member);
+    return new Learned(
+        registry,
+        description.owners().get(member).architecture(),
+        values,
+        description.encoder().targets());
+  }
+
+  /** The scores on rows that all have a target, beside those of guessing. */
+  public Scores besideGuessing(Dataset data) {
+    return Scoring.besideGuessing(
+        predict(data), description.encoder().targets(), IntStream.range(0, data.rows()).toArray());
   }
 
   @Override

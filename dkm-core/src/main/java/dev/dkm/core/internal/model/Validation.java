@@ -10,7 +10,6 @@ import dev.dkm.engine.Workers;
 import dev.dkm.engine.graph.Graphs;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -82,10 +81,7 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
     int[] rows = Ints.toArray(byRow.keySet());
     Predictions predictions =
         new EnsemblePredictions(targets, examples, combiner, row -> List.of(Graphs.at(byRow, row)));
-    Map<String, Double> metrics =
-        new LinkedHashMap<>(Scoring.overall(predictions, targets, rows).metrics());
-    metrics.putAll(Scoring.baseline(predictions, targets, rows));
-    return new Scores(rows.length, metrics);
+    return Scoring.besideGuessing(predictions, targets, rows);
   }
 
   /**

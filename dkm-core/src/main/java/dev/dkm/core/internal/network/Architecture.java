@@ -23,6 +23,7 @@ import java.util.Map;
  * @param sideColumns the names of those that rows carry
  * @param options the values that the extensions' factories read
  * @param columns those of a table that make up the features, if they are known
+ * @param unit what a single target is divided by; otherwise 1
  */
 public record Architecture(
     Spec input,
@@ -36,7 +37,8 @@ public record Architecture(
     Precision precision,
     List<String> sideColumns,
     Map<String, Object> options,
-    List<InputColumn> columns) {
+    List<InputColumn> columns,
+    double unit) {
 
   /**
    * The input layer whose inducing points are the training rows, and whose output is solved for.
@@ -74,7 +76,8 @@ public record Architecture(
         precision,
         entry.sideColumns(),
         entry.options(),
-        entry.columns().stream().map(InputColumn::of).toList());
+        entry.columns().stream().map(InputColumn::of).toList(),
+        entry.unit() > 0 ? entry.unit() : 1);
   }
 
   public ArchitectureEntry toEntry() {
@@ -90,7 +93,8 @@ public record Architecture(
         precision == Precision.FLOAT32 ? "float32" : "float64",
         sideColumns,
         options,
-        columns.stream().map(InputColumn::toEntry).toList());
+        columns.stream().map(InputColumn::toEntry).toList(),
+        unit);
   }
 
   public Architecture withColumns(List<InputColumn> others) {
@@ -106,7 +110,8 @@ public record Architecture(
         precision,
         sideColumns,
         options,
-        others);
+        others,
+        unit);
   }
 
   public boolean isFullRank() {

@@ -5,19 +5,29 @@ import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.math.Sums;
+import dev.dkm.api.spi.ColumnKernel;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.RateGroup;
+import dev.dkm.core.internal.format.Prefixes;
+import dev.dkm.core.internal.plugin.Given;
 import dev.dkm.core.internal.preprocess.InputColumn;
 import dev.dkm.engine.KeyedRandom;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.DoubleSupplier;
 import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 
 /** One layer's view of the network that is being traced. */
-public class LayerScope implements LayerContext {
+public class LayerScope implements LayerContext, Given.Target {
   private final Network network;
   private final String prefix;
 
@@ -67,17 +77,150 @@ public class LayerScope implements LayerContext {
 
   @Override
   public Expr positive(String name, double initial) {
-    if (!(initial > 0)) {
-      throw new InputException(
-          "The parameter '%s' starts at %s; give it a positive value.", name, initial);
-    }
-    return network.scalars.computeIfAbsent(
-        prefix + name, key -> scalar(name, Math.log(initial)).exp());
+    return declare(name, Range.POSITIVE, 1, j -> Range.POSITIVE.checked(name, initial));
+  }
+
+  /** The same, where working out the start takes data. */
+  public final Expr positive(String name, DoubleSupplier initial) {
+    return declare(name, Range.POSITIVE, 1, j -> initial.getAsDouble());
   }
 
   @Override
   public Expr real(String name, double initial) {
-    return network.scalars.computeIfAbsent(prefix + name, key -> scalar(name, initial));
+    return declare(name, Range.REAL, 1, j -> initial);
+  }
+
+  @Override
+  public Expr bounded(String name, double initial, double low, double high) {
+    if (!Double.isFinite(high - low)) {
+      throw new InputException(
+          "The parameter '%s' has a bound that is not finite; use positive or real.", name);
+    }
+    return declare(name, new Range(low, high), 1, j -> initial);
+  }
+
+  @Override
+  public Expr positives(String name, double... initial) {
+    return declare(name, Range.POSITIVE, initial.length, j -> initial[j]);
+  }
+
+  @Override
+  public Expr reals(String name, double... initial) {
+    return declare(name, Range.REAL, initial.length, j -> initial[j]);
+  }
+
+  @Override
+  public final Expr with(Map<String, Given> givens, Supplier<Expr> formula) {
+    network.givens.putAll(Prefixes.add(prefix, givens));
+    Expr result = formula.get();
+    Set<String> declared = new TreeSet<>(Prefixes.strip(prefix, network.scalars).keySet());
+    for (String name : givens.keySet()) {
+      if (!declared.contains(name)) {
+        throw new InputException(
+            "There is no setting or parameter '%s'; %s.",
+            name,
+            declared.isEmpty() ? "drop it" : "its parameters are " + String.join(", ", declared));
+      }
+    }
+    return result;
+  }
+
+  @Override
+  public final Blocks apply(ColumnKernel kernel, Expr features, Expr inducing) {
+    return RowPairs.blocks(kernel, this, features, inducing);
+  }
+
+  public final Architecture architecture() {
+    return network.architecture();
+  }
+
+  /** The present value of a formula of parameters. */
+  public final Matrix value(Expr shared) {
+    return network.weights.value(shared);
+  }
+
+  /**
+   * The most dimensions that the points of some blocks span: a table's features, or else any
+   * number.
+   */
+  public final int dimensions(Blocks blocks) {
+    return blocks.equals(network.linear) ? network.features.columns() : Integer.MAX_VALUE;
+  }
+
+  /**
+   * This scope for a kernel that is given its columns already scaled, so that its own parameter of
+   * this name is 1.
+   */
+  public final LayerScope without(String pinned, Runnable asked) {
+    return new LayerScope(network, prefix) {
+      @Override
+      public Expr positive(String name, double initial) {
+        if (!name.equals(pinned)) {
+          return super.positive(name, initial);
+        }
+        asked.run();
+        return Expr.of(1);
+      }
+    };
+  }
+
+  /**
+   * The first target of the rows that {@link #sample} gives; for classes, the first one's
+   * indicator.
+   */
+  final double[] sampleTarget(int count) {
+    int outputs = architecture().outputs();
+    Matrix y = network.weights.sample(Leaf.Data.TARGETS.expr(Shape.row(outputs)), count);
+    return IntStream.range(0, y.rows()).mapToDouble(row -> y.get(row, 0)).toArray();
+  }
+
+  /** Where an entry of a parameter starts, unless the user says. */
+  protected double start(String name, int entry, double initial) {
+    return initial;
+  }
+
+  /**
+   * A row of parameters, or the values that the user has fixed; {@code learned} gets their starts.
+   */
+  final Expr declare(
+      String name,
+      Range range,
+      int count,
+      IntToDoubleFunction initial,
+      Function<IntToDoubleFunction, Expr> learned) {
+    Expr known = network.scalars.get(prefix + name);
+    if (known != null) {
+      return known;
+    }
+    Given given = network.givens.get(prefix + name);
+    IntToDoubleFunction starts =
+        j ->
+            range.checked(
+                name, given != null ? given.value() : start(name, j, initial.applyAsDouble(j)));
+    Expr value =
+        given != null && given.isFixed()
+            ? Expr.of(starts.applyAsDouble(0)).broadcastTo(Shape.shared(1, count))
+            : learned.apply(starts);
+    if (given != null && !given.isFixed() && Double.isFinite(given.spread())) {
+      Expr error = range.low() >= 0 ? value.div(given.value()).log() : value.minus(given.value());
+      network.penalise("priors", Sums.total(error.div(given.spread()).square()).div(2));
+    }
+    network.scalars.put(prefix + name, value);
+    return value;
+  }
+
+  private Expr declare(String name, Range range, int count, IntToDoubleFunction initial) {
+    return declare(
+        name,
+        range,
+        count,
+        initial,
+        starts ->
+            range.value(
+                matrix(
+                    name,
+                    RateGroup.HYPER,
+                    random -> Matrix.of(1, count, (i, j) -> range.raw(starts.applyAsDouble(j))))));
   }
 
   @Override
@@ -106,7 +249,7 @@ public class LayerScope implements LayerContext {
     if (!penalty.shape().equals(Shape.SCALAR)) {
       throw new InputException("A penalty is %s; sum it to a shared scalar.", penalty.shape());
     }
-    network.penalties.add(penalty);
+    network.penalise(prefix.substring(0, prefix.indexOf('/')), penalty);
   }
 
   @Override
@@ -163,10 +306,6 @@ public class LayerScope implements LayerContext {
       }
     }
     return blocks;
-  }
-
-  private Expr scalar(String name, double initial) {
-    return matrix(name, RateGroup.HYPER, random -> Matrix.filled(1, 1, initial));
   }
 
   private Expr stored(String name, Function<Weights.Source, Matrix> initial) {

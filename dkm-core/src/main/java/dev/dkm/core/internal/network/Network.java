@@ -10,6 +10,7 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.RateGroup;
+import dev.dkm.core.internal.plugin.Given;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.engine.graph.Graphs;
 import dev.dkm.engine.graph.Simplifier;
@@ -21,6 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** An architecture's layers traced into one graph, for one purpose. An output goes on top. */
 public final class Network {
@@ -41,10 +45,14 @@ public final class Network {
   final Expr features;
   final Map<String, Expr> leaves = new HashMap<>();
   final Map<String, RateGroup> groups = new LinkedHashMap<>();
-  final Map<String, Expr> scalars = new HashMap<>();
+  final Map<String, Expr> scalars = new LinkedHashMap<>();
+  final Map<String, Given> givens = new HashMap<>();
   final Map<String, Expr> frozen = new LinkedHashMap<>();
-  final List<Expr> penalties = new ArrayList<>();
+  private final List<Map.Entry<String, Expr>> penalties = new ArrayList<>();
   final List<Blocks> exposed = new ArrayList<>();
+
+  /** The input layer's blocks, if they are inner products of the features. */
+  @Nullable Blocks linear;
 
   private final Map<Expr, String> places = new HashMap<>();
   private final Blocks top;
@@ -68,6 +76,12 @@ public final class Network {
 
     Blocks blocks =
         trace("the input layer", () -> input.apply(features, new LayerScope(this, "input/")));
+    linear =
+        scalars.isEmpty()
+                && !architecture.images()
+                && !architecture.input().settings().containsKey("kernel")
+            ? blocks
+            : null;
     for (int i = 0; i < layers.size(); i++) {
       Layer layer = layers.get(i);
       Blocks below = blocks;
@@ -96,9 +110,40 @@ public final class Network {
     return top;
   }
 
-  /** The formula of each scalar parameter, by name. */
-  public Map<String, Expr> scalars() {
-    return scalars;
+  /** What each layer, and the priors, take off the objective. */
+  public Map<String, Expr> penalties() {
+    return penalties.stream()
+        .collect(
+            Collectors.toMap(
+                Map.Entry::getKey, Map.Entry::getValue, Expr::plus, LinkedHashMap::new));
+  }
+
+  void penalise(String owner, Expr penalty) {
+    penalties.add(Map.entry(owner, penalty));
+  }
+
+  /**
+   * The value of each scalar parameter under a prefix, and of each entry of a vector as {@code
+   * NAME[0]} and so on.
+   */
+  public Map<String, Double> learned(String prefix) {
+    Map<String, Double> learned = new LinkedHashMap<>();
+    scalars.forEach(
+        (key, value) -> {
+          if (key.startsWith(prefix)) {
+            String name = key.substring(prefix.length());
+            double[] entries =
+                value.columns() == 1
+                    ? new double[] {weights.formula(value, List.of()).at()}
+                    : weights.value(value).toArray();
+            if (entries.length == 1) {
+              learned.put(name, entries[0]);
+            }
+            IntStream.range(0, entries.length)
+                .forEach(j -> learned.put(name + "[" + j + "]", entries[j]));
+          }
+        });
+    return learned;
   }
 
   /** The representations that layers marked, from the input up. */
@@ -117,7 +162,13 @@ public final class Network {
 
   /** The negative objective for each of {@code rows} rows, given the output's share of it. */
   public Expr loss(Expr fit, int rows) {
-    return ready(List.of(penalties.stream().reduce(fit.negate(), Expr::plus).div(rows))).get(0);
+    return ready(
+            List.of(
+                penalties.stream()
+                    .map(Map.Entry::getValue)
+                    .reduce(fit.negate(), Expr::plus)
+                    .div(rows)))
+        .get(0);
   }
 
   /** The state that layers asked for at the end of training. */

@@ -9,7 +9,9 @@ import dev.dkm.engine.Backend;
 import dev.dkm.engine.Feed;
 import dev.dkm.engine.Program;
 import dev.dkm.engine.graph.Graphs;
+import dev.dkm.engine.graph.ScalarFormula;
 import dev.dkm.engine.graph.Simplifier;
+import dev.dkm.engine.graph.Unrolling;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -79,6 +81,19 @@ public final class Weights {
     return IntStream.range(0, exprs.size())
         .mapToObj(i -> matrix(exprs.get(i).shape(), results.get(i), 0))
         .toList();
+  }
+
+  /** A scalar formula of some arguments, with the parameters' present values in place. */
+  public ScalarFormula formula(Expr formula, List<Expr> arguments) {
+    return new ScalarFormula(
+        Unrolling.of(formula, arguments, this::value),
+        arguments,
+        leaf -> Graphs.at(values, ((Leaf.Stored) Leaf.of(leaf)).name()).get(0, 0));
+  }
+
+  /** The current value of an expression that reads no data, on one thread. */
+  public Matrix value(Expr expr) {
+    return evaluate(List.of(expr), Feed.EMPTY, Backend.serial()).get(0);
   }
 
   /** The current value of an expression that reads no data, for an initialiser. */

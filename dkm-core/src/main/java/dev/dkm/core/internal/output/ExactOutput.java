@@ -9,8 +9,10 @@ import dev.dkm.api.math.Whitened;
 import dev.dkm.api.spi.Latent;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.core.internal.network.Network;
+import dev.dkm.core.internal.plugin.Given;
 import dev.dkm.core.internal.preprocess.SideColumns;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Conjugate regression on the training rows themselves: {@code y ~ N(0, K + noise I)}. */
@@ -18,8 +20,8 @@ public final class ExactOutput extends Output {
   private final Expr y;
   private final List<Expr> storedSides;
 
-  ExactOutput(Network network, Likelihood likelihood) {
-    super(network, likelihood);
+  ExactOutput(Network network, Likelihood likelihood, Map<String, Given> givens) {
+    super(network, likelihood, givens);
     y = column("targets", targets);
     List<String> names = network.architecture().sideColumns();
     storedSides =

@@ -3,6 +3,8 @@ package dev.dkm.core.internal.output;
 import dev.dkm.api.InputException;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.spi.Latent;
+import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.SideColumn;
 import dev.dkm.core.internal.format.Prefixes;
 import dev.dkm.core.internal.network.LayerScope;
@@ -13,31 +15,37 @@ import java.util.function.Function;
 /** A likelihood's view of the network for one target, and of each row beyond y and f. */
 final class LikelihoodScope extends LayerScope {
   private final Network network;
+  private final Likelihood likelihood;
   private final Map<String, Double> starts;
   private final Function<SideColumn, Expr> columns;
   private final Map<String, Latent> latents;
 
   LikelihoodScope(
       Network network,
+      Likelihood likelihood,
       String prefix,
       Map<String, Double> starts,
       Function<SideColumn, Expr> columns,
       Map<String, Latent> latents) {
     super(network, prefix);
     this.network = network;
+    this.likelihood = likelihood;
     this.starts = starts;
     this.columns = columns;
     this.latents = latents;
   }
 
   @Override
-  public Expr positive(String name, double initial) {
-    return super.positive(name, starts.getOrDefault(name, initial));
+  protected double start(String name, int entry, double initial) {
+    return starts.getOrDefault(name + "[" + entry + "]", starts.getOrDefault(name, initial));
   }
 
   @Override
-  public Expr real(String name, double initial) {
-    return super.real(name, starts.getOrDefault(name, initial));
+  public int classes() {
+
+    return likelihood instanceof ScalarLikelihood scalar && !scalar.support().isClass()
+        ? 0
+        : architecture().outputs();
   }
 
   @Override
@@ -59,6 +67,11 @@ final class LikelihoodScope extends LayerScope {
   @Override
   public LayerScope scope(String name) {
     return new LikelihoodScope(
-        network, prefix() + name + "/", Prefixes.strip(name + "/", starts), columns, latents);
+        network,
+        likelihood,
+        prefix() + name + "/",
+        Prefixes.strip(name + "/", starts),
+        columns,
+        latents);
   }
 }

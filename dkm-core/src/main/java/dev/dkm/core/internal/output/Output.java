@@ -1,11 +1,13 @@
 package dev.dkm.core.internal.output;
 
+import com.google.common.primitives.Doubles;
 import dev.dkm.api.InputException;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.ClassLikelihood;
 import dev.dkm.api.spi.Latent;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.ScalarLikelihood;
@@ -16,18 +18,20 @@ import dev.dkm.core.internal.network.LayerScope;
 import dev.dkm.core.internal.network.Leaf;
 import dev.dkm.core.internal.network.Network;
 import dev.dkm.core.internal.network.Weights;
+import dev.dkm.core.internal.plugin.Given;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.preprocess.Scaling;
 import dev.dkm.core.internal.preprocess.SideColumns;
 import dev.dkm.engine.graph.Graphs;
-import dev.dkm.engine.graph.ScalarFormula;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -35,6 +39,8 @@ import java.util.stream.Stream;
 public abstract sealed class Output permits ExactOutput, SolvedOutput, VariationalOutput {
   /** Enough rows for a likelihood to start from. */
   private static final int STARTING_ROWS = 10_000;
+
+  private static final String SCALE = "latentScale";
 
   final Network network;
   final Blocks top;
@@ -47,13 +53,19 @@ public abstract sealed class Output permits ExactOutput, SolvedOutput, Variation
   /** The latent functions that each target has. */
   final List<String> latentNames;
 
+  /**
+   * By target, the factor on the first latent function of a likelihood that takes its target
+   * unscaled.
+   */
+  private final Map<Integer, Expr> scales = new HashMap<>();
+
   private final List<Expr> sides;
   private final List<Map<String, Double>> starts;
 
   /** By target and name, the constant prior means of the latent functions that have one. */
   private final Map<String, Expr> offsets = new HashMap<>();
 
-  Output(Network network, Likelihood likelihood) {
+  Output(Network network, Likelihood likelihood, Map<String, Given> givens) {
     this.network = network;
     this.top = network.top();
     this.likelihood = likelihood;
@@ -66,6 +78,24 @@ public abstract sealed class Output permits ExactOutput, SolvedOutput, Variation
     this.latentNames = latentNames(likelihood);
     this.starts = starts();
     declareOffsets();
+    Expr any = Expr.of(0.5);
+    for (int target = 0; target < count() && !givens.isEmpty(); target++) {
+      LikelihoodScope own =
+          parameters(target, known(Collections.nCopies(latentNames.size(), any)), index -> any);
+      try {
+        own.with(givens, () -> ((ScalarLikelihood) likelihood).logDensity(any, any, own));
+      } catch (InputException e) {
+        throw e.at("In likelihood '" + network.architecture().likelihood().id() + "'");
+      }
+    }
+  }
+
+  /**
+   * Whether the parameter {@code noise} is a variance of the standardised target, which users give
+   * and see as a standard deviation.
+   */
+  public static boolean hasStandardNoise(Architecture architecture) {
+    return Set.of("gaussian", "student-t").contains(architecture.likelihood().id());
   }
 
   /** Traces an architecture's layers, and the output on top of them. */
@@ -78,12 +108,18 @@ public abstract sealed class Output permits ExactOutput, SolvedOutput, Variation
     Likelihood likelihood =
         architecture.create(registry, Likelihood.class, architecture.likelihood());
     Network network = new Network(registry, architecture, weights, mode, learnsGrams);
+    Map<String, Given> givens =
+        new HashMap<>(registry.with(architecture.options()).givens(architecture.likelihood()));
+    if (hasStandardNoise(architecture)) {
+      givens.computeIfPresent(
+          "noise", (name, sd) -> sd.value() > 0 ? sd.converted(architecture.unit(), 2) : sd);
+    }
     if (architecture.isFullRank()) {
-      return new SolvedOutput(network, likelihood);
+      return new SolvedOutput(network, likelihood, givens);
     }
     return architecture.exact() && likelihood.isConjugate()
-        ? new ExactOutput(network, likelihood)
-        : new VariationalOutput(network, likelihood);
+        ? new ExactOutput(network, likelihood, givens)
+        : new VariationalOutput(network, likelihood, givens);
   }
 
   /** Each target's latent functions in turn, or one for all classes. */
@@ -112,20 +148,18 @@ public abstract sealed class Output permits ExactOutput, SolvedOutput, Variation
 
   /** The number of targets, or 1 for classes. */
   public final int count() {
-    return likelihood instanceof ScalarLikelihood scalar
-            && scalar.support() != ScalarLikelihood.Support.BINARY
+    return likelihood instanceof ScalarLikelihood scalar && !scalar.support().isClass()
         ? targets.columns()
         : 1;
   }
 
-  /** A scalar likelihood for one target, with its learned values in place. */
+  /** The likelihood for one target, with its learned values in place. */
   public TrainedLikelihood trained(int target) {
-    ScalarLikelihood scalar = (ScalarLikelihood) likelihood;
     List<String> sideNames = network.architecture().sideColumns();
     List<String> extras = Stream.concat(latentNames.stream().skip(1), sideNames.stream()).toList();
     List<Expr> arguments =
-        Stream.generate(() -> Leaf.Data.TARGETS.expr(Shape.SCALAR))
-            .limit(2L + extras.size())
+        IntStream.range(0, 2 + extras.size())
+            .mapToObj(index -> new Leaf.Side(index).expr(Shape.SCALAR))
             .toList();
     int firstSide = 1 + latentNames.size();
     LikelihoodScope parameters =
@@ -133,18 +167,34 @@ public abstract sealed class Output permits ExactOutput, SolvedOutput, Variation
             target,
             known(arguments.subList(1, firstSide)),
             index -> arguments.get(firstSide + index));
-    ToDoubleFunction<Expr> stored =
-        leaf ->
-            Graphs.at(network.weights().values(), ((Leaf.Stored) Leaf.of(leaf)).name()).get(0, 0);
-    ScalarFormula density =
-        new ScalarFormula(
-            scalar.logDensity(arguments.get(0), arguments.get(1), parameters), arguments, stored);
-    Map<String, Double> learned = new HashMap<>();
-    scalar.sideColumns().forEach(side -> learned.put(side.option().name(), 0.0));
-    Prefixes.strip(parameters.prefix(), network.scalars())
-        .forEach(
-            (name, value) -> learned.put(name, new ScalarFormula(value, List.of(), stored).at()));
-    return new TrainedLikelihood(scalar, density, learned, extras, new double[extras.size()]);
+    Expr density = Expr.of(Double.NaN);
+    if (likelihood instanceof ScalarLikelihood scalar) {
+      density = scalar.logDensity(arguments.get(0), arguments.get(1), parameters);
+    } else {
+      // This declares its parameters.
+      Objects.requireNonNull(expectedLogProbability(targets, new Latent(targets, top.t())));
+    }
+    Map<String, Double> learned = new HashMap<>(Map.of("classes", (double) parameters.classes()));
+    likelihood.sideColumns().forEach(side -> learned.put(side.option().name(), 0.0));
+    learned.putAll(network.learned(parameters.prefix()));
+    return new TrainedLikelihood(
+        likelihood,
+        network.weights().formula(density, arguments),
+        learned,
+        extras,
+        new double[extras.size()]);
+  }
+
+  /** The penalty on the output's own distribution, where training has one apart from the fit. */
+  public Optional<Expr> divergence() {
+    return Optional.empty();
+  }
+
+  /** {@code E log p(y | f)} under a class likelihood. */
+  public Expr expectedLogProbability(Expr oneHot, Latent f) {
+    return ((ClassLikelihood) likelihood)
+        .expectedLogProbability(
+            oneHot, f.mean(), f.variance(), parameters(0, List.of(f), this::side));
   }
 
   /** {@code E log p(y | f)} by a scalar likelihood's closed form, if it has one. */
@@ -160,11 +210,16 @@ public abstract sealed class Output permits ExactOutput, SolvedOutput, Variation
 
   /** {@code E log p(y | f)} from a scalar likelihood's density alone. */
   public Expr quadrature(Expr y, List<Latent> f, int target, IntFunction<Expr> side) {
-    return Quadrature.expectation(
-        f,
+    Function<List<Expr>, Expr> density =
         values ->
             ((ScalarLikelihood) likelihood)
-                .logDensity(y, values.get(0), parameters(target, known(values), side)));
+                .logDensity(y, values.get(0), parameters(target, known(values), side));
+    // A vector of parameters needs the columns that the points would otherwise lie along.
+    List<Expr> one =
+        f.stream().map(latent -> new Leaf.Side(-1).expr(latent.mean().shape())).toList();
+    boolean entrywise =
+        Graphs.dependents(density.apply(one), one).stream().allMatch(expr -> expr.columns() == 1);
+    return entrywise ? Quadrature.expectation(f, density) : Quadrature.pointByPoint(f, density);
   }
 
   /** A side column of the rows that are streamed. */
@@ -204,13 +259,20 @@ public abstract sealed class Output permits ExactOutput, SolvedOutput, Variation
 
   /** A target's values, as a column. */
   final Expr y(int target) {
-    return Matrices.column(targets, count() < targets.columns() ? 1 : target);
+    return count() < targets.columns()
+        ? Matrices.product(targets, Expr.of(Matrix.of(targets.columns(), 1, (i, j) -> i)))
+        : Matrices.column(targets, target);
   }
 
   /** A run that is resumed keeps the offsets that it has, whatever the likelihood now says. */
   private void declareOffsets() {
     Set<String> saved = Prefixes.strip(scope.prefix(), network.weights().values()).keySet();
     for (int target = 0; target < count(); target++) {
+      Double scale = starts.get(target).get(SCALE);
+      if (scale != null || saved.contains(SCALE + target)) {
+        scales.put(
+            target, scope.initial(SCALE + target, 0, () -> Expr.of(Objects.requireNonNull(scale))));
+      }
       for (String latent : latentNames) {
         String name = "offset" + target + "." + latent;
         double start = starts.get(target).getOrDefault(latent, 0.0);
@@ -235,6 +297,14 @@ public abstract sealed class Output permits ExactOutput, SolvedOutput, Variation
     return offset(target, latent).map(mean::plus).orElse(mean);
   }
 
+  /** A latent function in the likelihood's units, given the part that the kernel explains. */
+  final Latent placed(Expr mean, Expr variance, int target, int latent) {
+    Expr scale = latent == 0 ? scales.get(target) : null;
+    return new Latent(
+        shifted(scale == null ? mean : mean.times(scale), target, latentNames.get(latent)),
+        scale == null ? variance : variance.times(scale.square()));
+  }
+
   final LikelihoodScope parameters(int target, List<Latent> f, IntFunction<Expr> side) {
     Map<String, Latent> further = new HashMap<>();
     for (int k = 1; k < f.size(); k++) {
@@ -242,6 +312,7 @@ public abstract sealed class Output permits ExactOutput, SolvedOutput, Variation
     }
     return new LikelihoodScope(
         network,
+        likelihood,
         "likelihood" + target + "/",
         starts.get(target),
         column -> {
@@ -264,15 +335,33 @@ public abstract sealed class Output permits ExactOutput, SolvedOutput, Variation
       return Collections.nCopies(count(), Map.of());
     }
     Matrix sample = network.weights().sample(targets, STARTING_ROWS);
+
     return IntStream.range(0, count())
-        .map(target -> count() < sample.columns() ? 1 : target)
         .mapToObj(
-            column ->
-                scalar.start(
+            target ->
+                start(
+                    scalar,
                     IntStream.range(0, sample.rows())
-                        .mapToDouble(row -> sample.get(row, column))
+                        .mapToDouble(
+                            row ->
+                                count() < sample.columns()
+                                    ? Doubles.indexOf(sample.row(row), 1)
+                                    : sample.get(row, target))
                         .toArray()))
         .toList();
+  }
+
+  private Map<String, Double> start(ScalarLikelihood scalar, double[] y) {
+    Map<String, Double> start = new HashMap<>(scalar.start(y));
+    if (scalar.support() == ScalarLikelihood.Support.UNSCALED
+        && !start.containsKey(latentNames.get(0))) {
+      Scaling scaling = Scaling.of(y);
+      start.put(latentNames.get(0), scaling.mean());
+      if (scaling.sd() > 0 && !scalar.isConjugate()) {
+        start.put(SCALE, scaling.sd());
+      }
+    }
+    return start;
   }
 
   private static List<Latent> known(List<Expr> values) {

@@ -6,6 +6,7 @@ import dev.dkm.api.math.Sums;
 import dev.dkm.api.spi.Latent;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Gauss-Hermite quadrature for expectations under independent Gaussians. */
@@ -36,22 +37,32 @@ public final class Quadrature {
   /** {@code E g(f)} for each row, where f has a value for each latent function. */
   public static Expr expectation(List<Latent> latents, Function<List<Expr>, Expr> g) {
     Rule rule = rule(latents.size());
-    List<Expr> f =
-        IntStream.range(0, latents.size())
-            .mapToObj(
-                k ->
-                    latents
-                        .get(k)
-                        .mean()
-                        .plus(
-                            latents
-                                .get(k)
-                                .variance()
-                                .max(1e-12)
-                                .sqrt()
-                                .times(Expr.of(Matrix.of(rule.nodes().row(k))))))
-            .toList();
-    return Sums.perRow(g.apply(f).times(Expr.of(rule.weights())));
+    return Sums.perRow(
+        g.apply(points(latents, k -> Expr.of(Matrix.of(rule.nodes().row(k)))))
+            .times(Expr.of(rule.weights())));
+  }
+
+  /** The same, where g must have one point at a time. */
+  static Expr pointByPoint(List<Latent> latents, Function<List<Expr>, Expr> g) {
+    Rule rule = rule(latents.size());
+    return IntStream.range(0, rule.weights().columns())
+        .mapToObj(
+            j ->
+                g.apply(points(latents, k -> Expr.of(rule.nodes().get(k, j))))
+                    .times(rule.weights().get(0, j)))
+        .reduce(Expr::plus)
+        .orElseThrow();
+  }
+
+  private static List<Expr> points(List<Latent> latents, IntFunction<Expr> standard) {
+    return IntStream.range(0, latents.size())
+        .mapToObj(
+            k ->
+                latents
+                    .get(k)
+                    .mean()
+                    .plus(latents.get(k).variance().max(1e-12).sqrt().times(standard.apply(k))))
+        .toList();
   }
 
   private static Rule product(int axes) {

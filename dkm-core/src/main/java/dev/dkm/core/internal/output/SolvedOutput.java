@@ -10,7 +10,9 @@ import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.internal.network.Batch;
 import dev.dkm.core.internal.network.Network;
+import dev.dkm.core.internal.plugin.Given;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -25,8 +27,8 @@ public final class SolvedOutput extends Output {
 
   public static final String ROOT = "root";
 
-  SolvedOutput(Network network, Likelihood likelihood) {
-    super(network, likelihood);
+  SolvedOutput(Network network, Likelihood likelihood, Map<String, Given> givens) {
+    super(network, likelihood, givens);
     // Declares the noise, which training then finds among the weights.
     IntStream.range(0, count()).forEach(this::noise);
   }

@@ -1,16 +1,20 @@
 package dev.dkm.core.internal.output;
 
+import com.google.common.collect.Sets;
 import com.google.common.primitives.Doubles;
 import dev.dkm.api.InputException;
+import dev.dkm.api.spi.ClassLikelihood;
+import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.core.internal.preprocess.SideColumns;
 import dev.dkm.engine.graph.ScalarFormula;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 
-/** A scalar likelihood with its learned values, at one row. Threads may share it. */
+/** A likelihood with its learned values, at one row. Threads may share it. */
 public final class TrainedLikelihood {
-  private final ScalarLikelihood likelihood;
+  private final Likelihood likelihood;
   private final ScalarFormula density;
   private final Map<String, Double> learned;
 
@@ -20,7 +24,7 @@ public final class TrainedLikelihood {
   private final double[] extras;
 
   TrainedLikelihood(
-      ScalarLikelihood likelihood,
+      Likelihood likelihood,
       ScalarFormula density,
       Map<String, Double> learned,
       List<String> extraNames,
@@ -33,7 +37,12 @@ public final class TrainedLikelihood {
   }
 
   public ScalarLikelihood likelihood() {
-    return likelihood;
+    return (ScalarLikelihood) likelihood;
+  }
+
+  /** For a class likelihood. */
+  public double[] probabilities(double[] mean, double variance) {
+    return ((ClassLikelihood) likelihood).probabilities(mean, variance, this::value);
   }
 
   /** At a row with these values of the further latent functions and the side columns. */
@@ -51,7 +60,7 @@ public final class TrainedLikelihood {
   }
 
   public ScalarLikelihood.Conditional given(double f) {
-    return likelihood.given(f, this::value);
+    return likelihood().given(f, this::value);
   }
 
   public double logDensity(double y, double f) {
@@ -64,7 +73,14 @@ public final class TrainedLikelihood {
     if (value == null) {
       throw new InputException(
           "The likelihood asks for '%s', but its density declares only %s.",
-          name, learned.keySet());
+          name,
+          new TreeSet<>(
+              Sets.filter(
+                  learned.keySet(),
+                  key ->
+                      !key.equals("classes")
+                          && !(key.endsWith("[0]")
+                              && learned.containsKey(key.substring(0, key.length() - 3))))));
     }
     return value;
   }

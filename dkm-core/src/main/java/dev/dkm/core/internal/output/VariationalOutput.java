@@ -10,8 +10,11 @@ import dev.dkm.api.spi.Latent;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.core.internal.network.Network;
+import dev.dkm.core.internal.plugin.Given;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -28,8 +31,8 @@ final class VariationalOutput extends Output {
   /** The best posterior, and the bound that it reaches (Titsias 2009). */
   private record Collapsed(Posterior posterior, Expr bound) {}
 
-  VariationalOutput(Network network, Likelihood likelihood) {
-    super(network, likelihood);
+  VariationalOutput(Network network, Likelihood likelihood, Map<String, Given> givens) {
+    super(network, likelihood, givens);
     whitened = top.whiten();
     for (int target = 0; target < count(); target++) {
 
@@ -73,6 +76,18 @@ final class VariationalOutput extends Output {
         .orElseThrow();
   }
 
+  @Override
+  public Optional<Expr> divergence() {
+    return network.weights().values().containsKey(scope.prefix() + "mean0")
+        ? IntStream.range(0, count())
+            .boxed()
+            .flatMap(target -> learned(target).stream())
+            .map(VariationalOutput::divergence)
+            .reduce(Expr::plus)
+            .map(sum -> sum.times(network.architecture().outputPenalty()))
+        : Optional.empty();
+  }
+
   private Expr total(Expr perRow, int target) {
     return Sums.total(weights(target, this::side).map(perRow::times).orElse(perRow));
   }
@@ -103,19 +118,17 @@ final class VariationalOutput extends Output {
     return IntStream.range(0, q.size())
         .mapToObj(
             k ->
-                new Latent(
-                    shifted(
-                        Matrices.product(whitened.z(), q.get(k).mean()),
-                        target,
-                        latentNames.get(k)),
-                    whitened.variance(q.get(k).root())))
+                placed(
+                    Matrices.product(whitened.z(), q.get(k).mean()),
+                    whitened.variance(q.get(k).root()),
+                    target,
+                    k))
         .toList();
   }
 
   private Expr expectedFit(List<Latent> f, int target) {
-    if (likelihood instanceof ClassLikelihood classes) {
-      return classes.expectedLogProbability(
-          targets, f.get(0).mean(), f.get(0).variance(), parameters(target, f, this::side));
+    if (likelihood instanceof ClassLikelihood) {
+      return expectedLogProbability(targets, f.get(0));
     }
     Expr y = y(target);
     return closedForm(y, f, target, this::side)

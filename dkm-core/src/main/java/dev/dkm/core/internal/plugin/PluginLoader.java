@@ -1,5 +1,7 @@
 package dev.dkm.core.internal.plugin;
 
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
 import dev.dkm.api.InputException;
 import dev.dkm.api.spi.Plugin;
 import java.io.IOException;
@@ -8,11 +10,13 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.CodeSource;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,18 +39,28 @@ public final class PluginLoader {
 
   /** The plugins in a jar, or in each jar of a folder. */
   public static List<Plugin> in(Path path) {
+    return in(path, new HashSet<>());
+  }
+
+  /**
+   * The same, without the jars whose contents have been seen; it adds the others' hashes to those.
+   */
+  public static List<Plugin> in(Path path, Set<String> seen) {
     try {
       if (Files.isDirectory(path)) {
         try (Stream<Path> files = Files.list(path)) {
           return files
               .filter(file -> file.toString().endsWith(".jar"))
               .sorted()
-              .flatMap(jar -> in(jar).stream())
+              .flatMap(jar -> in(jar, seen).stream())
               .toList();
         }
       }
       if (!Files.isRegularFile(path)) {
         throw new InputException("The plugin %s does not exist; check the path.", path);
+      }
+      if (!seen.add(MoreFiles.asByteSource(path).hash(Hashing.sha256()).toString())) {
+        return List.of();
       }
       List<Plugin> plugins =
           load(

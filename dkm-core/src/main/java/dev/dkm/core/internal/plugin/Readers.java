@@ -53,6 +53,10 @@ public record Readers(Registry registry) {
     if (!Files.isRegularFile(path) && !Files.isDirectory(path)) {
       throw new InputException("%s is a pipe or a device; save the data to a file first.", path);
     }
+    Optional<Spec> named = options.get(Option.READER);
+    if (named.isPresent()) {
+      return registry.with(options.asMap()).create(DataReader.class, named.get());
+    }
     return registry.ids(DataReader.class).stream()
         .map(id -> registry.with(options.asMap()).create(DataReader.class, Spec.of(id)))
         .filter(reader -> reader.suitability(path) > 0)

@@ -3,8 +3,10 @@ package dev.dkm.core.internal.plugin;
 import com.google.inject.Inject;
 import com.google.inject.Singleton;
 import dev.dkm.api.InputException;
+import dev.dkm.api.NumericalException;
 import dev.dkm.api.Option;
 import dev.dkm.api.spi.Augmentation;
+import dev.dkm.api.spi.ColumnKernel;
 import dev.dkm.api.spi.DataReader;
 import dev.dkm.api.spi.Extensions;
 import dev.dkm.api.spi.InducingSelector;
@@ -15,6 +17,7 @@ import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Optimiser;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Recipe;
+import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.engine.graph.Graphs;
@@ -24,10 +27,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Every plugin's factories, by kind and id, and its options. */
 @Singleton
@@ -35,6 +43,7 @@ public final class Registry {
   private static final List<Class<?>> KINDS =
       List.of(
           Kernel.class,
+          ColumnKernel.class,
           Likelihood.class,
           InputLayer.class,
           Layer.class,
@@ -99,6 +108,44 @@ public final class Registry {
 
   /** Also records what the extension, and every one nested in it, uses. */
   public <T> T create(Class<T> kind, Spec spec, Usage used) {
+    Made made = make(kind, spec, used);
+    return kind.cast(
+        made.givens.isEmpty() ? made.extension : Given.applied(made.givens, made.extension, kind));
+  }
+
+  /** The values that a likelihood's spec gives its parameters. */
+  public Map<String, Given> givens(Spec likelihood) {
+    return make(Likelihood.class, likelihood, new Usage()).givens;
+  }
+
+  /** Does some work. If a third party's plugin throws in it, the exception names the plugin. */
+  public <T> T blaming(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (InputException | NumericalException | CancellationException e) {
+      throw e;
+    } catch (RuntimeException | LinkageError e) {
+      Optional<String> culprit =
+          Blame.of(
+              e,
+              entries.values().stream()
+                  .flatMap(ids -> ids.values().stream())
+                  .collect(
+                      Collectors.toMap(
+                          Entry::offer,
+                          entry -> entry.factory().getClass().getNestHost(),
+                          (a, b) -> a,
+                          LinkedHashMap::new)));
+      if (culprit.isEmpty()) {
+        throw e;
+      }
+      throw new IllegalStateException(culprit.get(), e);
+    }
+  }
+
+  private record Made(Object extension, Map<String, Given> givens) {}
+
+  private Made make(Class<?> kind, Spec spec, Usage used) {
     Entry entry = Graphs.at(entries, kind).get(spec.id());
     if (entry == null) {
       throw new InputException(
@@ -108,9 +155,15 @@ public final class Registry {
     used.sources().put(entry.offer().key(), entry.offer().source());
     SpecSettings settings = new SpecSettings(spec, this, values, used);
     try {
-      T made = kind.cast(entry.factory().apply(settings));
-      settings.rejectUnread();
-      return made;
+      Object made =
+          Objects.requireNonNull(
+              kind.cast(entry.factory().apply(settings)), "its factory gave null");
+      return new Made(
+          made,
+          settings.unread(
+              made instanceof Kernel
+                  || made instanceof ColumnKernel
+                  || made instanceof ScalarLikelihood));
     } catch (InputException e) {
       throw e.at("In " + name(kind) + " '" + spec.id() + "'");
     }

@@ -10,11 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 
 /** A spec's settings, which remembers the names that a factory asked for. */
-final class SpecSettings implements Settings {
+public final class SpecSettings implements Settings {
   private final Spec spec;
   private final Registry registry;
   private final Map<String, Object> options;
@@ -65,14 +66,52 @@ final class SpecSettings implements Settings {
     return Options.of(Map.of(option.name(), value), List.of(option)).get(option);
   }
 
-  void rejectUnread() {
-    for (String name : spec.settings().keySet()) {
-      if (!known.contains(name)) {
-        throw new InputException(
-            "There is no setting '%s'; %s.",
-            name, known.isEmpty() ? "it takes none" : "use one of " + String.join(", ", known));
-      }
-    }
+  @Override
+  public String text(String name, String fallback) {
+    return read(name, fallback, Values::text);
+  }
+
+  /** A setting as a spec, for a factory that makes its parts itself. */
+  public Spec spec(String name, Spec fallback) {
+    return read(name, fallback, Values::spec);
+  }
+
+  public boolean offers(Class<?> kind, String id) {
+    return registry.ids(kind).contains(id);
+  }
+
+  public <T> T create(Class<T> kind, Spec part) {
+    return registry.create(kind, part, used);
+  }
+
+  /**
+   * The settings that the factory did not ask for, which must be values for parameters, if it has
+   * any.
+   */
+  Map<String, Given> unread(boolean hasParameters) {
+    Map<String, Given> givens = new TreeMap<>();
+    spec.settings()
+        .forEach(
+            (name, value) -> {
+              if (!known.contains(name)) {
+                givens.put(
+                    name,
+                    Given.parse(value)
+                        .filter(given -> hasParameters)
+                        .orElseThrow(
+                            () ->
+                                new InputException(
+                                    "There is no setting '%s'; %s%s.",
+                                    name,
+                                    known.isEmpty()
+                                        ? "it takes none"
+                                        : "use one of " + String.join(", ", known),
+                                    hasParameters
+                                        ? ", and a parameter is given as 12, 12! or 12~0.1"
+                                        : "")));
+              }
+            });
+    return givens;
   }
 
   private <T> T read(String name, Object fallback, Function<Object, T> convert) {

@@ -35,7 +35,14 @@ final class ColumnTyper {
   private final Rules rules;
   private final Listener listener;
 
-  ColumnTyper(Rules rules, Listener listener) {
+  /**
+   * Whether a kernel is on the column, which must then keep its own values even if they are
+   * constant or wild.
+   */
+  private final boolean verbatim;
+
+  ColumnTyper(Rules rules, boolean verbatim, Listener listener) {
+    this.verbatim = verbatim;
     this.rules = rules;
     this.listener = listener;
   }
@@ -50,14 +57,14 @@ final class ColumnTyper {
     return census.filled() - count <= MOST_TEXT_SHARE * census.filled();
   }
 
-  Verdict judge(ColumnText column, boolean categorical, boolean numeric) {
+  Verdict judge(ColumnText column, boolean categorical, boolean numeric, boolean kept) {
     ColumnText.Census census = column.census();
     if (census.filled() == 0) {
       return dropped("it is empty");
     }
     if (numeric || (!categorical && isMostly(census.numbers(), census))) {
       double[] values = column.numbers();
-      if (!numeric && ID_NAME.matcher(column.name()).matches() && isSerial(values)) {
+      if (!numeric && !kept && ID_NAME.matcher(column.name()).matches() && isSerial(values)) {
         return dropped("it looks like an id (--numeric keeps it)");
       }
       return scaled(column, InputColumn.Kind.NUMBER, values, census);
@@ -75,11 +82,15 @@ final class ColumnTyper {
 
   private Verdict scaled(
       ColumnText column, InputColumn.Kind kind, double[] values, ColumnText.Census census) {
-    WildValues split = WildValues.of(values);
+    WildValues split =
+        verbatim
+            ? new WildValues(
+                Arrays.stream(values).filter(Double::isFinite).sorted().toArray(), new double[0])
+            : WildValues.of(values);
     boolean limited = rules.encoding() > 1 && split.wild().length > 0;
     Scaling scaling = Scaling.of(limited ? split.tame() : values);
     int gaps = values.length - census.filled();
-    if (scaling.sd() == 0 && gaps == 0) {
+    if (scaling.sd() == 0 && gaps == 0 && !verbatim) {
       return dropped("it is constant");
     }
     if (limited && kind == InputColumn.Kind.NUMBER) {

@@ -62,6 +62,40 @@ public record Encoder(
     return inputs.isEmpty();
   }
 
+  /**
+   * Each row's value of a number or a date among the inputs, as the model sees it but in its own
+   * units.
+   */
+  public double[] values(String name, Examples examples) {
+    int at =
+        inputs.stream()
+            .takeWhile(input -> !input.name().equals(name))
+            .mapToInt(InputColumn::width)
+            .sum();
+    InputColumn column =
+        inputs.stream()
+            .filter(
+                input ->
+                    input.name().equals(name)
+                        && input.kind() != InputColumn.Kind.CATEGORY
+                        && !input.gapFlag())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "The time column '%s' must be an input with a number or a date in every"
+                            + " row; dkm inspect shows how it is read.",
+                        name));
+    double[] row = new double[features.size()];
+    return IntStream.range(0, examples.size())
+        .mapToDouble(
+            i -> {
+              examples.features(i, row);
+              return column.scaling().decode(row[at]);
+            })
+        .toArray();
+  }
+
   /** An image set's labels and columns as a table, or the table itself. */
   public static Table labels(Dataset data) {
     return data instanceof Images images ? ImageEncoding.labels(images) : (Table) data;
@@ -92,6 +126,9 @@ public record Encoder(
       throw new InputException(
           "The model takes %s; give it the same kind of data that it was trained on.",
           takesImages() ? "images, not a table" : "a table, not images");
+    }
+    if (data instanceof Table table && Precomputed.holds(inputs)) {
+      return Precomputed.ofNewRows(table, inputs, targets.names());
     }
     String target = targets.names().get(0);
     if (data instanceof Images images && !labels(images).has(target)) {

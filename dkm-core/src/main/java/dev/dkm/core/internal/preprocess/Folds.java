@@ -5,6 +5,7 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.engine.KeyedRandom;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,10 +17,16 @@ import java.util.stream.Stream;
 
 /**
  * Deals rows into folds: groups stay whole, and otherwise copies do and each class or range of the
- * target is spread evenly.
+ * target is spread evenly. A time series is cut into stretches.
  */
 public final class Folds {
   private static final int ASIDE = -1;
+
+  /** The latest share of a time series, which its folds split between them. */
+  private static final double LATER = 0.4;
+
+  /** Whether fold 0 is the latest, and a fold's training rows are those before it. */
+  private final boolean forward;
 
   private final int[] fold;
   private final int count;
@@ -44,6 +51,13 @@ public final class Folds {
         rules.folds() > 1 && (count > 1 || aside > 0 || options.get(Option.VALIDATION).isPresent())
             ? Copies.originals(prepared, examples)
             : IntStream.range(0, rows).toArray();
+    this.forward = options.get(Option.TIME_COLUMN).isPresent();
+    if (forward) {
+      dealByTime(
+          prepared.encoder().values(options.get(Option.TIME_COLUMN).orElseThrow(), examples),
+          aside);
+      return;
+    }
     int[] shuffled = KeyedRandom.of(options.get(Option.SEED).orElse(0), "folds").permutation(rows);
     Optional<ColumnText> group =
         options
@@ -86,7 +100,10 @@ public final class Folds {
   /** The rows outside a fold; all of them if there is only one fold. */
   public int[] training(int index) {
     return IntStream.range(0, fold.length)
-        .filter(row -> fold[row] != ASIDE && (count == 1 || fold[row] != index))
+        .filter(
+            row ->
+                fold[row] != ASIDE
+                    && (count == 1 || (forward ? fold[row] > index : fold[row] != index)))
         .toArray();
   }
 
@@ -107,6 +124,27 @@ public final class Folds {
   /** The rows that are in no fold. */
   public int[] aside() {
     return heldOut(ASIDE);
+  }
+
+  /**
+   * Rows of one time stay together. The earliest are in a fold past the last, which is never held
+   * out.
+   */
+  private void dealByTime(double[] times, double aside) {
+    double[] distinct = Arrays.stream(times).distinct().sorted().toArray();
+    int kept = distinct.length - (int) Math.round(aside * distinct.length);
+    int each = (int) Math.max(1, LATER * kept / count);
+    if (count > 1 && kept < each * count + 2) {
+      throw new InputException(
+          "The data has %d different times, too few for %d folds; lower --folds.",
+          distinct.length, count);
+    }
+    Arrays.setAll(
+        fold,
+        row -> {
+          int later = kept - 1 - Arrays.binarySearch(distinct, times[row]);
+          return later < 0 ? ASIDE : count == 1 ? 0 : Math.min(count, later / each);
+        });
   }
 
   /** Takes units at even intervals, and returns the others. */

@@ -9,12 +9,12 @@ import dev.dkm.api.data.Cells;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.ScalarLikelihood;
+import dev.dkm.api.spi.ScalarLikelihood.Support;
 import dev.dkm.core.internal.format.EncoderEntry;
 import dev.dkm.engine.graph.Graphs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,10 +27,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param classes as the training data spelled them; empty for regression
  * @param scalings one for each regression target, applied after any logarithm
+ * @param support REAL, unless only counts, positive numbers or shares are valid
  */
 public record Targets(
-    List<String> names, List<String> classes, List<Scaling> scalings, boolean log, boolean counts) {
-  private static final int MOST_CLASSES = 1000;
+    List<String> names,
+    List<String> classes,
+    List<Scaling> scalings,
+    boolean log,
+    Support support) {
 
   /** The sd given to a constant target, relative to its size. */
   private static final double CONSTANT_SD = 1e-9;
@@ -46,12 +50,23 @@ public record Targets(
         entry.classes(),
         entry.scalings().stream().map(Scaling::of).toList(),
         entry.log(),
-        entry.counts());
+        entry.counts()
+            ? Support.COUNTS
+            : entry.support().isEmpty() ? Support.REAL : Support.valueOf(entry.support()));
   }
 
   EncoderEntry.TargetsEntry toEntry() {
     return new EncoderEntry.TargetsEntry(
-        names, classes, scalings.stream().map(Scaling::toEntry).toList(), log, counts);
+        names,
+        classes,
+        scalings.stream().map(Scaling::toEntry).toList(),
+        log,
+        counts(),
+        counts() || support == Support.REAL ? "" : support.name());
+  }
+
+  public boolean counts() {
+    return support == Support.COUNTS;
   }
 
   public Task task() {
@@ -63,7 +78,7 @@ public record Targets(
     return names.equals(other.names)
         && classes.equals(other.classes)
         && log == other.log
-        && counts == other.counts;
+        && support == other.support;
   }
 
   public int outputs() {
@@ -82,17 +97,11 @@ public record Targets(
       @Nullable Likelihood likelihood,
       Rules rules,
       Listener listener) {
-    ScalarLikelihood.Support support =
-        likelihood instanceof ScalarLikelihood scalar
-            ? scalar.support()
-            : ScalarLikelihood.Support.BINARY;
+    Support support =
+        likelihood instanceof ScalarLikelihood scalar ? scalar.support() : Support.BINARY;
     Optional<Task> implied =
         Optional.ofNullable(likelihood)
-            .map(
-                given ->
-                    support == ScalarLikelihood.Support.BINARY
-                        ? Task.CLASSIFICATION
-                        : Task.REGRESSION);
+            .map(given -> support.isClass() ? Task.CLASSIFICATION : Task.REGRESSION);
     boolean log = options.get(Option.LOG_TARGET).orElse(false);
     boolean measured = log || options.get(Option.NOISE_COLUMN).isPresent();
     ColumnText first = new ColumnText(table, names.get(0));
@@ -112,7 +121,9 @@ public record Targets(
               + " or the other.");
     }
     if (task == Task.CLASSIFICATION) {
-      List<String> classes = classes(first, names, likelihood instanceof ScalarLikelihood);
+      List<String> classes =
+          ClassLabels.of(
+              first, names, likelihood instanceof ScalarLikelihood ? support : null, options);
       Map<String, Long> sizes =
           first.labels().collect(Collectors.groupingBy(ColumnText::key, Collectors.counting()));
       List<String> single =
@@ -123,11 +134,12 @@ public record Targets(
                 + Phrases.list(single)
                 + ", which is too few to learn it well.");
       }
-      return new Targets(names, classes, List.of(), false, false);
+      return new Targets(names, classes, List.of(), false, Support.REAL);
     }
-    boolean counts = support == ScalarLikelihood.Support.COUNTS;
+    boolean unscaled = likelihood != null && support != Support.REAL;
+    Support valid = unscaled && support != Support.UNSCALED ? support : Support.REAL;
     Targets raw =
-        new Targets(names, List.of(), Collections.nCopies(names.size(), Scaling.NONE), log, counts);
+        new Targets(names, List.of(), Collections.nCopies(names.size(), Scaling.NONE), log, valid);
     boolean gaussian = likelihood == null || likelihood.isConjugate();
     List<Scaling> scalings = new ArrayList<>();
     for (int target = 0; target < names.size(); target++) {
@@ -149,11 +161,11 @@ public record Targets(
                             + " --likelihood student-t."));
       }
       scalings.add(
-          counts
+          unscaled
               ? Scaling.NONE
               : scaling(name, values, !gaussian && rules.encoding() > 1, listener));
     }
-    return new Targets(names, List.of(), List.copyOf(scalings), log, counts);
+    return new Targets(names, List.of(), List.copyOf(scalings), log, valid);
   }
 
   private static Scaling scaling(String name, double[] values, boolean robust, Listener listener) {
@@ -178,8 +190,15 @@ public record Targets(
       if (log && values[row] <= 0) {
         throw column.wrong(row, "positive, as --log-target needs");
       }
-      if (counts && (values[row] < 0 || values[row] % 1 > 0)) {
+      if (counts() && (values[row] < 0 || values[row] % 1 > 0)) {
         throw column.wrong(row, "a count, as this likelihood needs");
+      }
+      if ((support == Support.POSITIVE || support == Support.UNIT)
+          && (values[row] <= 0 || (support == Support.UNIT && values[row] >= 1))) {
+        throw column.wrong(
+            row,
+            (support == Support.UNIT ? "strictly between 0 and 1" : "positive")
+                + ", as this likelihood needs; for values at a limit use censored-gaussian");
       }
       values[row] = scalings.get(target).encode(log ? Math.log(values[row]) : values[row]);
     }
@@ -232,35 +251,5 @@ public record Targets(
             && (values.length == 2 || (values.length > 2 && codes))
         ? Task.CLASSIFICATION
         : Task.REGRESSION;
-  }
-
-  private static List<String> classes(ColumnText column, List<String> names, boolean binary) {
-    if (names.size() > 1) {
-      throw new InputException(
-          "Classification takes one target, not %d; train a model for each.", names.size());
-    }
-    Map<String, String> spelled = new HashMap<>();
-    column.labels().forEach(label -> spelled.putIfAbsent(ColumnText.key(label), label));
-    List<String> classes =
-        spelled.values().stream()
-            .sorted(
-                Comparator.<String>comparingDouble(label -> Cells.number(label, false))
-                    .thenComparing(label -> label))
-            .toList();
-    if (classes.size() == 1) {
-      throw new InputException(
-          "Every row has the class '%s'; give examples of at least two classes.", classes.get(0));
-    }
-    if (binary && classes.size() > 2) {
-      throw new InputException(
-          "That likelihood takes two classes and '%s' has %d; use --likelihood softmax.",
-          column.name(), classes.size());
-    }
-    if (classes.size() > MOST_CLASSES) {
-      throw new InputException(
-          "'%s' has %d classes and the limit is %d; merge some, or use --task regression.",
-          column.name(), classes.size(), MOST_CLASSES);
-    }
-    return classes;
   }
 }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,13 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
             : targetNames((Table) all, options);
     Dataset data =
         weighted(
-            labelled(limited(all, options), names, rules.encoding(), listener), options, listener);
+            labelled(
+                limited(completed(all, names, options, likelihood), options),
+                names,
+                rules.encoding(),
+                listener),
+            options,
+            listener);
     if (data.rows() < 2) {
       throw new InputException(
           "The data has %d rows with a %s; training needs at least 2.",
@@ -133,6 +140,27 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
         IntStream.range(0, data.rows())
             .filter(row -> keys.contains(ColumnText.key(column.label(row))))
             .toArray());
+  }
+
+  private static Dataset completed(
+      Dataset data, List<String> targets, Options options, @Nullable Likelihood likelihood) {
+    if (data instanceof Images
+        && (options.get(Option.PRECOMPUTED).orElse(false)
+            || options.get(Option.TIME_COLUMN).isPresent())) {
+      throw new InputException(
+          "--precomputed and --time-column need a table; drop them for images.");
+    }
+    if (!(data instanceof Table table) || !options.get(Option.PRECOMPUTED).orElse(false)) {
+      return data;
+    }
+    Set<String> others = new HashSet<>(targets);
+    others.addAll(options.get(Option.IGNORE).orElse(List.of()));
+    options.get(Option.GROUP).ifPresent(others::add);
+    SideColumns.named(options, likelihood)
+        .forEach(side -> options.get(side.option()).ifPresent(others::add));
+    return Precomputed.completed(
+        table,
+        table.columns().stream().map(Column::name).filter(name -> !others.contains(name)).toList());
   }
 
   private static Dataset limited(Dataset data, Options options) {
@@ -260,6 +288,14 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
     Stream.of(roles.keySet(), categorical, numeric)
         .flatMap(Collection::stream)
         .forEach(table::column);
+    options.get(Option.TIME_COLUMN).ifPresent(table::column);
+    KernelColumns kernel =
+        KernelColumns.of(
+            options,
+            table.columns().stream()
+                .map(Column::name)
+                .filter(name -> !roles.containsKey(name))
+                .toList());
     List<InputColumn> inputs = new ArrayList<>();
     for (Column column : table.columns()) {
       String name = column.name();
@@ -268,9 +304,12 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
         continue;
       }
       ColumnTyper.Verdict verdict =
-          new ColumnTyper(rules, listener)
+          new ColumnTyper(rules, kernel.used().contains(name), listener)
               .judge(
-                  new ColumnText(table, name), categorical.contains(name), numeric.contains(name));
+                  new ColumnText(table, name),
+                  categorical.contains(name) || kernel.categories().contains(name),
+                  numeric.contains(name),
+                  kernel.named().contains(name));
       verdict.input().ifPresent(inputs::add);
       columns.put(name, verdict.description());
       if (verdict.surprising()) {

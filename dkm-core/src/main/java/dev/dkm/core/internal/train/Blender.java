@@ -215,11 +215,29 @@ final class Blender {
 
   /**
    * The members whose output is solved for once more, on all rows: one with the folds' average
-   * kernel for a full-rank part, and otherwise each, if its posterior has a closed form.
+   * kernel for a full-rank part, and otherwise each, if its posterior has a closed form. A time
+   * series trains one afresh.
    */
   private List<Trainer.Job> whole(int candidate, int folds) {
     List<TrainedMember> members = trainer.members(candidate, folds);
     List<Map<String, Matrix>> learned = members.stream().map(TrainedMember::weights).toList();
+    if (options.get(Option.TIME_COLUMN).isPresent()) {
+      // Held-out rows are the latest, which a forecast needs most.
+      int[] rows = data.distinct(IntStream.range(0, data.prepared().data().rows()).toArray());
+      Blueprint all = candidate(candidate).withRows(rows.length);
+      return List.of(
+          job(
+              candidate,
+              data.members(),
+              isFullRank(candidate) ? all.withStages(List.of()) : all,
+              data.examples(),
+              rows,
+              Snapshot.start(
+                  isFullRank(candidate) ? Solver.average(learned) : Map.of(),
+                  deadline.isPresent() && !isFullRank(candidate)
+                      ? members.get(0).pace()
+                      : List.of())));
+    }
     List<Map<String, Matrix>> starts =
         isFullRank(candidate)
             ? List.of(Solver.average(learned))

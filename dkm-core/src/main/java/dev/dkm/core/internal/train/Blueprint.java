@@ -27,6 +27,7 @@ import dev.dkm.engine.Precision;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -50,9 +51,16 @@ public record Blueprint(
     Spec likelihood = likelihood(encoder, options);
     registry.create(Likelihood.class, likelihood, used);
     DataSummary summary = summary(registry, encoder, rows, options);
-    String preset = Recipes.choose(registry, summary, options);
-    Recipe recipe = registry.create(Recipe.class, Spec.of(preset));
-    Plan plan = recipe.plan(summary, options);
+    Optional<Spec> columns =
+        ColumnPlans.kernel(registry, options).filter(kernel -> options.get(Option.INPUT).isEmpty());
+    String preset =
+        Recipes.choose(
+            registry, summary, columns.isPresent() ? ColumnPlans.sized(summary, options) : options);
+    Recipe recipe = registry.create(Recipe.class, Recipes.spec(preset));
+    Plan plan =
+        columns
+            .map(kernel -> ColumnPlans.plan(recipe, summary, kernel, options))
+            .orElseGet(() -> recipe.plan(summary, options));
     if (plan.exact() && options.get(Option.INPUT).isPresent()) {
       throw new InputException(
           "An exact model has its own input layer; drop \"input\", or use --model sparse.");
@@ -72,7 +80,8 @@ public record Blueprint(
             images ? Precision.FLOAT32 : Precision.FLOAT64,
             encoder.sides().stream().map(SideInput::name).toList(),
             used.options(),
-            encoder.inputs());
+            encoder.inputs(),
+            targets.scalings().size() == 1 ? targets.scalings().get(0).sd() : 1);
     if (architecture.isFullRank()) {
       checkFullRank(plan, architecture, registry);
     }
@@ -123,6 +132,21 @@ public record Blueprint(
         architecture,
         rows,
         plugins);
+  }
+
+  /** The same model for another number of rows, where a full batch stays one. */
+  Blueprint withRows(int count) {
+    List<Stage> stages =
+        plan.stages().stream()
+            .map(
+                stage ->
+                    new Stage(
+                        stage.optimiser(),
+                        stage.steps(),
+                        stage.batch() >= rows ? count : stage.batch(),
+                        stage.rates()))
+            .toList();
+    return new Blueprint(model, preset, withStages(stages).plan, architecture, count, plugins);
   }
 
   /** What a recipe is told of the data. */

@@ -105,7 +105,8 @@ public final class Fit {
 
   /** Fits the preprocessing, and refuses options that no plugin declares. */
   public static TrainingData prepare(
-      Registry registry, Dataset data, Options options, Rules rules, Listener listener) {
+      Registry registry, Dataset data, Options given, Rules rules, Listener listener) {
+    Options options = ColumnPlans.spelled(registry, given);
     Registry configured = registry.with(Options.of(options.asMap(), registry.options()).asMap());
     return TrainingData.of(
         data,
@@ -145,6 +146,7 @@ public final class Fit {
    */
   public Model start(String source, long begun) {
     int rows = data.trainingRows();
+    options = IdleOptions.dropped(options, trial -> planner.lineup(data, trial), listener);
     Lineup first = planner.lineup(data, options);
     boolean single = !first.blend() && data.members() == 1;
     checkTiming(first.candidates().get(0), single);
@@ -299,6 +301,9 @@ public final class Fit {
               + " weight).");
     }
     chosen.plan().notes().forEach(listener::note);
+    if (planner.findsKernel(options)) {
+      listener.note("Found for the time series: --kernel '" + data.seriesKernel().get() + "'");
+    }
     planner
         .init()
         .ifPresent(
@@ -339,6 +344,11 @@ public final class Fit {
             registry,
             workers);
     checkpoints.finish();
+    Sanity.check(
+        model,
+        data.prepared().data(),
+        result.parts().get(0).members().get(0).member().isConjugate(),
+        listener);
     return model;
   }
 

@@ -5,13 +5,14 @@ import dev.dkm.api.Options;
 import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Recipe;
-import dev.dkm.api.spi.Spec;
 import dev.dkm.core.internal.output.SolvedOutput;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -59,11 +60,53 @@ record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init)
   }
 
   /**
+   * The usual candidates. A time series that has been given no kernel gets one, alone or beside
+   * them; and its candidates are always a blend, since that ends by training on the latest rows
+   * too.
+   */
+  Lineup lineup(RunData data, Options options) {
+    if (options.get(Option.TIME_COLUMN).isEmpty()) {
+      return usual(data, options);
+    }
+    boolean judged = data.heldOut(0).length > 0 && areOpen(options, Option.PACE);
+    boolean found = findsKernel(options);
+    Options series =
+        found
+            ? options.with(Options.of(Map.of(Option.KERNEL.name(), data.seriesKernel().get())))
+            : options;
+    List<Blueprint> candidates = new ArrayList<>(usual(data, series).candidates());
+    if (found && judged && isAuto(options) && encoder.inputs().size() > 1) {
+      candidates.addAll(usual(data, options).candidates());
+    }
+    return new Lineup(candidates, judged, Optional.empty());
+  }
+
+  /** Whether a time series is left to find its own kernel. */
+  boolean findsKernel(Options options) {
+    return options.get(Option.TIME_COLUMN).isPresent()
+        && areOpen(
+            options,
+            Option.KERNEL,
+            Option.PRECOMPUTED,
+            Option.PRESET,
+            Option.STACK,
+            Option.INPUT,
+            Option.INIT)
+        && Set.of(AUTO, "gp", "deep-kernel", "exact", "sparse")
+            .contains(options.get(Option.MODEL).orElse(AUTO));
+  }
+
+  /**
    * The chosen model alone, unless {@code auto} has rows of a table to judge by. Then it is a
    * blend; or, if the user has set the kernel or the inducing points, the DKM and the plain GP.
    */
-  Lineup lineup(RunData data, Options options) {
+  private Lineup usual(RunData data, Options options) {
     int rows = data.trainingRows();
+    if (isAuto(options) && ColumnPlans.kernel(registry, options).isPresent()) {
+      // A kernel on columns is used as written.
+      return new Lineup(
+          List.of(blueprint(rows, options.with(Option.MODEL, "gp"))), false, Optional.empty());
+    }
     if (data.heldOut(0).length > 0 && mayBlend(rows, options)) {
       Options plain = options.without(Option.NOISE);
       // A blend's noise has a model of its own, and not a second latent function.
@@ -108,7 +151,7 @@ record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init)
         && (recipe.equals(FULL_RANK)
             || (isAuto(options)
                 && recipe.equals("sparse")
-                && areOpen(options, Option.KERNEL, Option.INDUCING)));
+                && areOpen(options, Option.KERNEL, Option.INDUCING, Option.PRECOMPUTED)));
   }
 
   /**
@@ -173,7 +216,7 @@ record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init)
   }
 
   private Recipe recipe(int rows, Options options) {
-    return registry.create(Recipe.class, Spec.of(recipeId(rows, options)));
+    return registry.create(Recipe.class, Recipes.spec(recipeId(rows, options)));
   }
 
   private String recipeId(int rows, Options options) {

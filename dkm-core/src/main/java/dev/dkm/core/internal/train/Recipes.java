@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.internal.Values;
 import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Spec;
@@ -16,13 +17,22 @@ import java.util.stream.Collectors;
 final class Recipes {
   private Recipes() {}
 
+  /** A preset's id and settings. */
+  static Spec spec(String preset) {
+    try {
+      return Values.spec(preset);
+    } catch (InputException e) {
+      throw e.at(Option.PRESET);
+    }
+  }
+
   /** The id of the one, of those that the options allow, that suits the data best. */
   static String choose(Registry registry, DataSummary data, Options options) {
     String model = options.get(Option.MODEL).orElse("auto");
     Map<String, Recipe> recipes =
         Maps.toMap(
             options.get(Option.PRESET).map(Set::of).orElse(registry.ids(Recipe.class)),
-            id -> registry.create(Recipe.class, Spec.of(id)));
+            id -> registry.create(Recipe.class, spec(id)));
     Map<String, Recipe> named =
         Maps.filterValues(recipes, recipe -> model.equals("auto") || recipe.model().equals(model));
     if (named.isEmpty()) {

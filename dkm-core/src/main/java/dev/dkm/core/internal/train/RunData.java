@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.train;
 
+import com.google.common.base.Suppliers;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -27,6 +29,7 @@ import java.util.stream.IntStream;
  * @param members how many folds there are
  * @param aside the rows that no member trains on
  * @param hashes of the data, and of whatever else the run reads
+ * @param seriesKernel the kernel that suits the data along its time column
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing changes it.
 record RunData(
@@ -35,7 +38,8 @@ record RunData(
     int members,
     Folds folds,
     int[] aside,
-    Map<String, String> hashes) {
+    Map<String, String> hashes,
+    Supplier<String> seriesKernel) {
   private static final int DEFAULT_FOLDS = 5;
   static final int FEWEST_ROWS_FOR_FOLDS = 10;
 
@@ -62,12 +66,15 @@ record RunData(
             || share > 0;
     int members = options.get(Option.FOLDS).orElse(single ? 1 : DEFAULT_FOLDS);
     Folds folds = new Folds(prepared, own, options, members, share, rules);
+    Supplier<String> series =
+        Suppliers.memoize(
+            () -> TimeSeries.kernel(encoder, own, options.get(Option.TIME_COLUMN).orElseThrow()));
     if (file.isEmpty()) {
       if (share > 0 && folds.aside().length == 0) {
         throw new InputException(
             "A share of %s holds out none of the %d rows; give a larger one.", share, own.size());
       }
-      return new RunData(prepared, own, members, folds, folds.aside(), hashed);
+      return new RunData(prepared, own, members, folds, folds.aside(), hashed, series);
     }
     try {
       Options reading =
@@ -93,7 +100,8 @@ record RunData(
           members,
           folds,
           IntStream.range(own.size(), own.size() + more.size()).toArray(),
-          hashes);
+          hashes,
+          series);
     } catch (InputException e) {
       throw e.at(Option.VALIDATION);
     }

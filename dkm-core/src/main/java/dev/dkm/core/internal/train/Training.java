@@ -8,6 +8,7 @@ import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Stage;
 import dev.dkm.core.internal.format.Container;
 import dev.dkm.core.internal.format.MemberFile;
+import dev.dkm.core.internal.model.Learned;
 import dev.dkm.core.internal.network.Architecture;
 import dev.dkm.core.internal.network.Network;
 import dev.dkm.core.internal.network.Weights;
@@ -268,9 +269,17 @@ final class Training {
         if (pace != null) {
           pace = monitor.revise(pace, step);
         }
-        if (step == end()
-            && !isSound(loss.evaluate(point))) { // No later step will vouch for this move.
-          System.arraycopy(previous, 0, point, 0, point.length);
+        if (step == end()) {
+          double reached = loss.evaluate(point);
+          if (!isSound(reached)) {
+            // No later step will vouch for this move.
+            System.arraycopy(previous, 0, point, 0, point.length);
+          }
+          weights
+              .values()
+              .put(
+                  Learned.OBJECTIVE,
+                  Matrix.filled(1, 1, -(isSound(reached) ? reached : value) * rows.count()));
         }
         if (step < steps()
             && (int) (done(step) * monitor.checks()) > (int) (done(step - 1) * monitor.checks())) {

@@ -27,6 +27,11 @@ public final class Functions {
   private static final double LN2_HIGH = 0.693359375;
   private static final double LN2_LOW = -2.1219444005469057e-4;
 
+  /** The first two have few bits, so their multiples are exact. */
+  private static final double[] PI_PARTS = {
+    3.140625, 9.67502593994140625e-4, 1.5099579909783765e-7
+  };
+
   private final FormulaBuilder f;
   private final boolean wide;
   private final int bias;
@@ -45,7 +50,7 @@ public final class Functions {
   /** About how many vector operations one takes. */
   public static int weight(Op op) {
     return switch (op) {
-      case EXP -> 30;
+      case EXP, SIN, COS -> 30;
       case LOG, ACOS -> 45;
       case CLAMP, GATE, SUM -> 3;
       default -> 1;
@@ -65,6 +70,8 @@ public final class Functions {
       case EXP -> exp(a);
       case LOG -> log(a);
       case ACOS -> acos(a);
+      case SIN -> sine(a, 0);
+      case COS -> sine(a, 0.5);
       case LOG_GAMMA -> f.apply(LOG_GAMMA, a);
       case DIGAMMA -> f.apply(DIGAMMA, a);
       case CLAMP -> clamp(a, (Bounds) node.attribute());
@@ -139,6 +146,24 @@ public final class Functions {
             f.apply(SQRT, f.apply(SUBTRACT, c(1), size)),
             polynomial(wide ? Series.ACOS_64 : Series.ACOS_32, f.apply(SUBTRACT, size, c(0.5))));
     return f.apply(IF_LESS, x, c(0), f.apply(SUBTRACT, c(Math.PI), angle), angle);
+  }
+
+  /** {@code sin(x + turn pi) = +-sin(r)} with {@code |r| <= pi / 2}, by Taylor's series. */
+  private int sine(int x, double turn) {
+    int k = round(f.apply(FMA, x, c(1 / Math.PI), c(turn)));
+    int multiple = f.apply(SUBTRACT, k, c(turn));
+    int r = x;
+    for (double part : PI_PARTS) {
+      r = f.apply(FMA, multiple, c(-part), r);
+    }
+    int value =
+        f.apply(MULTIPLY, r, polynomial(Series.sin(wide ? 10 : 6), f.apply(MULTIPLY, r, r)));
+    int half = f.apply(MULTIPLY, k, c(0.5));
+    return f.apply(IF_EQUAL, half, round(half), value, f.apply(MULTIPLY, value, c(-1)));
+  }
+
+  private int round(int x) {
+    return f.apply(SUBTRACT, f.apply(ADD, x, c(1.5 * whole)), c(1.5 * whole));
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.dkm.engine.internal.compute;
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.internal.Bounds;
+import dev.dkm.api.internal.Node;
 import dev.dkm.api.internal.Op;
 import org.apache.commons.numbers.gamma.Digamma;
 import org.apache.commons.numbers.gamma.LogGamma;
@@ -10,13 +11,17 @@ import org.apache.commons.numbers.gamma.LogGamma;
 public final class Scalars {
   private Scalars() {}
 
-  public static double clamp(double a, Bounds bounds) {
-    return a < bounds.floor() ? bounds.floor() : a > bounds.ceiling() ? bounds.ceiling() : a;
-  }
-
   /** Applies an operation; one that has a single operand ignores {@code b}. */
-  public static double apply(Op op, double a, double b) {
+  public static double apply(Node node, double a, double b) {
+    Op op = node.op();
+    if (node.attribute() instanceof Bounds bounds) {
+      return op == Op.GATE
+          ? (a > bounds.floor() && a < bounds.ceiling() ? b : 0)
+          : a < bounds.floor() ? bounds.floor() : a > bounds.ceiling() ? bounds.ceiling() : a;
+    }
     return switch (op) {
+      case SIN -> Math.sin(a);
+      case COS -> Math.cos(a);
       case ADD -> a + b;
       case SUBTRACT -> a - b;
       case MULTIPLY -> a * b;

@@ -1,5 +1,6 @@
 package dev.dkm.engine.internal.compute;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Polynomial coefficients, lowest power first. */
@@ -58,5 +59,12 @@ final class Series {
   /** {@code 2 atanh(s) / s} in powers of s squared. */
   static double[] atanh(int degree) {
     return IntStream.rangeClosed(0, degree).mapToDouble(k -> 2.0 / (2 * k + 1)).toArray();
+  }
+
+  /** {@code sin(r) / r} in powers of r squared. */
+  static double[] sin(int degree) {
+    double[] terms = new double[degree + 1];
+    Arrays.setAll(terms, k -> k == 0 ? 1 : -terms[k - 1] / (2.0 * k * (2 * k + 1)));
+    return terms;
   }
 }

@@ -78,12 +78,20 @@ class ComputeTest {
       for (int i = 0; i < x.length; i++) {
         double first = compute.get(a, i);
         double second = compute.get(b, i);
+        if ((op == Op.SIN || op == Op.COS) && Math.abs(first) > 1000 && Double.isFinite(first)) {
+          // Outside their stated range.
+          continue;
+        }
         double exact =
-            op == Op.CLAMP
-                ? Scalars.clamp(first, BOUNDS)
-                : op == Op.GATE
-                    ? (first > 0.25 && first < 0.75 ? second : 0)
-                    : Scalars.apply(op, first, second);
+            Scalars.apply(
+                new Node(
+                    op,
+                    Shape.SCALAR,
+                    Structure.FULL,
+                    List.of(),
+                    op == Op.CLAMP || op == Op.GATE ? BOUNDS : ""),
+                first,
+                second);
         double expected = compute.bytes() == Float.BYTES ? (float) exact : exact;
         double ulp = compute.bytes() == Float.BYTES ? Math.ulp((float) exact) : Math.ulp(exact);
         assertThat(out[i])

@@ -1,0 +1,57 @@
+package dev.dkm.core.internal.train;
+
+import com.google.common.primitives.Ints;
+import dev.dkm.api.Listener;
+import dev.dkm.api.Model;
+import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Scores;
+import dev.dkm.api.Task;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.core.internal.model.TrainedModel;
+import dev.dkm.core.internal.model.Validation;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** Warns of a regression that has gone wrong without any error. */
+final class Sanity {
+  private static final int ROWS = 300;
+
+  /** Chance makes a model of pure noise a little worse than the mean. */
+  private static final double WORSE = 1.15;
+
+  private Sanity() {}
+
+  /**
+   * Judges by the held-out rows or, with none and a likelihood that has no closed form, by some
+   * training rows.
+   */
+  static void check(Model model, Dataset data, boolean conjugate, Listener listener) {
+    ModelInfo info = model.info();
+    if (info.task() != Task.REGRESSION || (conjugate && info.validation().isEmpty())) {
+      return;
+    }
+    Scores scores =
+        info.validation()
+            .orElseGet(
+                () ->
+                    ((TrainedModel) model)
+                        .besideGuessing(
+                            data.select(
+                                Ints.toArray(
+                                    Validation.thin(
+                                        IntStream.range(0, data.rows()).boxed().toList(), ROWS)))));
+    if (scores.get("baselineRmse") > 0
+        && !(scores.get("rmse") <= WORSE * scores.get("baselineRmse"))) {
+      listener.warning(
+          String.format(
+              Locale.ROOT,
+              "The fit is worse than guessing the mean: its error is %.4g, against %.4g. %s",
+              scores.get("rmse"),
+              scores.get("baselineRmse"),
+              conjugate
+                  ? "Try another kernel, or more steps."
+                  : "A likelihood sees the target standardised unless its support() says"
+                      + " otherwise."));
+    }
+  }
+}
