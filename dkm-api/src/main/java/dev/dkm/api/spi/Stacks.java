@@ -35,7 +35,7 @@ public final class Stacks {
   }
 
   /**
-   * The blocks of an input layer's {@code kernel} setting if it has one, and otherwise {@link
+   * The blocks of the kernel that an input layer was given if it has one, and otherwise {@link
    * #scaledInput}.
    */
   public static Blocks input(

@@ -25,8 +25,7 @@ import java.util.stream.Stream;
 
 /**
  * Trains a blend. Each part first trains on a few folds, whose held-out rows weigh the parts. Those
- * that earn a share go on, a model of the noise is tried on the errors that are left, and outputs
- * with a closed form are solved once more, on all rows.
+ * that earn a share go on, a model of the noise is tried on the errors that are left, and the members take in all rows.
  */
 final class Blender {
   /** Held-out rows that settle the weights and the calibration. */
@@ -45,6 +44,7 @@ final class Blender {
   private static final int LONG_STEPS = 4000;
 
   private static final int LONG_FOLDS = 3;
+  private static final int POLISHING_STEPS = 500;
 
   /**
    * The gain in held-out log-likelihood that shows varying noise; chance gives it to under one
@@ -214,9 +214,8 @@ final class Blender {
   }
 
   /**
-   * The members whose output is solved for once more, on all rows: one with the folds' average
-   * kernel for a full-rank part, and otherwise each, if its posterior has a closed form. A time
-   * series trains one afresh.
+   * The members that take in all rows: one with the folds' average kernel for a full-rank part, and otherwise each, by a
+   * closed form or a few more steps. A time series trains one afresh.
    */
   private List<Trainer.Job> whole(int candidate, int folds) {
     List<TrainedMember> members = trainer.members(candidate, folds);
@@ -238,21 +237,25 @@ final class Blender {
                       ? members.get(0).pace()
                       : List.of())));
     }
-    List<Map<String, Matrix>> starts =
-        isFullRank(candidate)
-            ? List.of(Solver.average(learned))
-            : members.get(0).member().isConjugate() ? learned : List.of();
+    List<Map<String, Matrix>> starts = isFullRank(candidate) ? List.of(Solver.average(learned)) : learned;
+    boolean solved = isFullRank(candidate) || members.get(0).member().isConjugate();
+    if (!solved && deadline.isPresent()) {
+      return List.of();
+    }
+    int[] rows = data.distinct(data.folds().all());
+    Blueprint last = solved ? candidate(candidate).withStages(List.of()) : polishing(candidate(candidate).withRows(rows.length));
     return IntStream.range(0, starts.size())
         .mapToObj(
             k ->
                 job(
                     candidate,
                     data.members() + k,
-                    candidate(candidate).withStages(List.of()),
-                    data.examples(),
-                    data.distinct(data.folds().all()),
-                    Snapshot.start(starts.get(k), List.of())))
-        .toList();
+                    last, data.examples(), rows, Snapshot.start(starts.get(k), List.of()))).toList(); }
+
+  /** Enough steps to take in the rows that a member was held out from. */
+  private static Blueprint polishing(Blueprint part) {
+    Stage stage = part.plan().stages().get(0);
+    return part.withStages(List.of(new Stage(stage.optimiser(), Math.min(POLISHING_STEPS, 1 + stage.steps() / 4), stage.batch(), Maps.transformValues(stage.rates(), rate -> rate / 3))));
   }
 
   /** Two members, each on half of the rows, so that the other half can judge it. */

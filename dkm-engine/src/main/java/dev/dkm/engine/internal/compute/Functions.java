@@ -29,7 +29,7 @@ public final class Functions {
 
   /** The first two have few bits, so their multiples are exact. */
   private static final double[] PI_PARTS = {
-    3.140625, 9.67502593994140625e-4, 1.5099579909783765e-7
+    3.140625, 0x1.fb4p-11, 1.5099579909783765e-7
   };
 
   private final FormulaBuilder f;
