@@ -20,6 +20,7 @@
     <module>dkm-inducing</module>
     <module>dkm-conv</module>
     <module>dkm-data</module>
+    <module>dkm-formats</module>
     <module>dkm-testkit</module>
     <module>dkm-cli</module>
     <module>dkm-examples</module>
@@ -74,6 +75,11 @@
       <dependency>
         <groupId>dev.dkm</groupId>
         <artifactId>dkm-data</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

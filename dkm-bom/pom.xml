@@ -40,6 +40,11 @@
       </dependency>
       <dependency>
         <groupId>dev.dkm</groupId>
+        <artifactId>dkm-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
         <artifactId>dkm-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

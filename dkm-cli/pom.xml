@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>dev.dkm</groupId>
+      <artifactId>dkm-formats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
       <artifactId>dkm-testkit</artifactId>
     </dependency>
     <dependency>

@@ -31,9 +31,35 @@ public interface Model {
   Predictions predict(double[]... rows);
 
   /**
-   * The noiseless function at all rows together. Needs a single exact model with Gaussian noise.
+   * A regression's noiseless function at up to 8,192 rows together. The diagonals are the squares
+   * of {@link Estimate#modelSd}.
    */
   JointPrediction predictJoint(Dataset data);
+
+  /**
+   * Joint draws of that function at any number of rows: [rows, draws] for each target. It reads
+   * {@link Option#DRAWS} and {@link Option#SEED}.
+   */
+  List<Matrix> sample(Dataset data, Options options);
+
+  /**
+   * The candidates to measure next. It needs {@link Option#MAXIMISE}, {@link Option#MINIMISE} or
+   * {@link Option#EXPLORE}, and reads {@link Option#COUNT} and, to pick one of several targets,
+   * {@link Option#TARGET}.
+   */
+  Suggestions suggest(Dataset candidates, Options options);
+
+  /** The same, from all rows within {@link Option#BOUNDS}. */
+  Suggestions suggest(Options options);
+
+  /** Each input's effect in each row of a table; one explanation for each target. */
+  List<Explanation> explain(Dataset data);
+
+  /**
+   * Features, a row each, whose inner products are a {@link Option#LAYER}'s Gram matrix within the
+   * span of its inducing points.
+   */
+  Matrix embed(Dataset data, Options options);
 
   /** Scores the predictions for labelled data. */
   default Scores evaluate(Dataset data) {

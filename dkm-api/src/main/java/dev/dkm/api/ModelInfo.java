@@ -31,6 +31,9 @@ public interface ModelInfo {
   /** The table columns that it reads; empty for images. */
   List<String> inputs();
 
+  /** What training settled about its files, as the options to read others with. */
+  Options reading();
+
   /** The shape of the images that it takes, if it takes images. */
   Optional<Shape> imageShape();
 

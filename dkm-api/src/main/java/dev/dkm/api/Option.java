@@ -316,15 +316,51 @@ public final class Option<T> {
           text("imageTypes", "A,B", "Read only image files with these endings, such as png,jpg.")
               .list());
 
+  /** More spellings of a gap. */
+  public static final Option<List<String>> MISSING =
+      reading(
+          text("missing", "V,V", "More spellings of a gap, such as -999. The model keeps them.")
+              .list());
+
+  /** Usual spellings of a gap that are values. */
+  public static final Option<List<String>> NOT_MISSING =
+      reading(
+          text(
+                  "notMissing",
+                  "V,V",
+                  "Values that only look like gaps, such as NA. The model keeps them.")
+              .list());
+
+  /** Whether a column that is not there is 0. */
+  public static final Option<Boolean> SPARSE =
+      reading(
+          flag(
+              "sparse",
+              "An input column that the data lacks is 0. Default: only in LIBSVM files."));
+
+  /** Whether quotes enclose cells. */
+  public static final Option<Boolean> QUOTES =
+      reading(flag("quotes", "Whether quotes enclose cells, or are plain text."));
+
   /** A table's separator. */
   public static final Option<String> DELIMITER =
       reading(
-          of("delimiter", "C", "A table's separator: one character, or tab.", Values::delimiter));
+          of(
+              "delimiter",
+              "C",
+              "A table's separator: one character, tab, or space for aligned columns.",
+              Values::delimiter));
 
   /** A table's decimal mark. */
   public static final Option<String> DECIMAL =
       reading(
-          choice("decimal", "MARK", "A table's decimal mark: point or comma.", "point", "comma"));
+          choice(
+              "decimal",
+              "MARK",
+              "A table's decimal mark: point, comma, or comma-if-unclear.",
+              "point",
+              "comma",
+              "comma-if-unclear"));
 
   /** A table's character set. */
   public static final Option<String> ENCODING =
@@ -356,6 +392,71 @@ public final class Option<T> {
                   "K",
                   "Give the K likeliest labels, or score how often they hold the right one.")
               .about(OptionTopic.PREDICTING));
+
+  /** The probability from which the second of two classes is predicted. */
+  public static final Option<Double> THRESHOLD =
+      builtIn(
+          number(
+                  "threshold",
+                  "P",
+                  "Predict the second of two classes from this probability on.",
+                  0,
+                  1)
+              .about(OptionTopic.PREDICTING));
+
+  /** Whether a row with {@link Predictions#flags} is refused. */
+  public static final Option<Boolean> STRICT =
+      builtIn(
+          flag(
+                  "strict",
+                  "Stop at the first row with a gap, an unseen category or a value out of range.")
+              .about(OptionTopic.PREDICTING));
+
+  /** The further columns that the command line's predictions have. */
+  public static final Option<List<String>> WITH =
+      asking(
+          choice("with", "A,B", "More columns for predict: flags, median.", "flags", "median")
+              .list());
+
+  /** The number of draws. */
+  public static final Option<Integer> DRAWS =
+      asking(whole("draws", "N", "The number of draws. Default: 10.", 1, 100_000));
+
+  /** Whether suggestions seek a high target. */
+  public static final Option<Boolean> MAXIMISE =
+      asking(flag("maximise", "Suggest rows that may raise the target."));
+
+  /** Whether suggestions seek a low target. */
+  public static final Option<Boolean> MINIMISE =
+      asking(flag("minimise", "Suggest rows that may lower the target."));
+
+  /** Whether suggestions seek what the model knows least. */
+  public static final Option<Boolean> EXPLORE =
+      asking(flag("explore", "Suggest rows that would teach the model most."));
+
+  /** The number of suggestions. */
+  public static final Option<Integer> COUNT =
+      asking(whole("count", "K", "The number of rows to suggest. Default: 1.", 1, 1000));
+
+  /** The file from which the command line suggests. */
+  public static final Option<String> CANDIDATES =
+      asking(path("candidates", "FILE", "The rows or images to suggest from."));
+
+  /**
+   * The ranges within which rows are suggested, each as {@code NAME=LOW:HIGH} or {@code
+   * NAME=VALUE}.
+   */
+  public static final Option<List<String>> BOUNDS =
+      asking(
+          text(
+                  "bounds",
+                  "A=0:1,B=2",
+                  "Ranges or fixed values to suggest within. Default: the training ranges.")
+              .list());
+
+  /** The Gram layer to embed with, from 1. */
+  public static final Option<Integer> LAYER =
+      asking(count("layer", "L", "The Gram layer to embed with, from 1. Default: the last."));
 
   /** An input layer of your own. */
   public static final Option<Spec> INPUT =
@@ -518,6 +619,10 @@ public final class Option<T> {
 
   private static <T> Option<T> columns(Option<T> option) {
     return builtIn(option.about(OptionTopic.COLUMNS));
+  }
+
+  private static <T> Option<T> asking(Option<T> option) {
+    return builtIn(option.about(OptionTopic.ASKING));
   }
 
   private static <T> Option<T> run(Option<T> option) {

@@ -12,6 +12,8 @@ public enum OptionTopic {
   RUN,
   /** How a model is applied: predict and evaluate. */
   PREDICTING,
+  /** What one command asks of a model: predict, sample, suggest or embed. */
+  ASKING,
   /** Too nested for a flag: config files and Java only. */
   CONFIG
 }

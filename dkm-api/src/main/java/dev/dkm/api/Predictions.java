@@ -17,7 +17,7 @@ public interface Predictions {
   /** A regression's target, by its index in {@link ModelInfo#targets}. */
   Estimate estimate(int row, int target);
 
-  /** A classifier's most probable label. */
+  /** A classifier's most probable label, or that which {@link Option#THRESHOLD} gives. */
   String label(int row);
 
   /** A classifier's likeliest labels, the likeliest first; all of them if it has fewer. */
@@ -25,6 +25,12 @@ public interface Predictions {
 
   /** A classifier's probabilities, in the order of {@link ModelInfo#classes}. */
   double[] probabilities(int row);
+
+  /**
+   * What is unusual in a table's row: {@code outside:COLUMN}, {@code unseen:COLUMN} or {@code
+   * gap:COLUMN}.
+   */
+  List<String> flags(int row);
 
   /** The row's own label, if the data has one. */
   Optional<String> actualLabel(int row);

@@ -8,10 +8,19 @@ import java.util.Map;
  * How well predictions match labelled rows. Shares run from 0 to 1.
  *
  * @param metrics {@code logLikelihood} (the mean for a row), then {@code rmse}, {@code mae} and
- *     {@code coverage90}, or {@code accuracy} and {@code ece}
+ *     {@code coverage90}, or {@code accuracy} and {@code ece}. {@link Model#evaluate} adds {@code
+ *     r2}, or for two classes {@code auc}
  * @param classes by label, where {@link Model#evaluate} has scored a classifier; otherwise empty
+ * @param targets by name, where it has scored a regression; otherwise empty
+ * @param baseline its metrics for always guessing the training mean or the classes' shares;
+ *     otherwise empty
  */
-public record Scores(int rows, Map<String, Double> metrics, Map<String, OfClass> classes) {
+public record Scores(
+    int rows,
+    Map<String, Double> metrics,
+    Map<String, OfClass> classes,
+    Map<String, Map<String, Double>> targets,
+    Map<String, Double> baseline) {
   /**
    * How well one class is found. A share of no rows is 0.
    *
@@ -21,15 +30,17 @@ public record Scores(int rows, Map<String, Double> metrics, Map<String, OfClass>
    */
   public record OfClass(int count, double precision, double recall) {}
 
-  /** Without scores for each class. */
+  /** With the metrics alone. */
   public Scores(int rows, Map<String, Double> metrics) {
-    this(rows, metrics, Map.of());
+    this(rows, metrics, Map.of(), Map.of(), Map.of());
   }
 
   /** Copies the metrics. */
   public Scores {
     metrics = Collections.unmodifiableMap(new LinkedHashMap<>(metrics));
     classes = Collections.unmodifiableMap(new LinkedHashMap<>(classes));
+    targets = Collections.unmodifiableMap(new LinkedHashMap<>(targets));
+    baseline = Collections.unmodifiableMap(new LinkedHashMap<>(baseline));
   }
 
   /** One metric. */

@@ -14,7 +14,7 @@ import picocli.CommandLine.Command;
       Race.class,
       Scaling.class,
       Tables.class,
-      Growth.class,
+      Growth.class, Experiments.class,
       Uci.class,
       NuSweep.class,
       Uncertainty.class,

@@ -19,7 +19,7 @@ final class Peer {
       names = "--python",
       paramLabel = "PYTHON",
       description =
-          "A Python that has PyTorch and NumPy, or for tables CatBoost and pandas; without it only"
+          "A Python that has PyTorch and NumPy, or the benchmark's CatBoost or BoTorch; without it only"
               + " dkm runs.")
   @Nullable String python;
 

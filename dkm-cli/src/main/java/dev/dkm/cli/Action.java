@@ -1,4 +1,8 @@
 package dev.dkm.cli;
+import java.util.ArrayList;
+import dev.dkm.api.Model;
+import java.util.stream.Stream;
+
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
@@ -31,6 +35,11 @@ abstract class Action implements Callable<Integer> {
     return List.of();
   }
 
+  /** Its options from other topics, which come first. */
+  List<Option<?>> own() {
+    return List.of();
+  }
+
   /** Loads the plugins ahead of parsing, and gives the command its options' flags. */
   final void prepare(String... arguments) {
     if (!topics().isEmpty()) {
@@ -56,11 +65,25 @@ abstract class Action implements Callable<Integer> {
     return spec.commandLine().getOut();
   }
 
-  /** Refuses an output that cannot be written, or that is one of the inputs. */
-  static void checkOutput(Path output, Path... inputs) throws IOException {
+  /** The options for applying a model: those that its training settled, and the test split by default. */
+  final Options optionsFor(Model model) {
+    Options usual = model.info().reading().with(Option.SPLIT, "test");
+    // A config that was written for training may hold a limit.
+    return usual.with(options()).without(Option.LIMIT);
+  }
+
+  /** Refuses an output that cannot be written, or that is one of these inputs or any file that the flags name. */
+  final void checkOutput(Path output, Path... inputs) throws IOException {
     AtomicFile.check(output);
-    for (Path input : inputs) {
-      if (Files.isRegularFile(output) && Files.exists(input) && Files.isSameFile(output, input)) {
+    List<Path> all = new ArrayList<>(List.of(inputs));
+    all.addAll(setup.plugins);
+    if (!topics().isEmpty()) {
+      Flags.config(spec).ifPresent(all::add);
+      Options given = options();
+      dkm().options().stream().filter(option -> option.isPath() || option == Option.VALIDATION).forEach(option -> given.get(option).ifPresent(path -> all.add(Path.of(path.toString()))));
+    }
+    for (Path input : all) {
+      if (Files.isRegularFile(output) && Files.exists(input) && (Files.isSameFile(output, input) || (output.toRealPath().startsWith(input.toRealPath()) && !output.toString().matches("(?i).*\\.(dkm|csv|html)")))) {
         throw new InputException("%s is also an input; give -o another path.", output);
       }
     }
@@ -74,8 +97,6 @@ abstract class Action implements Callable<Integer> {
   }
 
   private List<Option<?>> flags() {
-    return topics().stream()
-        .flatMap(topic -> dkm().options().stream().filter(option -> option.topic() == topic))
-        .toList();
+    return Stream.concat(own().stream(), topics().stream().flatMap(topic -> dkm().options().stream().filter(option -> option.topic() == topic))).toList();
   }
 }

@@ -26,6 +26,10 @@ final class Evaluate extends ModelAction {
       if (!scores.classes().isEmpty()) {
         fields.put("classes", scores.classes());
       }
+      fields.put("baseline", scores.baseline());
+      if (!scores.targets().isEmpty()) {
+        fields.put("targets", scores.targets());
+      }
       out().println(Json.text(fields));
       return;
     }

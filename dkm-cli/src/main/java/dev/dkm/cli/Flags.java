@@ -1,4 +1,6 @@
 package dev.dkm.cli;
+import java.util.Optional;
+
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
@@ -57,9 +59,11 @@ final class Flags {
         values.put(option.name(), option.isList() ? list(value.toString()) : value);
       }
     }
-    Path config = command.findOption(CONFIG).getValue();
-    return (config == null ? Options.DEFAULTS : dkm.readOptions(config))
-        .with(Options.of(values, options));
+    return config(command).map(dkm::readOptions).orElse(Options.DEFAULTS).with(Options.of(values, options));
+  }
+
+  static Optional<Path> config(CommandSpec command) {
+    return Optional.ofNullable(command.findOption(CONFIG).getValue());
   }
 
   /** Splits at commas, except those after a backslash. */

@@ -27,18 +27,5 @@ abstract class ModelAction extends Action {
     return List.of(OptionTopic.PREDICTING, OptionTopic.READING);
   }
 
-  /** Reads the test split by default, and image files at the model's size. */
-  final Options optionsFor(Model model) {
-    Options base = Options.DEFAULTS.with(Option.SPLIT, "test");
-    return model
-        .info()
-        .imageShape()
-        .map(
-            shape ->
-                base.with(
-                        Option.IMAGE_SIZE, List.of(shape.width(), shape.height(), shape.columns()))
-                    .with(Option.TARGET, model.info().targets()))
-        .orElse(base)
-        .with(options());
-  }
+  
 }

@@ -1,178 +1,100 @@
 package dev.dkm.cli;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
-import dev.dkm.api.Estimate;
-import dev.dkm.api.InputException;
-import dev.dkm.api.Model;
-import dev.dkm.api.ModelInfo;
-import dev.dkm.api.Option;
-import dev.dkm.api.Options;
-import dev.dkm.api.Predictions;
-import dev.dkm.api.Task;
-import dev.dkm.api.data.Cells;
-import dev.dkm.api.data.Column;
-import dev.dkm.api.data.Dataset;
-import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.files.AtomicFile;
-import java.io.BufferedWriter;
-import java.io.IOException;
-import java.io.OutputStreamWriter;
-import java.io.UncheckedIOException;
-import java.io.Writer;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.CancellationException;
+import dev.dkm.api.Predictions;
 import java.util.stream.IntStream;
+import java.io.IOException;
+import java.util.stream.DoubleStream;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.Option;
+import dev.dkm.api.Model;
+import dev.dkm.api.Task;
+import dev.dkm.api.InputException;
+import dev.dkm.api.Options;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
-import org.jspecify.annotations.Nullable;
+import dev.dkm.api.ModelInfo;
+import java.util.List;
+
+
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 @Command(name = "predict", description = "Writes CSV with a prediction for each row.")
 final class Predict extends ModelAction {
-  @CommandLine.Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Default: standard output.")
-  @Nullable Path output;
+  @CommandLine.Mixin CsvOutput csv;
 
-  @CommandLine.Option(
-      names = "--interval",
-      paramLabel = "P",
-      description = "The probability between lower and upper. Default: 0.9.")
+  @CommandLine.Option(names = "--interval", paramLabel = "P", description = "The probability between lower and upper. Default: 0.9.")
   double interval = 0.9;
 
-  @CommandLine.Option(
-      names = "--raw-cells",
-      description =
-          "Do not put an apostrophe before text that a spreadsheet would run as a formula.")
-  boolean rawCells;
+  private long flagged;
+  private String firstFlagged = "";
 
-  private boolean headed;
+  @Override
+  List<Option<?>> own() {
+    return List.of(Option.WITH);
+  }
 
   @Override
   void run(Dkm dkm, Console console) throws IOException {
+    if (!data.toString().equals("-")) {
+      predict(dkm, data, console);
+      return;
+    }
+    // Settling how a table is read takes more than one pass over it.
+    Path copy = Files.createTempFile("standard-input-", "");
+    try (OutputStream out = Files.newOutputStream(copy)) {
+      copy.toFile().deleteOnExit();
+      System.in.transferTo(out);
+    }
+    predict(dkm, copy, console);
+  }
+
+  private void predict(Dkm dkm, Path rows, Console console) throws IOException {
     if (!(interval > 0 && interval < 1)) {
       throw new InputException("--interval is %s; give a probability between 0 and 1.", interval);
     }
     Model model = dkm.load(file);
-    if (output == null) {
-      write(dkm, model, console, out());
-    } else {
-      checkOutput(output, file, data);
-      AtomicFile.write(
-          output,
-          stream ->
-              write(dkm, model, console, new OutputStreamWriter(stream, StandardCharsets.UTF_8)));
-    }
-  }
-
-  private void write(Dkm dkm, Model model, Console console, Writer writer) throws IOException {
-    CSVPrinter printer =
-        new CSVPrinter(
-            new BufferedWriter(writer), CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get());
+    ModelInfo info = model.info();
     Options options = optionsFor(model);
-    int top = Math.min(options.get(Option.TOP).orElse(0), model.info().classes().size());
-    dkm.stream(
-        data,
-        options,
-        console,
-        part -> {
-          try {
-            print(part, model.info(), model.predict(part, options, console), top, printer);
-          } catch (IOException e) {
-            throw new UncheckedIOException("Could not write the predictions: " + e.getMessage(), e);
-          }
-          // A PrintWriter hides its errors, and the reader of a pipe may have left.
-          if (out().checkError()) {
-            throw new CancellationException();
-          }
-        });
-    printer.flush();
-  }
-
-  private void print(
-      Dataset part, ModelInfo info, Predictions predictions, int top, CSVPrinter printer)
-      throws IOException {
-    List<Column> inputs =
-        part instanceof Images images
-            ? List.of(
-                Column.of(
-                    "image",
-                    IntStream.range(0, part.rows())
-                        .mapToObj(row -> images.get(row).name())
-                        .toArray(String[]::new)))
-            : ((Table) part).columns();
-    if (!headed) {
-      List<String> added = names(info, top);
-      printer.printRecord(
-          Stream.concat(
-                  inputs.stream()
-                      .map(
-                          column ->
-                              (added.contains(column.name()) ? "input_" : "") + column.name()),
-                  added.stream())
-              .map(this::inert));
-      headed = true;
+    List<String> with = options.get(Option.WITH).orElse(List.of());
+    boolean median = with.contains("median");
+    if (median && info.task() == Task.CLASSIFICATION) {
+      throw new InputException("A classifier has no median; drop it from --with.");
     }
-    for (int row = 0; row < part.rows(); row++) {
-      for (Column column : inputs) {
-        printer.print(inert(column.text(row)));
-      }
-      if (info.task() == Task.CLASSIFICATION) {
-        printer.print(inert(predictions.label(row)));
-        for (double p : predictions.probabilities(row)) {
-          printer.print(p);
-        }
-        for (String label : top == 0 ? List.<String>of() : predictions.top(row, top)) {
-          printer.print(inert(label));
-        }
-      } else {
-        for (int target = 0; target < info.targets().size(); target++) {
-          Estimate e = predictions.estimate(row, target);
-          for (double value :
-              new double[] {
-                e.mean(),
-                e.sd(),
-                e.quantile((1 - interval) / 2),
-                e.quantile((1 + interval) / 2),
-                e.modelSd()
-              }) {
-            printer.print(value);
-          }
-        }
-      }
-      printer.println();
+    int top = Math.min(options.get(Option.TOP).orElse(0), info.classes().size());
+    List<String> names = Stream.concat(names(info, top, median).stream(), with.stream().filter("flags"::equals).limit(1)).toList();
+    csv.write(this, sink -> dkm.stream(model, rows, options, console, part -> {
+      Predictions predictions = model.predict(part, options, console);
+      sink.add(part, names, row -> Stream.concat(cells(info, predictions, row, top, median), Stream.of(flags(part, predictions, row)).filter(flags -> with.contains("flags"))));
+    }), file, data);
+    if (flagged > 0) {
+      console.note(flagged + (flagged == 1 ? " row was" : " rows were") + " flagged as unlike the training rows, first " + firstFlagged + "; --with flags shows each.");
     }
   }
 
-  private static List<String> names(ModelInfo info, int top) {
+  private String flags(Dataset part, Predictions predictions, int row) {
+    String flags = String.join(";", predictions.flags(row));
+    if (!flags.isEmpty() && flagged++ == 0) {
+      firstFlagged = ((Table) part).place(row) + " (" + flags + ")";
+    }
+    return flags;
+  }
+
+  private Stream<?> cells(ModelInfo info, Predictions predictions, int row, int top, boolean median) {
     if (info.task() == Task.CLASSIFICATION) {
-      return Stream.of(
-              Stream.of("prediction"),
-              info.classes().stream().map(label -> "p_" + label),
-              IntStream.rangeClosed(1, top).mapToObj(rank -> "top_" + rank))
-          .flatMap(names -> names)
-          .toList();
+      return Stream.of(Stream.of(predictions.label(row)), DoubleStream.of(predictions.probabilities(row)).boxed(), top == 0 ? Stream.empty() : predictions.top(row, top).stream()).flatMap(cells -> cells);
     }
-    return info.targets().stream()
-        .flatMap(
-            target ->
-                Stream.of("prediction", "sd", "lower", "upper", "sd_model")
-                    .map(name -> info.targets().size() > 1 ? target + "_" + name : name))
-        .toList();
+    return IntStream.range(0, info.targets().size()).mapToObj(target -> predictions.estimate(row, target)).flatMap(e -> Stream.concat(Stream.of(e.mean(), e.sd(), e.quantile((1 - interval) / 2), e.quantile((1 + interval) / 2), e.modelSd()), median ? Stream.of(e.quantile(0.5)) : Stream.empty()));
   }
 
-  private String inert(String cell) {
-    boolean formula =
-        !cell.isEmpty()
-            && "=+-@\t\r".indexOf(cell.charAt(0)) >= 0
-            && Double.isNaN(Cells.number(cell, false))
-            && Double.isNaN(Cells.number(cell, true));
-    return formula && !rawCells ? "'" + cell : cell;
+  private static List<String> names(ModelInfo info, int top, boolean median) {
+    if (info.task() == Task.CLASSIFICATION) {
+      return Stream.of(Stream.of("prediction"), info.classes().stream().map(label -> "p_" + label), CsvOutput.numbered("top_", top).stream()).flatMap(names -> names).toList();
+    }
+    return CsvOutput.forTargets(info, List.of("prediction", "sd", "lower", "upper", "sd_model", "median").subList(0, median ? 6 : 5));
   }
 }

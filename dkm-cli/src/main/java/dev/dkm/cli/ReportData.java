@@ -1,4 +1,6 @@
 package dev.dkm.cli;
+import dev.dkm.api.data.Table;
+
 
 import dev.dkm.api.Estimate;
 import dev.dkm.api.Listener;
@@ -53,13 +55,17 @@ final class ReportData {
 
   Map<String, Object> all() {
     Map<String, Object> all = new LinkedHashMap<>();
-    all.put(
-        "summary",
-        Stream.concat(
-                Stream.of(
-                    "On these " + scores.rows() + " rows " + Summary.words(scores, info.task())),
-                Summary.scores(info).stream())
-            .toList());
+    Verdict verdict = new Verdict(info, scores, predictions, rows);
+    all.put("verdict", verdict.sentences());
+    all.put("summary", Summary.scores(info));
+    if (info.classes().size() == 2) {
+      all.put("thresholds", verdict.thresholds());
+    }
+    if (data instanceof Table table) {
+      all.put("driven", info.task() == Task.REGRESSION ? info.targets().get(0) : "the chance of " + info.classes().get(info.classes().size() - 1));
+      all.put("drivers", new Drivers(model, table, evenly(32).toArray()).all());
+      all.put("worst", verdict.worst(table));
+    }
     all.put(
         "scores",
         scores.metrics().entrySet().stream()

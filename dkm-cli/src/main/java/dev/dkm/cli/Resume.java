@@ -28,7 +28,7 @@ final class Resume extends TrainingAction {
 
   @Override
   void run(Dkm dkm, Console console) throws IOException {
-    checkOutput(output, Objects.requireNonNullElse(data, folder));
+    checkOutput(output, folder, data != null ? data : dkm.source(folder).orElse(folder));
     train(
         console,
         folder,

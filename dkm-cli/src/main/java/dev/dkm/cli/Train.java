@@ -1,4 +1,6 @@
 package dev.dkm.cli;
+import java.util.Objects;
+
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
@@ -25,7 +27,7 @@ final class Train extends TrainingAction {
 
   @CommandLine.Parameters(
       paramLabel = "DATA",
-      description = "A CSV, TSV or .npz file, or a folder of images.")
+      description = "A table (CSV, workbook, Parquet, ARFF, LIBSVM or .npz), or a folder of images.")
   Path data;
 
   @CommandLine.Option(
@@ -73,14 +75,7 @@ final class Train extends TrainingAction {
     if (output == null) {
       throw new InputException("Say where to save the model with -o MODEL.");
     }
-    checkOutput(
-        output,
-        Stream.concat(
-                Stream.of(data),
-                Stream.of(Option.VALIDATION, Option.INIT, DataPlugin.LABELS)
-                    .flatMap(option -> given.get(option).stream())
-                    .map(Path::of))
-            .toArray(Path[]::new));
+    checkOutput(output, data);
     Optional<Path> chosen = given.get(Option.CHECKPOINT).map(Path::of);
     Path folder = chosen.orElse(unusedFolder(output));
     Options options =
@@ -98,10 +93,11 @@ final class Train extends TrainingAction {
     }
   }
 
+  /** One that a killed run left without any work in it is taken over. */
   private static Path unusedFolder(Path output) {
     return IntStream.iterate(1, n -> n + 1)
         .mapToObj(n -> Path.of(output + ".checkpoint" + (n == 1 ? "" : "-" + n)))
-        .filter(path -> !Files.exists(path))
+        .filter(path -> !Files.isRegularFile(path) && Stream.of(Objects.requireNonNullElse(path.toFile().list(), new String[0])).allMatch(name -> name.matches("run\\.ckpt|\\.lock|\\.dkm-.*\\.tmp")))
         .findFirst()
         .orElseThrow();
   }

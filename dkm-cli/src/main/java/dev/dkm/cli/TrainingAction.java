@@ -1,4 +1,8 @@
 package dev.dkm.cli;
+import dev.dkm.core.files.RunLock;
+import java.util.Optional;
+import dev.dkm.core.files.AtomicFile;
+
 
 import dev.dkm.api.Model;
 import java.io.UncheckedIOException;
@@ -13,6 +17,7 @@ import java.util.stream.Collectors;
 /** A command that trains a model and saves it. Ctrl-C saves a checkpoint first. */
 abstract class TrainingAction extends Action {
   final void train(Console console, Path checkpoint, Path output, Supplier<Model> training) {
+    Optional<RunLock> lock = Optional.of(output).filter(path -> !AtomicFile.isDevice(path)).map(path -> new RunLock(path.resolveSibling("." + path.getFileName() + ".lock"), path));
     CountDownLatch ended = new CountDownLatch(1);
     Thread hook =
         new Thread(
@@ -51,6 +56,7 @@ abstract class TrainingAction extends Action {
       }
       throw e;
     } finally {
+      lock.ifPresent(RunLock::close);
       ended.countDown();
       if (!console.shouldStop()) {
         Runtime.getRuntime().removeShutdownHook(hook);

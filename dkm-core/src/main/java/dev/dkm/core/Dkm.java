@@ -16,6 +16,7 @@ import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.core.files.Json;
+import dev.dkm.core.internal.model.ModelDescription;
 import dev.dkm.core.internal.model.ModelFiles;
 import dev.dkm.core.internal.plugin.PluginLoader;
 import dev.dkm.core.internal.plugin.Readers;
@@ -25,7 +26,9 @@ import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.core.internal.train.Checkpoints;
 import dev.dkm.core.internal.train.CostEstimate;
 import dev.dkm.core.internal.train.Fit;
+import dev.dkm.core.internal.train.Run;
 import dev.dkm.core.internal.train.StartingModel;
+import dev.dkm.core.internal.train.Update;
 import dev.dkm.engine.Precision;
 import dev.dkm.engine.Workers;
 import java.io.IOException;
@@ -36,8 +39,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Reads data, fits models and loads them. Threads may share one instance. Wrong data or options
@@ -54,6 +59,7 @@ import java.util.function.Consumer;
 @Singleton
 public final class Dkm {
   private static final int MOST_THREADS = 1024;
+  private static final int VALUES_IN_PART = 1 << 22;
 
   private final Registry registry;
   private final Workers workers;
@@ -173,6 +179,31 @@ public final class Dkm {
         });
   }
 
+  /** Reads rows for a model: in parts whose predictions fit in memory too. */
+  public void stream(
+      Model model, Path path, Options options, Listener listener, Consumer<Dataset> parts) {
+    ModelDescription description = (ModelDescription) model.info();
+    int most =
+        Math.max(
+            1,
+            VALUES_IN_PART
+                / (description.encoder().features().size()
+                    + 2 * description.owners().size() * description.encoder().targets().outputs()));
+    stream(
+        path,
+        options,
+        listener,
+        part -> {
+          for (int from = 0; from == 0 || from < part.rows(); from += most) {
+            parts.accept(
+                part.rows() <= most
+                    ? part
+                    : part.select(
+                        IntStream.range(from, Math.min(part.rows(), from + most)).toArray()));
+          }
+        });
+  }
+
   /** How training would read each column, in words. */
   public Map<String, String> inspect(Dataset data, Options options) {
     return data instanceof Table table && options.get(Option.TARGET).isEmpty()
@@ -203,19 +234,32 @@ public final class Dkm {
 
   /** Finishes the run in a checkpoint folder, reading its data from where it was. */
   public Model resume(Path folder, Listener listener) {
-    String source = Checkpoints.read(folder).source();
-    if (source.isEmpty()) {
-      throw new InputException(
-          "The run in %s did not read its data from a file; pass the data again.", folder);
-    }
-    return resume(folder, Path.of(source), listener);
+    return resume(
+        folder,
+        source(folder)
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "The run in %s did not read its data from a file; pass the data again.",
+                        folder)),
+        listener);
+  }
+
+  /** Where the run in a checkpoint folder read its data, unless that came from memory. */
+  public Optional<Path> source(Path folder) {
+    return Optional.of(Checkpoints.read(folder).source())
+        .filter(source -> !source.isEmpty())
+        .map(Path::of);
   }
 
   /** Finishes a run whose data has moved. */
   public Model resume(Path folder, Path data, Listener listener) {
+    Run run = Checkpoints.read(folder);
+    Options options = Options.of(run.options(), options());
+    // The first release hashed the rows beyond a limit too.
     return resume(
         folder,
-        read(data, Options.of(Checkpoints.read(folder).options(), options()), listener),
+        read(data, run.rules().encoding() == 1 ? options.without(Option.LIMIT) : options, listener),
         listener);
   }
 
@@ -224,6 +268,14 @@ public final class Dkm {
    */
   public Model resume(Path folder, Dataset data, Listener listener) {
     return registry.blaming(() -> Fit.resume(registry, workers, folder, data, listener));
+  }
+
+  /**
+   * A model that has also learned from some new rows, without the data that it was trained on.
+   * Where that cannot be done well, it is refused.
+   */
+  public Model update(Model model, Dataset rows, Listener listener) {
+    return registry.blaming(() -> new Update(registry, workers, model, listener).with(rows));
   }
 
   /** Estimates what {@link #fit} would take, from a few seconds of trial steps. */

@@ -11,8 +11,10 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import org.apache.commons.csv.CSVFormat;
+import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 
@@ -21,7 +23,14 @@ import org.apache.commons.csv.CSVRecord;
  *
  * @param skipped the lines above the table
  */
-record Dialect(char delimiter, int skipped, boolean header, boolean decimalComma) {
+record Dialect(
+    char delimiter,
+    boolean quotes,
+    int skipped,
+    boolean header,
+    int firstLine,
+    boolean decimalComma) {
+  private static final int MOST_HEADER_ROWS = 5;
   private static final int SAMPLE_CHARACTERS = 1 << 20;
   private static final int SAMPLE_ROWS = 1000;
 
@@ -31,60 +40,175 @@ record Dialect(char delimiter, int skipped, boolean header, boolean decimalComma
   private static final String DELIMITERS = "\t;,|";
 
   private record Row(int line, List<String> cells) {
+    String cell(int column) {
+      return column < cells.size() ? cells.get(column) : "";
+    }
+
     long filled() {
       return cells.stream().filter(cell -> !cell.isEmpty()).count();
     }
   }
 
-  static CSVFormat format(char delimiter) {
-    return CSVFormat.DEFAULT
-        .builder()
-        .setDelimiter(delimiter)
-        .setIgnoreSurroundingSpaces(true)
-        .setIgnoreEmptyLines(false)
-        .setTrailingData(true)
-        .get();
-  }
-
   static Dialect sniff(Text text, Options options, Listener listener) throws IOException {
     int given = options.get(Option.SKIP_LINES).orElse(0);
     String sample = sample(text, given);
+    boolean quotes = options.get(Option.QUOTES).orElse(true);
     char delimiter =
         options
             .get(Option.DELIMITER)
             .map(value -> value.charAt(0))
-            .orElseGet(() -> delimiter(sample));
-    List<Row> all = parse(sample, delimiter);
+            .orElseGet(() -> delimiter(sample, quotes));
+    List<Row> all = parse(sample, delimiter, quotes);
     if (all.isEmpty()) {
       throw new InputException(
           "%s holds no complete row; check that it is a table, and that its quotes are closed.",
           text.source().name());
     }
-    List<Row> rows =
+    List<Row> untitled =
         options.get(Option.SKIP_LINES).isPresent() ? all : all.subList(titles(all), all.size());
+    int headers = options.get(Option.HEADER).orElse(true) ? headerRows(untitled) : 0;
+    int names =
+        headers > 1 && options.get(Option.SKIP_LINES).isEmpty()
+            ? names(untitled.subList(0, headers), options.get(Option.TARGET).orElse(List.of()))
+            : 0;
+    List<Row> rows = untitled.subList(names, untitled.size());
     if (rows.size() < all.size()) {
       listener.note(
           "Skipped " + rows.get(0).line() + " lines above the table (--skip-lines changes that).");
     }
-    boolean header = options.get(Option.HEADER).orElseGet(() -> isHeader(rows));
+    boolean header = options.get(Option.HEADER).orElseGet(() -> headers > 1 || isHeader(rows));
+    int extra = Math.max(0, headers - names - 1);
+    if (extra > 0) {
+      listener.note(
+          "Skipped "
+              + extra
+              + " more lines of the header, such as units, from line "
+              + (given + rows.get(1).line() + 1)
+              + " on.");
+    }
+    if (header && options.get(Option.HEADER).isEmpty() && isNumbering(rows)) {
+      listener.note(
+          "The first line numbers the columns, and is read as their names (--no-header changes"
+              + " that).");
+    }
+    int firstLine = given + 1 + (header ? rows.get(extra).line() + 1 : rows.get(0).line());
     if (!header && options.get(Option.HEADER).isEmpty()) {
       listener.note(
           "The table has no header, so its columns are named 1, 2 and so on (--header changes"
               + " that).");
     }
+    Dialect open =
+        new Dialect(delimiter, quotes, given + rows.get(0).line(), header, firstLine, false);
+    String mark = options.get(Option.DECIMAL).orElse("");
     boolean comma =
-        options
-            .get(Option.DECIMAL)
-            .map("comma"::equals)
-            .orElseGet(
-                () ->
-                    hasDecimalComma(
-                        rows.subList(header ? 1 : 0, rows.size()),
-                        delimiter,
-                        text.source().name(),
-                        given,
-                        listener));
-    return new Dialect(delimiter, given + rows.get(0).line(), header, comma);
+        mark.equals("comma")
+            || (!mark.equals("point")
+                && open.marks(text).isComma(!mark.isEmpty(), text.source().name(), listener));
+    return new Dialect(delimiter, quotes, open.skipped, header, firstLine, comma);
+  }
+
+  Records open(Text text) throws IOException {
+    return new Records(text, delimiter, quotes, skipped);
+  }
+
+  /**
+   * Reads on past the sample until something is clear, so that a long file reads as a short one.
+   */
+  private DecimalMark marks(Text text) throws IOException {
+    DecimalMark marks = new DecimalMark(delimiter);
+    try (Records records = open(text)) {
+      long cells = 0;
+      for (List<String> row = records.next(); row != null; row = records.next()) {
+        boolean sampling =
+            records.line() - firstLine < SAMPLE_ROWS && cells < SAMPLE_CHARACTERS / 16;
+        cells += row.size();
+        if (records.line() >= firstLine
+            && marks.add(row.stream().map(Cells::trim).toList(), records.line())
+            && !sampling
+            && marks.isSettled()) {
+          break;
+        }
+      }
+    }
+    return marks;
+  }
+
+  /**
+   * The leading rows that have words where the table's later rows have numbers: names, and perhaps
+   * units.
+   */
+  private static int headerRows(List<Row> rows) {
+    List<Row> later =
+        rows.subList(Math.min(MOST_HEADER_ROWS, rows.size() - 1), Math.min(rows.size(), 50));
+    int[] numeric =
+        IntStream.range(0, width(later))
+            .filter(
+                j ->
+                    later.stream().map(row -> row.cell(j)).anyMatch(Dialect::isNumber)
+                        && later.stream()
+                            .map(row -> row.cell(j))
+                            .allMatch(cell -> isNumber(cell) || Cells.isGap(cell)))
+            .toArray();
+    int count = 0;
+    while (count < Math.min(MOST_HEADER_ROWS, rows.size() - 1)) {
+      Row row = rows.get(count);
+      long words =
+          IntStream.of(numeric)
+              .mapToObj(row::cell)
+              .filter(cell -> !Cells.isGap(cell) && !isNumber(cell) && !cell.matches("[-.*]+|#.*"))
+              .count();
+
+      // A logger's first line may hold anything. A row of data has some value that recurs or is a
+      // date.
+      if (count > 0
+          && (words == 0
+              || row.cells().stream()
+                  .anyMatch(
+                      cell ->
+                          isNumber(cell)
+                              || cell.matches("\\d+[-/.].*")
+                              || (!Cells.isGap(cell)
+                                  && later.stream()
+                                      .anyMatch(other -> other.cells().contains(cell)))))) {
+        break;
+      }
+      count++;
+    }
+    return count;
+  }
+
+  /** Which of several header rows has the names. */
+  private static int names(List<Row> headers, List<String> targets) {
+    IntFunction<List<String>> cells = i -> headers.get(i).cells();
+    return IntStream.concat(
+            IntStream.range(0, headers.size())
+                .filter(i -> !targets.isEmpty() && cells.apply(i).containsAll(targets)),
+            IntStream.range(0, headers.size())
+                .filter(
+                    i ->
+                        cells.apply(i).stream().noneMatch(Dialect::isNumber)
+                            && Set.copyOf(cells.apply(i)).size() == cells.apply(i).size()))
+        .findFirst()
+        .orElse(0);
+  }
+
+  /**
+   * What pandas writes for columns without names: 0, 1, 2 and so on, after an empty cell or above
+   * fractions.
+   */
+  private static boolean isNumbering(List<Row> rows) {
+    List<String> top = rows.get(0).cells();
+    int index = top.get(0).isEmpty() ? 1 : 0;
+    return top.size() > 1
+        && IntStream.range(index, top.size())
+            .allMatch(j -> top.get(j).equals(Integer.toString(j - index)))
+        && (index == 1
+            ? rows.size() > 1 && rows.get(1).cell(0).matches("\\d+")
+            : rows.size() > 2
+                && IntStream.range(0, top.size())
+                    .anyMatch(
+                        j ->
+                            rows.stream().skip(1).allMatch(row -> !row.cell(j).matches("-?\\d*"))));
   }
 
   private static String sample(Text text, int skipped) throws IOException {
@@ -103,11 +227,11 @@ record Dialect(char delimiter, int skipped, boolean header, boolean decimalComma
   }
 
   /** The one that splits the most rows into the same number of cells. */
-  private static char delimiter(String sample) {
+  private static char delimiter(String sample, boolean quotes) {
     char best = ',';
     double most = 0.5;
     for (int i = 0; i < DELIMITERS.length(); i++) {
-      List<Row> rows = parse(sample, DELIMITERS.charAt(i));
+      List<Row> rows = parse(sample, DELIMITERS.charAt(i), quotes);
       int width = width(rows);
       double share =
           (double) rows.stream().filter(row -> row.cells().size() == width).count() / rows.size();
@@ -116,16 +240,37 @@ record Dialect(char delimiter, int skipped, boolean header, boolean decimalComma
         most = Math.nextUp(share);
       }
     }
-    return best;
+    return most == 0.5 && isAligned(sample, quotes) ? ' ' : best;
+  }
+
+  /** Whether spaces part numbers into even rows, and do not only part their thousands. */
+  private static boolean isAligned(String sample, boolean quotes) {
+    List<Row> rows = parse(sample, ' ', quotes);
+    int width = width(rows);
+    List<Row> even = rows.stream().filter(row -> row.cells().size() == width).toList();
+    return width > 1
+        && even.size() > 0.8 * rows.size() - 3
+        && 2
+                * even.stream()
+                    .filter(
+                        row ->
+                            row.cells().stream().anyMatch(Dialect::isNumber)
+                                && !isNumber(String.join(" ", row.cells())))
+                    .count()
+            >= even.size()
+        && even.get(0).cells().stream().noneMatch(Dialect::isNumber)
+            == rows.get(titles(rows)).cells().stream().noneMatch(Dialect::isNumber)
+        && rows.get(0).cells().size() > 1;
   }
 
   /** The rows that are not blank, up to any quote that the sample leaves open. */
-  private static List<Row> parse(String sample, char delimiter) {
+  private static List<Row> parse(String sample, char delimiter, boolean quotes) {
     List<Row> rows = new ArrayList<>();
-    try (CSVParser parser = CSVParser.parse(sample, format(delimiter))) {
+    try (CSVParser parser = CSVParser.parse(sample, Records.format(delimiter, quotes))) {
       int line = 0;
       for (CSVRecord record : parser) {
-        Row row = new Row(line, record.stream().map(Cells::trim).toList());
+        Row row =
+            new Row(line, Records.cells(record, delimiter).stream().map(Cells::trim).toList());
         if (row.filled() > 0) {
           rows.add(row);
         }
@@ -187,47 +332,11 @@ record Dialect(char delimiter, int skipped, boolean header, boolean decimalComma
         return true;
       }
     }
-    return top.stream().noneMatch(Dialect::isNumber) && recurring <= top.size() / 2;
+    return isNumbering(rows)
+        || (top.stream().noneMatch(Dialect::isNumber) && recurring <= top.size() / 2);
   }
 
   private static boolean isNumber(String cell) {
     return !Double.isNaN(Cells.number(cell, false)) || !Double.isNaN(Cells.number(cell, true));
-  }
-
-  /**
-   * Cells that read only one way decide. Without any, 1,234 and 1.234 are guessed only beside
-   * commas and tabs.
-   */
-  private static boolean hasDecimalComma(
-      List<Row> rows, char delimiter, String name, int skipped, Listener listener) {
-    int commas = 0;
-    int points = 0;
-    String doubt = "";
-    for (Row row : rows) {
-      for (String cell : row.cells()) {
-        double asPoint = Cells.number(cell, false);
-        double asComma = Cells.number(cell, true);
-        commas += Double.isNaN(asPoint) && !Double.isNaN(asComma) ? 1 : 0;
-        points += Double.isNaN(asComma) && !Double.isNaN(asPoint) ? 1 : 0;
-        if (doubt.isEmpty()
-            && Math.abs(asPoint - asComma) > 0
-            && (cell.contains(",") || delimiter == ';')) {
-          doubt =
-              name
-                  + ", line "
-                  + (skipped + row.line() + 1)
-                  + ": '"
-                  + cell
-                  + "' could have a decimal mark or a thousands separator";
-        }
-      }
-    }
-    if (commas + points == 0 && !doubt.isEmpty()) {
-      if (delimiter != ',') {
-        throw new InputException("%s; give --decimal point or --decimal comma.", doubt);
-      }
-      listener.note(doubt + "; it is read as thousands (--decimal comma changes that).");
-    }
-    return commas > points;
   }
 }

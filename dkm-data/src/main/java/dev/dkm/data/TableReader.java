@@ -9,21 +9,16 @@ import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.DataReader;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVException;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 
 /** Delimited text, as people and spreadsheets save it. */
 final class TableReader implements DataReader {
@@ -43,50 +38,70 @@ final class TableReader implements DataReader {
 
   static Table read(Source source, Options options, Listener listener) throws IOException {
     List<Table> whole = new ArrayList<>();
-    parse(source, options, listener, Long.MAX_VALUE, whole::add);
+    parse(
+        source,
+        options,
+        listener,
+        Long.MAX_VALUE,
+        options.get(Option.LIMIT).orElse(Integer.MAX_VALUE),
+        whole::add);
     return whole.get(0);
   }
 
   @Override
   public void stream(Path path, Options options, Listener listener, Consumer<Dataset> parts)
       throws IOException {
-    parse(Source.of(path), options, listener, CELLS_IN_PART, parts::accept);
+    stream(Source.of(path), options, listener, parts);
+  }
+
+  static void stream(Source source, Options options, Listener listener, Consumer<Dataset> parts)
+      throws IOException {
+    parse(source, options, listener, CELLS_IN_PART, Integer.MAX_VALUE, parts::accept);
   }
 
   private static void parse(
-      Source source, Options options, Listener listener, long cellsInPart, Consumer<Table> parts)
+      Source source,
+      Options options,
+      Listener listener,
+      long cellsInPart,
+      int limit,
+      Consumer<Table> parts)
       throws IOException {
     Text text = Text.of(source, options, listener);
     Dialect dialect = Dialect.sniff(text, options, listener);
-    Options spelling = options.with(Option.DECIMAL, dialect.decimalComma() ? "comma" : "point");
-    try (Text.RowLimiter in = text.open();
-        BufferedReader lines = new BufferedReader(in)) {
-      for (int i = 0; i < dialect.skipped(); i++) {
-        lines.readLine();
-      }
-      CSVParser parser = CSVParser.parse(lines, Dialect.format(dialect.delimiter()));
-      Iterator<CSVRecord> records = parser.iterator();
+    Options spelling =
+        options
+            .without(Option.CATEGORICAL)
+            .with(Option.DECIMAL, dialect.decimalComma() ? "comma" : "point");
+    try (Records records = dialect.open(text)) {
       Part part = null;
       String lastLabel = "";
-      for (int line = dialect.skipped() + 1;
-          hasNext(records, source, line);
-          line = dialect.skipped() + (int) parser.getCurrentLineNumber() + 1) {
-        String[] cells = records.next().values();
-        in.rowEnded();
+      // Rows of gaps count only if data follows, since spreadsheets pad their ends with them.
+      List<Integer> empty = new ArrayList<>();
+      for (List<String> row = records.next();
+          row != null && (part == null || part.rows < limit);
+          row = records.next()) {
+        String[] cells = row.toArray(String[]::new);
         if (isBlank(cells, 0)) {
+          if (part != null && part.rows > 0 && (cells.length > 1 || part.names.size() == 1)) {
+            empty.add(records.line());
+          }
           continue;
         }
-        if (part == null) {
-          part = new Part(source.name(), names(cells, dialect.header(), source));
-          if (dialect.header()) {
-            continue;
-          }
+        part =
+            part != null ? part : new Part(source.name(), names(cells, dialect.header(), source));
+        if (records.line() < dialect.firstLine()) {
+          continue;
         }
         if ((long) part.rows * cells.length >= cellsInPart) {
           parts.accept(part.build(spelling));
           part = new Part(source.name(), part.names);
         }
-        part.add(cells, line);
+        for (int line : empty) {
+          part.add(Collections.nCopies(part.names.size(), "").toArray(String[]::new), line);
+        }
+        empty.clear();
+        part.add(cells, records.line());
         lastLabel = cells[0];
       }
       if (part == null) {
@@ -102,20 +117,6 @@ final class TableReader implements DataReader {
                 + "' and is read as data; delete it if it sums up the others.");
       }
       parts.accept(part.build(spelling));
-    }
-  }
-
-  private static boolean hasNext(Iterator<CSVRecord> records, Source source, int line)
-      throws IOException {
-    try {
-      return records.hasNext();
-    } catch (UncheckedIOException e) {
-      if (e.getCause() instanceof CSVException) {
-        throw new InputException(
-            "%s, line %d: a quote is never closed; close it, and double any quote inside a cell.",
-            source.name(), line);
-      }
-      throw new IOException("line " + line + ": " + e.getMessage(), e);
     }
   }
 

@@ -34,7 +34,7 @@ public final class Fuzz {
   private static final Dkm DKM = Dkm.create();
   private static final Workbench BENCH = new Workbench();
   static final List<String> PARSERS =
-      List.of("model", "checkpoint", "idx", "npy", "cifar", "config", "table");
+      List.of("model", "checkpoint", "idx", "npy", "cifar", "config", "table", "arff", "libsvm");
 
   private Fuzz() {}
 
@@ -58,6 +58,7 @@ public final class Fuzz {
         case "config" ->
             BENCH.plan(
                 Samples.wave(10, 1), Dkm.readConfig(Files.write(folder.resolve("c.json"), bytes)));
+        case "arff", "libsvm" -> inspect(Files.write(folder.resolve("t." + parser), bytes));
         default -> inspect(Files.write(folder.resolve("t.csv"), bytes));
       }
     } catch (InputException | NumericalException | CancellationException refusal) {

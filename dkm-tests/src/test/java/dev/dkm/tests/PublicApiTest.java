@@ -25,7 +25,7 @@ class PublicApiTest {
             .filter(
                 type ->
                     type.getPackageName()
-                            .matches("dev\\.dkm\\.(api|core|data|inducing|conv|testkit)(\\..*)?")
+                            .matches("dev\\.dkm\\.(api|core|data|formats|inducing|conv|testkit)(\\..*)?")
                         && !type.getPackageName()
                             .matches(".*\\.(internal.*|distributed|files|probe)"))
             .map(ClassPath.ClassInfo::load)

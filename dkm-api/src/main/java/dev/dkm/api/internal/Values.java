@@ -66,6 +66,9 @@ public final class Values {
     if (text.equals("tab") || text.equals("\\t")) {
       return "\t";
     }
+    if (text.equals("space")) {
+      return " ";
+    }
     if (text.length() != 1 || "\"\r\n".contains(text)) {
       throw wrong(value, "one character, or tab");
     }

@@ -28,6 +28,15 @@
     }
   };
 
+  /** @type {(parent: HTMLElement, rows: string[][]) => void} */
+  const headed = (parent, rows) => {
+    const element = add(add(parent, "div", "", "wide"), "table");
+    rows.forEach((cells, i) => {
+      const row = add(element, "tr");
+      cells.forEach((cell) => add(row, i ? "td" : "th", cell));
+    });
+  };
+
   /** @type {(name: string, more?: object) => object} */
   const axis = (name, more = {}) => ({
     name, nameLocation: "middle", nameGap: 30, scale: true, axisLine: { onZero: false }, ...more,
@@ -116,10 +125,50 @@
     });
   };
 
+  /** @type {(parent: HTMLElement, curve: {name: string, numbers: boolean, points: Array<[number|string, number, number, number]>}) => void} */
+  const driver = (parent, { name, numbers, points }) => {
+    const band = { color: BLUE, lineStyle: { width: 1, opacity: 0.35 } };
+    const at = (/** @type {number} */ k) => points.map((p) => [p[0], p[k]]);
+    const labels = { type: "category", data: points.map((p) => p[0]), axisLabel: { width: 70, overflow: "truncate" } };
+    chart(parent, name, {
+      xAxis: axis("", numbers ? {} : labels),
+      yAxis: axis(""),
+      series: numbers
+        ? [line(at(2), band), line(at(3), band), line(at(1), { color: BLUE })]
+        : [1, 2, 3].map((k) => ({
+          type: "scatter", data: at(k), color: BLUE, symbol: k > 1 ? "rect" : "circle", symbolSize: k > 1 ? [14, 1] : 8,
+        })),
+    });
+  };
+
   document.title = data.title;
   add(document.body, "h1", data.title);
-  data.summary.forEach((/** @type {string} */ sentence) => add(document.body, "p", sentence));
+  data.verdict.forEach((/** @type {string} */ sentence) => add(document.body, "p", sentence, "verdict"));
   table(document.body, data.scores);
+  (data.regression ?? []).forEach(regression);
+  if (data.classification) classification(data.classification);
+  if (data.thresholds) {
+    const grid = section(`Finding ${data.thresholds.name}`,
+      "A lower threshold finds more of these rows, and raises more false alarms. Set it with --threshold.");
+    againstDiagonal(grid, "ROC curve", "false alarms", "found", line(data.thresholds.roc));
+    headed(grid, data.thresholds.table);
+  }
+  if (data.drivers?.length) {
+    const grid = section(`What drives ${data.driven}`,
+      "Each plot sets one column to each value and averages the predictions; the columns that matter most come first. " +
+      (data.regression ? "Thin lines bound the model's own doubt at 90%. " : "") + "They show what the model does, and not causes.");
+    data.drivers.forEach((curve) => driver(grid, curve));
+  }
+  if (data.worst) headed(section("The rows that it gets most wrong", "", ""), data.worst);
+  for (const [title, pictures] of Object.entries(data.pictures ?? {}).reverse()) {
+    if (!pictures.length) continue;
+    const gallery = section(title, "", "gallery");
+    for (const [src, caption] of pictures) {
+      const figure = add(gallery, "figure");
+      Object.assign(add(figure, "img"), { src, alt: caption || title });
+      add(figure, "figcaption", caption);
+    }
+  }
 
   if (data.grams.length) {
     const layers = section("What each layer learned",
@@ -137,19 +186,8 @@
   } else {
     section("What each layer learned", "This model has no Gram layer to show. Train with --model sparse to get some.");
   }
-  (data.regression ?? []).forEach(regression);
-  if (data.classification) classification(data.classification);
-  for (const [title, pictures] of Object.entries(data.pictures ?? {})) {
-    if (!pictures.length) continue;
-    const gallery = section(title, "", "gallery");
-    for (const [src, caption] of pictures) {
-      const figure = add(gallery, "figure");
-      Object.assign(add(figure, "img"), { src, alt: caption || title });
-      add(figure, "figcaption", caption);
-    }
-  }
 
-  const training = section("Training");
+  const training = section("Training", data.summary.join(" "));
   chart(training, data.losses.length > 1 ? "Loss of each member" : "Loss", {
     xAxis: axis("share of the steps", { min: 0, max: 1 }),
     yAxis: axis("loss per row"),

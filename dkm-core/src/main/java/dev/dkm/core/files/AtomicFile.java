@@ -2,17 +2,18 @@ package dev.dkm.core.files;
 
 import dev.dkm.api.InputException;
 import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Writes a file beside its destination and renames it, so that a failure leaves the old one whole.
@@ -23,6 +24,9 @@ public final class AtomicFile {
   public interface Contents {
     void write(OutputStream out) throws IOException;
   }
+
+  private static final Pattern TEMPORARY =
+      Pattern.compile("\\.dkm-(\\d{1,18})-[-0-9a-f]{36}\\.tmp");
 
   private AtomicFile() {}
 
@@ -52,7 +56,7 @@ public final class AtomicFile {
     check(path);
     try {
       if (isDevice(path)) {
-        try (OutputStream out = Files.newOutputStream(path)) {
+        try (OutputStream out = new FileOutputStream(path.toFile(), true)) {
           contents.write(out);
         }
       } else {
@@ -72,12 +76,20 @@ public final class AtomicFile {
   private static void replace(Path path, Contents contents) throws IOException {
     Path temporary = temporary(path);
     try {
-      try (FileChannel channel =
-          FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-        OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
+      sweep(temporary.resolveSibling("."));
+      Files.createFile(temporary);
+      if (Files.exists(path)
+          && path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        // A model may hold training rows, so it stays as private as it was.
+        Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(path));
+      }
+      // A channel would close when its thread is interrupted, which is when a checkpoint matters
+      // most.
+      try (FileOutputStream file = new FileOutputStream(temporary.toFile())) {
+        OutputStream out = new BufferedOutputStream(file, 1 << 16);
         contents.write(out);
         out.flush();
-        channel.force(true);
+        file.getFD().sync();
       }
       Files.move(temporary, path, StandardCopyOption.ATOMIC_MOVE);
     } finally {
@@ -86,8 +98,23 @@ public final class AtomicFile {
   }
 
   /** A pipe or a device must be written in place; renaming would replace it. */
-  private static boolean isDevice(Path path) {
-    return Files.exists(path) && !Files.isRegularFile(path);
+  public static boolean isDevice(Path path) {
+    return Files.exists(path)
+        && (!Files.isRegularFile(path)
+            || path.toAbsolutePath()
+                .normalize()
+                .toString()
+                .matches("/dev/(std(out|err)|fd/\\d+)|/proc/\\w+/fd/\\d+"));
+  }
+
+  /** Removes the temporary files of processes that were killed. */
+  private static void sweep(Path folder) {
+    for (String name : Objects.requireNonNullElse(folder.toFile().list(), new String[0])) {
+      Matcher left = TEMPORARY.matcher(name);
+      if (left.matches() && ProcessHandle.of(Long.parseLong(left.group(1))).isEmpty()) {
+        folder.resolve(name).toFile().delete();
+      }
+    }
   }
 
   private static Path resolved(Path path) throws IOException {
@@ -95,6 +122,7 @@ public final class AtomicFile {
   }
 
   private static Path temporary(Path path) {
-    return path.resolveSibling(".dkm-" + UUID.randomUUID() + ".tmp");
+    return path.resolveSibling(
+        ".dkm-" + ProcessHandle.current().pid() + "-" + UUID.randomUUID() + ".tmp");
   }
 }

@@ -9,13 +9,12 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Latent;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.builtin.ExactLayers;
 import dev.dkm.core.internal.model.Member;
+import dev.dkm.core.internal.model.MemberCovariance;
 import dev.dkm.core.internal.network.Architecture;
 import dev.dkm.core.internal.network.Batch;
 import dev.dkm.core.internal.network.Network;
 import dev.dkm.core.internal.network.Weights;
-import dev.dkm.core.internal.output.ExactOutput;
 import dev.dkm.core.internal.output.Output;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Examples;
@@ -162,10 +161,12 @@ public final class Rig {
 
   /** An exact conjugate model's mean and covariance at more rows, for one target. */
   public List<Matrix> joint(Matrix more, int target) {
-    Weights wider = new Weights(ExactLayers.withRows(weights.values(), more), null);
-    ExactOutput output =
-        (ExactOutput) Output.trace(registry, architecture, wider, Network.Mode.PREDICT, true);
-    return wider.evaluate(output.joint(target), Feed.EMPTY, backend);
+    Member member = new Member(registry, architecture, weights.values(), Workers.SERIAL);
+    double[] means =
+        member.latents(Batch.of(Examples.of(more, more)), Workers.SERIAL).means(target, 0);
+    return List.of(
+        Weights.matrix(Shape.shared(means.length, 1), means, 0),
+        new MemberCovariance(registry, architecture, weights.values()).of(more, target));
   }
 
   /** The likelihood of the first target. */

@@ -2,7 +2,6 @@ package dev.dkm.core.internal.builtin;
 
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
-import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Whitened;
 import dev.dkm.api.spi.ColumnKernel;
 import dev.dkm.api.spi.InputLayer;
@@ -10,10 +9,7 @@ import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Stacks;
-import dev.dkm.engine.graph.Graphs;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** The exact DKM is the inducing-point one with every training row as a fixed inducing input. */
 public final class ExactLayers {
@@ -44,28 +40,5 @@ public final class ExactLayers {
       context.expose(output);
       return output;
     };
-  }
-
-  /**
-   * The weights of the same model with more rows as inducing inputs, at which nothing is learned.
-   */
-  public static Map<String, Matrix> withRows(Map<String, Matrix> weights, Matrix more) {
-    Matrix rows = Graphs.at(weights, "input/rows");
-    int n = rows.rows();
-    int all = n + more.rows();
-    Map<String, Matrix> wider = new HashMap<>(weights);
-    wider.put(
-        "input/rows",
-        Matrix.of(all, rows.columns(), (i, j) -> i < n ? rows.get(i, j) : more.get(i - n, j)));
-    double rescale = Math.sqrt((double) all / n); // Undoes the change in Parameters.root's scale.
-    wider.replaceAll(
-        (name, raw) ->
-            name.endsWith("." + GRAM + "/root")
-                ? Matrix.of(
-                    all,
-                    all,
-                    (i, j) -> i >= n || j > i ? 0 : raw.get(i, j) * (i == j ? 1 : rescale))
-                : raw);
-    return wider;
   }
 }

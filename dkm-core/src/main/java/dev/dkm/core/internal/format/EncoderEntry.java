@@ -8,6 +8,9 @@ import java.util.List;
  * @param rules the edition of the rules by which it does so
  * @param inputs empty for images
  * @param pixels the scaling of an image's values, if they have one
+ * @param missing more spellings of a gap
+ * @param notMissing usual spellings of a gap that are values
+ * @param decimalComma whether the training table had decimal commas
  */
 public record EncoderEntry(
     int rules,
@@ -15,12 +18,15 @@ public record EncoderEntry(
     ShapeEntry features,
     @MayBeAbsent List<ScalingEntry> pixels,
     TargetsEntry targets,
-    @MayBeAbsent List<SideEntry> sides) {
+    @MayBeAbsent List<SideEntry> sides,
+    @MayBeAbsent List<String> missing,
+    @MayBeAbsent List<String> notMissing,
+    @MayBeAbsent boolean decimalComma) {
   /** A column's mean and standard deviation. */
   public record ScalingEntry(double mean, double sd) {}
 
   /**
-   * An input column, whose kind is NUMBER, DATE_DAY_FIRST, DATE_MONTH_FIRST or CATEGORY.
+   * An input column, whose kind is NUMBER, DATE, DATE_DAY_FIRST, DATE_MONTH_FIRST or CATEGORY.
    *
    * @param values those that sum up the training rows, once scaled
    * @param shares of the rows at each of those, or in each category
@@ -39,6 +45,7 @@ public record EncoderEntry(
 
   /**
    * The target columns, with either classes or scalings. The support is POSITIVE, UNIT or empty.
+   * The usual values are each target's mean and sd, or each class's share as a mean.
    */
   public record TargetsEntry(
       List<String> names,
@@ -46,7 +53,8 @@ public record EncoderEntry(
       List<ScalingEntry> scalings,
       boolean log,
       boolean counts,
-      @MayBeAbsent String support) {}
+      @MayBeAbsent String support,
+      @MayBeAbsent List<ScalingEntry> usual) {}
 
   /** A side column, the table's column that holds it, and the value of a gap. */
   public record SideEntry(

@@ -10,7 +10,13 @@ public record MemberFile(
     List<Double> losses,
     boolean finished,
     @MayBeAbsent List<Integer> pace,
-    @MayBeAbsent double bestScore) {
+    @MayBeAbsent double bestScore,
+    @MayBeAbsent String run) {
+  /** The same, as a part of the run with this id. */
+  public MemberFile in(String id) {
+    return new MemberFile(step, setbacks, firstLoss, losses, finished, pace, bestScore, id);
+  }
+
   /**
    * The prefix of the weights that have scored best on the validation rows, if any have been
    * scored.

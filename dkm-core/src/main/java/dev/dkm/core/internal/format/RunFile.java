@@ -12,6 +12,7 @@ import java.util.Map;
  * @param foldRules that by which it is dealt into folds
  * @param blend whether the candidates are blended; otherwise the better one is kept
  * @param noise the model of a blend's noise, if it may have one
+ * @param id what its members' files name it by
  */
 public record RunFile(
     Map<String, Object> options,
@@ -22,7 +23,8 @@ public record RunFile(
     List<CandidateEntry> candidates,
     boolean finished,
     @MayBeAbsent boolean blend,
-    @MayBeAbsent List<CandidateEntry> noise) {
+    @MayBeAbsent List<CandidateEntry> noise,
+    @MayBeAbsent String id) {
   /** One model that the run trains, with the rows for each member. */
   public record CandidateEntry(
       String model,

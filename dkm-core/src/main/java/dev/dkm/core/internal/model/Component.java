@@ -9,6 +9,12 @@ interface Component {
   /** The part of the variance that is not noise. */
   double modelVariance();
 
+  /**
+   * The mean of a measurement, were the latent function so many standard deviations from its own
+   * mean.
+   */
+  double meanAt(double deviations);
+
   double cdf(double y);
 
   double logDensity(double y);

@@ -1,6 +1,5 @@
 package dev.dkm.core.internal.model;
 
-import dev.dkm.api.Estimate;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Task;
@@ -21,6 +20,7 @@ final class EnsemblePredictions implements Predictions {
   private final Targets targets;
   private final Examples examples;
   private final Combiner combiner;
+  private final Optional<Double> threshold;
 
   /** For a row, the votes on it; or those on each of its stand-ins. */
   private final IntFunction<List<List<List<Vote>>>> ballots;
@@ -29,7 +29,9 @@ final class EnsemblePredictions implements Predictions {
       Targets targets,
       Examples examples,
       Combiner combiner,
-      IntFunction<List<List<List<Vote>>>> ballots) {
+      IntFunction<List<List<List<Vote>>>> ballots,
+      Optional<Double> threshold) {
+    this.threshold = threshold;
     this.targets = targets;
     this.examples = examples;
     this.combiner = combiner;
@@ -42,7 +44,7 @@ final class EnsemblePredictions implements Predictions {
   }
 
   @Override
-  public Estimate estimate(int row, int target) {
+  public Mixture estimate(int row, int target) {
     require(Task.REGRESSION, "label or probabilities");
     List<List<List<Vote>>> all = ballots.apply(Objects.checkIndex(row, rows()));
     List<Component> parts = new ArrayList<>();
@@ -58,7 +60,39 @@ final class EnsemblePredictions implements Predictions {
 
   @Override
   public String label(int row) {
-    return targets.classes().get(likeliest(probabilities(row)));
+    double[] p = probabilities(row);
+    return targets.classes().get(threshold.map(cut -> p[1] >= cut ? 1 : 0).orElse(likeliest(p)));
+  }
+
+  @Override
+  public List<String> flags(int row) {
+    return examples.flags(Objects.checkIndex(row, rows()));
+  }
+
+  /**
+   * What a row's label would tell about the function, in nats: the entropy of the mean
+   * probabilities, less their mean entropy over members and latent values. A model that has neither
+   * kind of doubt gives the entropy itself.
+   */
+  double information(int row) {
+    List<double[]> views =
+        ballots.apply(row).stream()
+            .flatMap(List::stream)
+            .flatMap(List::stream)
+            .flatMap(vote -> vote.views(targets.outputs()))
+            .toList();
+    double whole =
+        entropy(
+            IntStream.range(0, targets.outputs())
+                .mapToDouble(c -> views.stream().mapToDouble(p -> p[c]).average().orElseThrow())
+                .toArray());
+    return views.size() == 1
+        ? whole
+        : whole - views.stream().mapToDouble(EnsemblePredictions::entropy).average().orElseThrow();
+  }
+
+  private static double entropy(double[] probabilities) {
+    return Arrays.stream(probabilities).map(p -> -p * Calibration.log(p)).sum();
   }
 
   @Override
@@ -99,10 +133,8 @@ final class EnsemblePredictions implements Predictions {
   @Override
   public OptionalDouble actual(int row, int target) {
     require(Task.REGRESSION, "actualLabel");
-    double value = targets.scalings().get(target).decode(examples.target(row, target));
-    return Double.isNaN(value)
-        ? OptionalDouble.empty()
-        : OptionalDouble.of(targets.log() ? Math.exp(value) : value);
+    double value = targets.decode(target, examples.target(row, target));
+    return Double.isNaN(value) ? OptionalDouble.empty() : OptionalDouble.of(value);
   }
 
   private void require(Task task, String instead) {

@@ -82,6 +82,19 @@ record Mixture(
         : log ? Math.exp(scaling.decode(y)) : scaling.decode(y);
   }
 
+  /** The noiseless function, so many standard deviations from the mean of one of the parts. */
+  double draw(int index, double deviations) {
+    Component part = part(index);
+    return meanOf(
+        new NormalOrStudent(
+            part.meanAt(deviations), log ? part.variance() - part.modelVariance() : 0, 0, 0));
+  }
+
+  /** A row with stand-ins may have fewer parts than its neighbours. */
+  Component part(int index) {
+    return parts.get(index % parts.size());
+  }
+
   private double encode(double value) {
     return scaling.encode(log ? Math.log(value) : value);
   }

@@ -1,6 +1,8 @@
 package dev.dkm.core.internal.model;
 
 import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Images;
@@ -8,6 +10,7 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.internal.format.ModelFile;
 import dev.dkm.core.internal.network.Architecture;
+import dev.dkm.core.internal.plugin.Readers;
 import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.InputColumn;
 import dev.dkm.core.internal.preprocess.Precomputed;
@@ -82,13 +85,18 @@ public record ModelDescription(
         isBlend() ? blocks.stream().map(ModelPart::toEntry).toList() : List.of());
   }
 
+  public ModelDescription with(List<ModelPart> parts, Encoder other, Map<String, String> origin) {
+    return new ModelDescription(
+        model, preset, parts, other, calibrations, held, relevance, losses, plugins, origin);
+  }
+
   /** The first part's. */
   public Architecture architecture() {
     return blocks.get(0).architecture();
   }
 
   /** The part of each member, those of the noise included. */
-  List<ModelPart> owners() {
+  public List<ModelPart> owners() {
     return blocks.stream()
         .flatMap(part -> Collections.nCopies(part.members(), part).stream())
         .toList();
@@ -105,7 +113,7 @@ public record ModelDescription(
             calibrations);
   }
 
-  private boolean isBlend() {
+  boolean isBlend() {
     return !blocks.get(0).weights().isEmpty();
   }
 
@@ -148,6 +156,13 @@ public record ModelDescription(
         .map(InputColumn::name)
         .filter(name -> !name.equals(Precomputed.ROW))
         .toList();
+  }
+
+  @Override
+  public Options reading() {
+    return Readers.sized(imageShape())
+        .with(encoder.spelling().options())
+        .with(Option.TARGET, targets());
   }
 
   @Override

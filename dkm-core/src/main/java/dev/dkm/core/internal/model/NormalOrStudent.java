@@ -49,6 +49,11 @@ record NormalOrStudent(double mean, double variance, double modelVariance, doubl
     return (tail == 0 ? NORMAL : STUDENT).at(y - mean, scale(), 1 / tail);
   }
 
+  @Override
+  public double meanAt(double deviations) {
+    return mean + deviations * Math.sqrt(modelVariance);
+  }
+
   private double scale() {
     return variance * (1 - 2 * tail);
   }

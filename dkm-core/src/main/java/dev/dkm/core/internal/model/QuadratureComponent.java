@@ -59,6 +59,19 @@ record QuadratureComponent(List<Point> points, double latentMean, double latentV
             .toArray());
   }
 
+  @Override
+  public double meanAt(double deviations) {
+    return points.stream()
+        .mapToDouble(
+            point ->
+                point.weight
+                    * point
+                        .likelihood
+                        .given(latentMean + Math.sqrt(latentVariance) * deviations)
+                        .mean())
+        .sum();
+  }
+
   private double at(int i) {
     return latentMean + Math.sqrt(latentVariance) * GRID[i];
   }

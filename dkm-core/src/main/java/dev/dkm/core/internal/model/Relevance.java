@@ -9,15 +9,19 @@ import dev.dkm.core.internal.preprocess.Precomputed;
 import dev.dkm.engine.Feed;
 import dev.dkm.engine.KeyedRandom;
 import dev.dkm.engine.Workers;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** How much each column matters: the mean squared change in the latent mean when it is shuffled. */
 public final class Relevance {
   private static final int EVALUATIONS = 20_000;
+  private static final int GROUPS = 128;
 
   /** A full-rank member's predictions cost about so many times as much. */
   private static final int FULL_RANK_COST = 8;
@@ -38,23 +42,9 @@ public final class Relevance {
         encoder.takesImages() || Precomputed.holds(encoder.inputs())
             ? List.<Member>of()
             : members) {
-      Member.Latents before = member.latents(Batch.of(examples, rows), workers);
-      int at = 0;
-      for (InputColumn input : encoder.inputs()) {
-        Member.Latents after =
-            member.latents(new Shuffled(examples, rows, at, input.width()), workers);
-        for (int target = 0; target < before.targets(); target++) {
-          double[] old = before.means(target, 0);
-          double[] changed = after.means(target, 0);
-          changes.merge(
-              input.name(),
-              IntStream.range(0, old.length)
-                  .mapToDouble(i -> Math.pow(changed[i] - old[i], 2))
-                  .sum(),
-              Double::sum);
-        }
-        at += input.width();
-      }
+      double[] own = changes(member, encoder.inputs(), examples, rows, workers);
+      IntStream.range(0, own.length)
+          .forEach(i -> changes.merge(encoder.inputs().get(i).name(), own[i], Double::sum));
     }
     double total =
         Math.max(Double.MIN_NORMAL, changes.values().stream().mapToDouble(change -> change).sum());
@@ -63,6 +53,59 @@ public final class Relevance {
         .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
         .forEachOrdered(entry -> shares.put(entry.getKey(), entry.getValue() / total));
     return shares;
+  }
+
+  /** Neighbouring columns, and the change when all of them are shuffled. */
+  private record Group(int from, int to, double change) {}
+
+  /**
+   * Very many columns are shuffled in groups. Those that matter most are halved, and the others
+   * share their change evenly.
+   */
+  private static double[] changes(
+      Member member, List<InputColumn> inputs, Examples examples, int[] rows, Workers workers) {
+    int d = inputs.size();
+    int[] starts = new int[d + 1];
+    IntStream.range(0, d).forEach(i -> starts[i + 1] = starts[i] + inputs.get(i).width());
+    Member.Latents before = member.latents(Batch.of(examples, rows), workers);
+    BiFunction<Integer, Integer, Group> shuffled =
+        (from, to) -> {
+          Member.Latents after =
+              member.latents(
+                  new Shuffled(examples, rows, starts[from], starts[to] - starts[from]), workers);
+          return new Group(
+              from,
+              to,
+              IntStream.range(0, before.targets())
+                  .mapToDouble(
+                      t ->
+                          IntStream.range(0, before.means(t, 0).length)
+                              .mapToDouble(
+                                  i -> Math.pow(after.means(t, 0)[i] - before.means(t, 0)[i], 2))
+                              .sum())
+                  .sum());
+        };
+    int count = d <= 2 * GROUPS ? d : GROUPS;
+    List<Group> groups =
+        new ArrayList<>(
+            IntStream.range(0, count)
+                .mapToObj(g -> shuffled.apply(g * d / count, (g + 1) * d / count))
+                .toList());
+    while (groups.size() < Math.min(d, 2 * GROUPS)) {
+      Group widest =
+          groups.stream()
+              .filter(group -> group.to - group.from > 1)
+              .max(Comparator.comparingDouble(Group::change))
+              .orElseThrow();
+      groups.remove(widest);
+      groups.add(shuffled.apply(widest.from, (widest.from + widest.to) / 2));
+      groups.add(shuffled.apply((widest.from + widest.to) / 2, widest.to));
+    }
+    double[] changes = new double[d];
+    groups.forEach(
+        group ->
+            Arrays.fill(changes, group.from, group.to, group.change / (group.to - group.from)));
+    return changes;
   }
 
   /** Rows that each take one column's features from the next row. */

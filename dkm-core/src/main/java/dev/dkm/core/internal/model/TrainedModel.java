@@ -1,5 +1,7 @@
 package dev.dkm.core.internal.model;
 
+import com.google.common.base.Suppliers;
+import dev.dkm.api.Explanation;
 import dev.dkm.api.InputException;
 import dev.dkm.api.JointPrediction;
 import dev.dkm.api.Listener;
@@ -9,42 +11,32 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
+import dev.dkm.api.Suggestions;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
-import dev.dkm.api.math.Blocks;
-import dev.dkm.api.math.Expr;
-import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Matrix;
-import dev.dkm.api.math.Shape;
 import dev.dkm.core.files.AtomicFile;
-import dev.dkm.core.internal.builtin.ExactLayers;
-import dev.dkm.core.internal.network.Architecture;
 import dev.dkm.core.internal.network.Batch;
-import dev.dkm.core.internal.network.Network;
-import dev.dkm.core.internal.network.Weights;
-import dev.dkm.core.internal.output.ExactOutput;
-import dev.dkm.core.internal.output.Output;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.Examples;
-import dev.dkm.core.internal.preprocess.Precomputed;
+import dev.dkm.core.internal.preprocess.PlainRows;
 import dev.dkm.core.internal.preprocess.StandIns;
-import dev.dkm.core.internal.preprocess.Targets;
-import dev.dkm.engine.Backend;
-import dev.dkm.engine.Feed;
-import dev.dkm.engine.Program;
 import dev.dkm.engine.Workers;
-import dev.dkm.engine.linalg.Factoriser;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -58,6 +50,7 @@ public final class TrainedModel implements Model {
   private final Combiner combiner;
   private final Registry registry;
   private final Workers workers;
+  private final Supplier<Optional<Table>> keptRows = Suppliers.memoize(() -> KeptRows.of(this));
 
   public TrainedModel(
       ModelDescription description,
@@ -86,6 +79,21 @@ public final class TrainedModel implements Model {
 
   @Override
   public Predictions predict(Dataset data, Options options, Listener listener) {
+    Examples examples = encoder().encode(data, listener);
+    for (int row = 0; options.get(Option.STRICT).orElse(false) && row < examples.size(); row++) {
+      if (!examples.flags(row).isEmpty()) {
+        throw new InputException(
+            "%s is flagged %s; correct it, or drop --strict.",
+            ((Table) data).place(row), String.join(";", examples.flags(row)));
+      }
+    }
+    return predict(examples, options);
+  }
+
+  EnsemblePredictions predict(Examples examples, Options options) {
+    if (options.get(Option.THRESHOLD).isPresent() && description.classes().size() != 2) {
+      throw new InputException("--threshold needs a model of two classes; drop it.");
+    }
     boolean mirror = options.get(Option.MIRROR).orElse(false);
     if (mirror && !description.encoder().takesImages()) {
       throw new InputException("--mirror needs a model of images; drop it.");
@@ -93,7 +101,6 @@ public final class TrainedModel implements Model {
     if (options.get(Option.TOP).isPresent() && description.task() == Task.REGRESSION) {
       throw new InputException("--top needs a model of classes; drop it.");
     }
-    Examples examples = description.encoder().encode(data, listener);
     StandIns rows = new StandIns(description.encoder(), examples);
     Batch batch = new Batch(rows, rows.size(), row -> row, 0, List.of());
     List<Batch> views = mirror ? List.of(batch, batch.mirrored()) : List.of(batch);
@@ -121,7 +128,8 @@ public final class TrainedModel implements Model {
                         voters.stream()
                             .map(own -> own.stream().map(voter -> voter.apply(each)).toList())
                             .toList())
-                .toList());
+                .toList(),
+        options.get(Option.THRESHOLD));
   }
 
   @Override
@@ -164,97 +172,57 @@ public final class TrainedModel implements Model {
 
   @Override
   public JointPrediction predictJoint(Dataset data) {
-    Targets targets = description.encoder().targets();
-    if (!description.architecture().input().id().equals(ExactLayers.INPUT)
-        || !members.get(0).isConjugate()
-        || members.size() > 1
-        || targets.log()
-        || Precomputed.holds(description.encoder().inputs())) {
-      throw new InputException(
-          "Joint predictions need a single exact model with Gaussian noise and no logarithm; train"
-              + " with --model exact --folds 1.");
-    }
-    Examples examples = paired(data);
-    double[][] rows = new double[examples.size()][description.encoder().features().size()];
-    IntStream.range(0, rows.length).forEach(row -> examples.features(row, rows[row]));
-    Weights wider = new Weights(ExactLayers.withRows(weights.get(0), Matrix.of(rows)), null);
-    ExactOutput output =
-        (ExactOutput)
-            Output.trace(registry, description.architecture(), wider, Network.Mode.PREDICT, true);
-    List<Matrix> moments =
-        wider.evaluate(
-            output
-                .network()
-                .ready(
-                    IntStream.range(0, targets.outputs())
-                        .boxed()
-                        .flatMap(target -> output.joint(target).stream())
-                        .toList()),
-            Feed.EMPTY,
-            backend());
-    return new JointPrediction(
-        Matrix.of(
-            rows.length,
-            targets.outputs(),
-            (i, target) ->
-                targets.scalings().get(target).decode(moments.get(2 * target).get(i, 0))),
-        IntStream.range(0, targets.outputs())
-            .mapToObj(
-                target ->
-                    Matrix.of(
-                        rows.length,
-                        rows.length,
-                        (i, j) ->
-                            moments.get(2 * target + 1).get(i, j)
-                                * Math.pow(targets.scalings().get(target).sd(), 2)))
-            .toList());
+    return new Joint(this, paired(data)).prediction();
   }
 
   @Override
-  public List<Matrix> grams(Dataset data, int member) {
-    return grams(data, member, true);
-  }
-
-  /** {@code ti inverse(ii) ti'} with t on the diagonal; images are pooled first. */
-  private List<Matrix> grams(Dataset data, int member, boolean learned) {
-    Examples examples = paired(data);
-    Weights values = new Weights(parameters(member), null);
-    Architecture architecture = description.owners().get(member).architecture();
-    if (architecture.isFullRank()) {
-      return List.of();
-    }
-    Network network = new Network(registry, architecture, values, Network.Mode.PREDICT, learned);
-    List<Expr> results =
-        network.exposed().stream()
-            .map(Blocks::pooled)
-            .flatMap(blocks -> Stream.of(blocks.whiten().z(), blocks.t()))
-            .toList();
-    List<double[]> rows =
-        Program.prepare(network.ready(results), backend(), values::write)
-            .rows(Batch.of(examples), workers);
-    return IntStream.range(0, results.size() / 2)
+  public List<Matrix> sample(Dataset data, Options options) {
+    Joint joint = new Joint(this, data);
+    return IntStream.range(0, description.targets().size())
         .mapToObj(
-            layer -> {
-              Matrix z =
-                  Weights.matrix(
-                      Shape.shared(examples.size(), results.get(2 * layer).columns()),
-                      rows.get(2 * layer),
-                      0);
-              Matrix outer =
-                  values
-                      .evaluate(List.of(Matrices.outer(Expr.of(z))), Feed.EMPTY, backend())
-                      .get(0);
-              return Matrix.of(
-                  z.rows(),
-                  z.rows(),
-                  (i, j) -> i == j ? rows.get(2 * layer + 1)[i] : outer.get(i, j));
-            })
+            target ->
+                joint.draws(
+                    target,
+                    options.get(Option.DRAWS).orElse(10),
+                    options.get(Option.SEED).orElse(0)))
         .toList();
   }
 
   @Override
+  public Suggestions suggest(Dataset candidates, Options options) {
+    if (options.get(Option.BOUNDS).isPresent()) {
+      throw new InputException(
+          "--candidates and --bounds both say where to look; give one of them.");
+    }
+    return new Suggester(this, options).among(candidates);
+  }
+
+  @Override
+  public Suggestions suggest(Options options) {
+    return new Suggester(this, options).within(options.get(Option.BOUNDS).orElse(List.of()));
+  }
+
+  @Override
+  public List<Explanation> explain(Dataset data) {
+    return new Shapley(this).explain(data);
+  }
+
+  @Override
+  public Matrix embed(Dataset data, Options options) {
+    return new Representations(this, registry)
+        .embed(encoder().encode(data, Listener.SILENT), options.get(Option.LAYER));
+  }
+
+  @Override
+  public List<Matrix> grams(Dataset data, int member) {
+    return new Representations(this, registry)
+        .grams(encoder().encode(paired(data), Listener.SILENT), member, true);
+  }
+
+  @Override
   public List<Matrix> deepKernelGrams(Dataset data, int member) {
-    return grams(data, member, false);
+    return new Representations(this, registry)
+        .grams(encoder().encode(paired(data), Listener.SILENT), member, false);
   }
 
   @Override
@@ -301,16 +269,63 @@ public final class TrainedModel implements Model {
     ModelFiles.write(description, weights, out);
   }
 
-  private Backend backend() {
-    return description.architecture().backend(1, workers, Factoriser.plain());
+  public ModelDescription description() {
+    return description;
   }
 
-  private Examples paired(Dataset data) {
+  /** The weights of every member, those of a blend's noise included. */
+  public List<Map<String, Matrix>> weights() {
+    return weights;
+  }
+
+  /** The training rows, if it holds them. */
+  public Optional<Table> keptRows() {
+    return keptRows.get();
+  }
+
+  /** Up to so many training rows, across the target's range; made-up ones if it holds none. */
+  Table typical(int count) {
+    return keptRows()
+        .map(
+            rows -> {
+              Examples examples = encoder().encode(rows, Listener.SILENT);
+              List<Integer> sorted =
+                  IntStream.range(0, rows.rows())
+                      .boxed()
+                      .sorted(Comparator.comparingDouble(row -> examples.target(row, 0)))
+                      .toList();
+              int size = Math.min(count, sorted.size());
+              return rows.select(
+                  IntStream.range(0, size)
+                      .map(i -> sorted.get((int) ((i + 0.5) * sorted.size() / size)))
+                      .toArray());
+            })
+        .orElseGet(() -> new PlainRows(encoder()).typical(count));
+  }
+
+  Encoder encoder() {
+    return description.encoder();
+  }
+
+  Workers workers() {
+    return workers;
+  }
+
+  Member member(int index) {
+    return members.get(index);
+  }
+
+  MemberCovariance covariance(int member) {
+    return new MemberCovariance(
+        registry, description.owners().get(member).architecture(), weights.get(member));
+  }
+
+  private static Dataset paired(Dataset data) {
     if (data.rows() < 1 || data.rows() > MOST_PAIRED_ROWS) {
       throw new InputException(
           "A matrix over %d rows is outside the limits; select from 1 to %d.",
           data.rows(), MOST_PAIRED_ROWS);
     }
-    return description.encoder().encode(data, Listener.SILENT);
+    return data;
   }
 }

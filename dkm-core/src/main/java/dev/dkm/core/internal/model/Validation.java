@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -80,7 +81,8 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
     ballots.forEach(votes -> byRow.put(votes.get(0).get(0).row(), votes));
     int[] rows = Ints.toArray(byRow.keySet());
     Predictions predictions =
-        new EnsemblePredictions(targets, examples, combiner, row -> List.of(Graphs.at(byRow, row)));
+        new EnsemblePredictions(
+            targets, examples, combiner, row -> List.of(Graphs.at(byRow, row)), Optional.empty());
     return Scoring.besideGuessing(predictions, targets, rows);
   }
 

@@ -2,9 +2,13 @@ package dev.dkm.core.internal.model;
 
 import dev.dkm.core.internal.network.Batch;
 import dev.dkm.core.internal.preprocess.Examples;
+import dev.dkm.engine.KeyedRandom;
 import dev.dkm.engine.Workers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One member's opinion of a row.
@@ -49,6 +53,38 @@ record Vote(Member member, Member.Latents latents, int index, Examples examples,
 
   double[] probabilities(int classes) {
     return member.probabilities(latents, index, classes, side -> examples.side(row, side, 0));
+  }
+
+  /**
+   * The class probabilities at a few values of the latent function, which are the same for every
+   * row.
+   */
+  Stream<double[]> views(int classes) {
+    double sd = Math.sqrt(variance(0));
+    int width = latents.means(0, 0).length / latents.variances(0, 0).length;
+    return IntStream.range(0, sd == 0 ? 1 : 8)
+        .mapToObj(
+            view -> {
+              Random random = new Random(KeyedRandom.key(1, view / 2));
+              List<double[]> known =
+                  new ArrayList<>(
+                      List.of(
+                          IntStream.range(0, width)
+                              .mapToDouble(
+                                  c ->
+                                      latents.means(0, 0)[index * width + c]
+                                          + (view % 2 == 0 ? sd : -sd) * random.nextGaussian())
+                              .toArray(),
+                          new double[1]));
+              latents.values().stream()
+                  .skip(2)
+                  .forEach(further -> known.add(new double[] {further[index]}));
+              return member.probabilities(
+                  new Member.Latents(known, latents.each()),
+                  0,
+                  classes,
+                  side -> examples.side(row, side, 0));
+            });
   }
 
   /** The row's own target. */

@@ -114,6 +114,24 @@ public record Architecture(
         unit);
   }
 
+  /** The same layers, on columns that make another number of features. */
+  public Architecture withFeatures(List<InputColumn> others) {
+    return new Architecture(
+        input,
+        layers,
+        likelihood,
+        Shape.row(others.stream().mapToInt(InputColumn::width).sum()),
+        outputs,
+        exact,
+        outputPenalty,
+        images,
+        precision,
+        sideColumns,
+        options,
+        others,
+        unit);
+  }
+
   public boolean isFullRank() {
     return input.id().equals(FULL_RANK);
   }

@@ -67,6 +67,7 @@ public class LayerScope implements LayerContext, Given.Target {
 
   /** This scope for a nested input layer, whose features are a function of each row's. */
   public final LayerScope through(UnaryOperator<Expr> features) {
+    network.inducingSpace = features;
     return new LayerScope(network, prefix) {
       @Override
       public Matrix sample(int count) {
@@ -196,13 +197,21 @@ public class LayerScope implements LayerContext, Given.Target {
     IntToDoubleFunction starts =
         j ->
             range.checked(
-                name, given != null ? given.value() : start(name, j, initial.applyAsDouble(j)));
+                name,
+                given != null && !Double.isNaN(given.value())
+                    ? given.value()
+                    : start(name, j, initial.applyAsDouble(j)));
     Expr value =
         given != null && given.isFixed()
             ? Expr.of(starts.applyAsDouble(0)).broadcastTo(Shape.shared(1, count))
             : learned.apply(starts);
     if (given != null && !given.isFixed() && Double.isFinite(given.spread())) {
-      Expr error = range.low() >= 0 ? value.div(given.value()).log() : value.minus(given.value());
+      Expr centre =
+          initial(
+              name + "Prior",
+              0,
+              () -> Expr.of(Matrix.of(1, count, (i, j) -> starts.applyAsDouble(j))));
+      Expr error = range.low() >= 0 ? value.div(centre).log() : value.minus(centre);
       network.penalise("priors", Sums.total(error.div(given.spread()).square()).div(2));
     }
     network.scalars.put(prefix + name, value);

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,8 @@ public final class Network {
 
   /** The input layer's blocks, if they are inner products of the features. */
   @Nullable Blocks linear;
+
+  UnaryOperator<Expr> inducingSpace = UnaryOperator.identity();
 
   private final Map<Expr, String> places = new HashMap<>();
   private final Blocks top;
@@ -103,6 +106,11 @@ public final class Network {
 
   public Weights weights() {
     return weights;
+  }
+
+  /** Rows of features, as the input layer keeps its inducing points. */
+  public Matrix asInducing(Matrix rows) {
+    return weights.value(inducingSpace.apply(Expr.of(rows)));
   }
 
   /** The last layer's blocks. */

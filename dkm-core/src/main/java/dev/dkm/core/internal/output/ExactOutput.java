@@ -3,14 +3,12 @@ package dev.dkm.core.internal.output;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
-import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Sums;
 import dev.dkm.api.math.Whitened;
 import dev.dkm.api.spi.Latent;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.core.internal.network.Network;
 import dev.dkm.core.internal.plugin.Given;
-import dev.dkm.core.internal.preprocess.SideColumns;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -22,16 +20,10 @@ public final class ExactOutput extends Output {
 
   ExactOutput(Network network, Likelihood likelihood, Map<String, Given> givens) {
     super(network, likelihood, givens);
-    y = column("targets", targets);
-    List<String> names = network.architecture().sideColumns();
+    List<String> names = kept(network.architecture());
+    y = column(names.get(0), targets);
     storedSides =
-        IntStream.range(0, names.size())
-            .mapToObj(
-                i ->
-                    column(
-                        i == index(SideColumns.KNOWN_NOISE) ? "knownNoise" : "side." + names.get(i),
-                        side(i)))
-            .toList();
+        IntStream.range(1, names.size()).mapToObj(i -> column(names.get(i), side(i - 1))).toList();
   }
 
   @Override
@@ -39,7 +31,7 @@ public final class ExactOutput extends Output {
     return IntStream.range(0, count())
         .mapToObj(
             target -> {
-              Whitened noisy = new Blocks(noisy(top.ii(), target), top.ti(), top.t()).whiten();
+              Whitened noisy = whitened(target);
               return new Latent(mean(noisy.z(), noisy.chol(), target), noisy.residual());
             })
         .toList();
@@ -70,23 +62,17 @@ public final class ExactOutput extends Output {
         .orElseThrow();
   }
 
-  /** The mean and covariance at the inducing inputs that follow the training rows. */
-  public List<Expr> joint(int target) {
-    int n = y.shape().height();
-    int all = top.inducingCount();
-    Expr train = Expr.of(Matrix.of(all, n, (i, j) -> i == j ? 1 : 0));
-    Expr test = Expr.of(Matrix.of(all, all - n, (i, j) -> i == j + n ? 1 : 0));
-    Expr chol = Matrices.cholesky(noisy(block(train, train), target));
-    Expr z = Matrices.product(block(test, train), Matrices.transpose(Matrices.invertLower(chol)));
-    return List.of(mean(z, chol, target), block(test, test).minus(Matrices.outer(z)));
+  @Override
+  public Expr factor(int target) {
+    return whitened(target).z();
+  }
+
+  private Whitened whitened(int target) {
+    return new Blocks(noisy(top.ii(), target), top.ti(), top.t()).whiten();
   }
 
   private Expr mean(Expr z, Expr chol, int target) {
     return shifted(Matrices.product(z, solve(chol, target)), target, latentNames.get(0));
-  }
-
-  private Expr block(Expr rows, Expr columns) {
-    return Matrices.product(Sums.cross(rows, top.ii()), columns);
   }
 
   private Expr noisy(Expr k, int target) {

@@ -125,6 +125,29 @@ public abstract sealed class Output permits ExactOutput, SolvedOutput, Variation
   /** Each target's latent functions in turn, or one for all classes. */
   public abstract List<Latent> latents();
 
+  /**
+   * A factor F of the first latent function's covariance between rows. With inducing points, F F'
+   * is added to what those leave open; on the training rows themselves, it is taken off the top
+   * kernel.
+   */
+  public abstract Expr factor(int target);
+
+  /**
+   * The names under which a model on its training rows keeps their targets, and then their side
+   * columns.
+   */
+  public static List<String> kept(Architecture architecture) {
+    return Stream.concat(
+            Stream.of("targets"),
+            architecture.sideColumns().stream()
+                .map(
+                    name ->
+                        name.equals(SideColumns.KNOWN_NOISE.option().name())
+                            ? "knownNoise"
+                            : "side." + name))
+        .toList();
+  }
+
   /** The objective without the other layers' penalties, estimated from a batch. */
   abstract Expr objective(int rows, int batch);
 

@@ -47,16 +47,20 @@ public final class SolvedOutput extends Output {
               if (!likelihood.isConjugate()) {
                 return new Latent(mean, top.t().times(0));
               }
-              Expr root = Matrices.lower(scope.solved(ROOT + target));
-              Expr z =
-                  Matrices.product(
-                      Node.gather(top.ti(), IntStream.range(0, root.columns()).boxed().toList()),
-                      Matrices.transpose(root));
+
               return new Latent(
                   shifted(mean, target, latentNames.get(0)),
-                  top.t().minus(Sums.squaresPerRow(z)).max(0));
+                  top.t().minus(Sums.squaresPerRow(factor(target))).max(0));
             })
         .toList();
+  }
+
+  @Override
+  public Expr factor(int target) {
+    Expr root = Matrices.lower(scope.solved(ROOT + target));
+    return Matrices.product(
+        Node.gather(top.ti(), IntStream.range(0, root.columns()).boxed().toList()),
+        Matrices.transpose(root));
   }
 
   /** What is regressed on the kernel: a target from its prior mean, or the classes' indicators. */

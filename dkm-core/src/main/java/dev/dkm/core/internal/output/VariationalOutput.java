@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
  * a conjugate likelihood the best q has a closed form, which full batches train on and which the
  * finished model keeps.
  */
-final class VariationalOutput extends Output {
+public final class VariationalOutput extends Output {
   private final Whitened whitened;
   private final List<List<Posterior>> finished = new ArrayList<>();
 
@@ -88,6 +88,28 @@ final class VariationalOutput extends Output {
         : Optional.empty();
   }
 
+  @Override
+  public Expr factor(int target) {
+    return Matrices.product(whitened.z(), finished.get(target).get(0).root());
+  }
+
+  /**
+   * A conjugate model's mean and root after it has seen more rows, for which its present posterior
+   * is the prior.
+   */
+  public List<Expr> conditioned(int target) {
+    Posterior prior = finished.get(target).get(0);
+    Posterior step =
+        collapse(
+                factor(target),
+                centred(y(target), target).minus(Matrices.product(whitened.z(), prior.mean())),
+                target)
+            .posterior();
+    return List.of(
+        prior.mean().plus(Matrices.product(prior.root(), step.mean())),
+        Matrices.product(prior.root(), step.root()));
+  }
+
   private Expr total(Expr perRow, int target) {
     return Sums.total(weights(target, this::side).map(perRow::times).orElse(perRow));
   }
@@ -135,13 +157,15 @@ final class VariationalOutput extends Output {
         .orElseGet(() -> quadrature(y, f, target, this::side));
   }
 
+  private Collapsed collapse(int target) {
+    return collapse(whitened.z(), centred(y(target), target), target);
+  }
+
   /**
    * With {@code B = I + Z' Z / noise}, q has covariance {@code inverse(B)} and mean {@code
    * inverse(B) Z' y / noise}.
    */
-  private Collapsed collapse(int target) {
-    Expr z = whitened.z();
-    Expr y = centred(y(target), target);
+  private Collapsed collapse(Expr z, Expr y, int target) {
     Expr noise = weightedNoise(target, this::side);
     Expr precision =
         noise.shape().isShared() ? Sums.cross(z, z).div(noise) : Sums.cross(z, z.div(noise));

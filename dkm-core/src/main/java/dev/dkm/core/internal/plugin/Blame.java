@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 /** Finds the third party's plugin that an exception came from. */
 final class Blame {
   private static final Pattern OURS =
-      Pattern.compile("dev\\.dkm\\.(api|engine|core|inducing|conv|data|cli)\\..*");
+      Pattern.compile("dev\\.dkm\\.(api|engine|core|inducing|conv|data|formats|cli)\\..*");
 
   private Blame() {}
 

@@ -14,6 +14,7 @@ import java.util.function.Supplier;
  * What a user says of a parameter: {@code 12} starts it there, {@code 12!} fixes it, and {@code
  * 12~0.1} also puts a prior around it.
  *
+ * @param value NaN for {@code ~0.1}, a prior around the usual start
  * @param spread the prior's standard deviation: 0 if the value is fixed, and infinite if there is
  *     no prior
  */
@@ -28,16 +29,19 @@ public record Given(double value, double spread) {
   public static Optional<Given> parse(Object setting) {
     String text = setting.toString();
     String[] parts = text.replaceFirst("!$", "~0").split("~", -1);
-    Double value = Doubles.tryParse(parts[0].strip());
+    Double value =
+        parts.length == 2 && parts[0].isBlank()
+            ? Double.valueOf(Double.NaN)
+            : Doubles.tryParse(parts[0].strip());
     Double spread =
         parts.length == 2
             ? Doubles.tryParse(parts[1].strip())
             : Double.valueOf(Double.POSITIVE_INFINITY);
     return parts.length <= 2
             && value != null
-            && Double.isFinite(value)
+            && (Double.isFinite(value) || parts[0].isBlank())
             && spread != null
-            && spread >= 0
+            && (spread > 0 || (spread == 0 && !Double.isNaN(value)))
         ? Optional.of(new Given(value, spread))
         : Optional.empty();
   }

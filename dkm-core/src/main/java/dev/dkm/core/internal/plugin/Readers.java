@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Reads a path with the reader that suits it best. */
 public record Readers(Registry registry) {
@@ -25,6 +26,8 @@ public record Readers(Registry registry) {
       return reader(path, options).read(path, options, listener);
     } catch (IOException e) {
       throw unreadable(path, e);
+    } catch (InputException e) {
+      throw inFolder(path, e);
     }
   }
 
@@ -44,6 +47,25 @@ public record Readers(Registry registry) {
                 Options.DEFAULTS.with(
                     Option.IMAGE_SIZE, List.of(shape.width(), shape.height(), shape.columns())))
         .orElse(Options.DEFAULTS);
+  }
+
+  /** A folder with a table in it and no other data may have been given in place of that table. */
+  private static InputException inFolder(Path path, InputException error) {
+    List<String> names =
+        Stream.of(Objects.requireNonNullElse(path.toFile().list(), new String[0]))
+            .sorted(
+                Comparator.<String, Boolean>comparing(name -> !name.contains("train"))
+                    .thenComparing(name -> name))
+            .toList();
+    List<String> tables =
+        names.stream()
+            .filter(name -> name.matches("(?i).*\\.(csv|tsv|xlsx|parquet|arff)(\\.gz)?"))
+            .toList();
+    return tables.isEmpty() || names.size() > 2 * tables.size() + 2
+        ? error
+        : new InputException(
+            "%s If the data is a table, give its file, such as %s.",
+            String.valueOf(error.getMessage()), path.resolve(tables.get(0)));
   }
 
   private DataReader reader(Path path, Options options) {

@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.preprocess;
 
+import com.google.common.primitives.Doubles;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.data.Cells;
@@ -8,6 +9,7 @@ import dev.dkm.api.data.Table;
 import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -18,15 +20,24 @@ import java.util.stream.Stream;
  * that names it.
  */
 final class ColumnText {
-  private static final Pattern WHOLE = Pattern.compile("-?\\d++[.,]0++");
+  private static final Pattern WHOLE = Pattern.compile("-?\\d++[.,](?!000$)0++");
+
+  /** What people and spreadsheets put in place of a number. */
+  private static final Pattern MARK = Pattern.compile("[-.*_/\u2013\u2014]+|#[A-Z/0#]+[!?]?");
 
   private final Table table;
   private final Column column;
   private final boolean decimalComma;
   private final boolean verbatim;
+  private final Conventions gaps;
+  private final double[] sentinels;
 
   /** What the filled cells look like. */
-  record Census(int filled, int numbers, int dates) {}
+  record Census(int filled, int numbers, int dates, int marks) {
+    boolean isText() {
+      return 2 * (numbers + dates + marks) < filled;
+    }
+  }
 
   ColumnText(Table table, String name) {
     this.table = table;
@@ -35,9 +46,18 @@ final class ColumnText {
         name.equals(ImageEncoding.LABEL)
             && table.spelling().get(ImageEncoding.VERBATIM).orElse(false);
     this.decimalComma = table.spelling().get(Option.DECIMAL).filter("comma"::equals).isPresent();
+    this.gaps = Conventions.of(table.spelling());
+    this.sentinels =
+        gaps.missing().stream()
+            .mapToDouble(gap -> Cells.number(gap, false))
+            .filter(Double::isFinite)
+            .toArray();
   }
 
-  /** A label in the form by which it is matched: spreadsheets write 1 as 1.0, and true as TRUE. */
+  /**
+   * A label in the form by which it is matched: spreadsheets write 1 as 1.0, and true as TRUE.
+   * Three zeros may be thousands.
+   */
   static String key(String label) {
     if (label.equalsIgnoreCase("true") || label.equalsIgnoreCase("false")) {
       return label.toLowerCase(Locale.ROOT);
@@ -47,6 +67,11 @@ final class ColumnText {
         : Normalizer.normalize(label, Normalizer.Form.NFC);
   }
 
+  /** A label without its case and spaces. */
+  static String loose(String label) {
+    return key(label).toLowerCase(Locale.ROOT).replaceAll("[\\s\\h]|(?<=\\d)[.,]000$", "");
+  }
+
   String name() {
     return column.name();
   }
@@ -54,7 +79,17 @@ final class ColumnText {
   /** The cell's text, or empty for a gap. */
   String label(int row) {
     String cell = Cells.trim(column.text(row));
-    return !verbatim && Cells.isGap(cell) ? "" : cell;
+    boolean named =
+        gaps.missing().contains(cell)
+            || (sentinels.length > 0
+                && Doubles.contains(sentinels, Cells.number(cell, decimalComma)));
+    return named || (!verbatim && Cells.isGap(cell) && !gaps.notMissing().contains(cell))
+        ? ""
+        : cell;
+  }
+
+  String first(int row) {
+    return Phrases.first(table, row);
   }
 
   Stream<String> labels() {
@@ -64,9 +99,9 @@ final class ColumnText {
   Census census() {
     if (column.numbers().isPresent()) {
       int filled = (int) Arrays.stream(numbers()).filter(Double::isFinite).count();
-      return new Census(filled, filled, 0);
+      return new Census(filled, filled, 0, 0);
     }
-    int[] counts = new int[3];
+    int[] counts = new int[4];
     labels()
         .filter(cell -> !cell.isEmpty())
         .forEach(
@@ -75,22 +110,28 @@ final class ColumnText {
               boolean number =
                   !Double.isNaN(Cells.number(cell, decimalComma))
                       || cell.matches("(?i)[+-]?inf(inity)?");
-              counts[number ? 1 : Dates.isDate(cell) ? 2 : 0]++;
+              counts[number ? 1 : Dates.isDate(cell) ? 2 : isMark(cell) ? 3 : 0]++;
             });
-    return new Census(counts[0] + counts[1] + counts[2], counts[1], counts[2]);
+    return new Census(IntStream.of(counts).sum(), counts[1], counts[2], counts[3]);
   }
 
   /** NaN for a gap. */
   double[] numbers() {
+    return numbers(false);
+  }
+
+  /** The same, where an input may also have a mark such as a dash for a gap. */
+  double[] numbers(boolean marksAreGaps) {
     String remedy =
-        "a finite number; correct or empty the cell, or train with --categorical or --ignore for"
-            + " the column";
+        "a finite number; correct or empty the cell, name it with --missing, or train with"
+            + " --categorical or --ignore for the column";
     if (column.numbers().isEmpty()) {
-      return read(cell -> Cells.number(cell, decimalComma), remedy);
+      return read(cell -> Cells.number(cell, decimalComma), remedy, marksAreGaps);
     }
     double[] values = new double[column.size()];
     Arrays.setAll(values, column.numbers().get());
     for (int row = 0; row < values.length; row++) {
+      values[row] = Doubles.contains(sentinels, values[row]) ? Double.NaN : values[row];
       if (Double.isInfinite(values[row])) {
         throw wrong(row, remedy);
       }
@@ -103,37 +144,33 @@ final class ColumnText {
     boolean order = table.spelling().get(Option.DATE_ORDER).map("dmy"::equals).orElse(dayFirst);
     return read(
         cell -> Dates.days(cell, order),
-        "a date with the "
-            + (order ? "day" : "month")
-            + " first; correct it, or give --date-order");
+        "a date with the " + (order ? "day" : "month") + " first; correct it, or give --date-order",
+        true);
   }
 
   /**
    * Whether the dates put the day first, from the option or else from a date that reads only one
-   * way.
+   * way; empty if none depends on that.
    */
-  boolean isDayFirst() {
-    return table
-        .spelling()
-        .get(Option.DATE_ORDER)
-        .map("dmy"::equals)
-        .orElseGet(
-            () -> {
-              int ambiguous = -1;
-              for (int row = 0; row < column.size(); row++) {
-                double dayFirst = Dates.days(label(row), true);
-                double monthFirst = Dates.days(label(row), false);
-                if (Double.isNaN(dayFirst) != Double.isNaN(monthFirst)) {
-                  return Double.isNaN(monthFirst);
-                }
-                ambiguous =
-                    ambiguous < 0 && Double.compare(dayFirst, monthFirst) != 0 ? row : ambiguous;
-              }
-              if (ambiguous >= 0) {
-                throw wrong(ambiguous, "clear about day and month; give --date-order dmy or mdy");
-              }
-              return true;
-            });
+  Optional<Boolean> isDayFirst() {
+    Optional<Boolean> given = table.spelling().get(Option.DATE_ORDER).map("dmy"::equals);
+    int ambiguous = -1;
+    for (int row = 0; given.isEmpty() && row < column.size(); row++) {
+      double dayFirst = Dates.days(label(row), true);
+      double monthFirst = Dates.days(label(row), false);
+      if (Double.isNaN(dayFirst) != Double.isNaN(monthFirst)) {
+        return Optional.of(Double.isNaN(monthFirst));
+      }
+      ambiguous = ambiguous < 0 && Double.compare(dayFirst, monthFirst) != 0 ? row : ambiguous;
+    }
+    if (ambiguous >= 0) {
+      throw wrong(ambiguous, "clear about day and month; give --date-order dmy or mdy");
+    }
+    return given;
+  }
+
+  private static boolean isMark(String cell) {
+    return MARK.matcher(cell).matches();
   }
 
   InputException wrong(int row, String wanted) {
@@ -147,12 +184,15 @@ final class ColumnText {
   }
 
   /** NaN for a gap; {@code parse} gives NaN for a cell that is not what is wanted. */
-  double[] read(ToDoubleFunction<String> parse, String wanted) {
+  double[] read(ToDoubleFunction<String> parse, String wanted, boolean marksAreGaps) {
     double[] values = new double[column.size()];
     for (int row = 0; row < values.length; row++) {
       String cell = label(row);
       values[row] = cell.isEmpty() ? Double.NaN : parse.applyAsDouble(cell);
-      if (Double.isNaN(values[row]) && !cell.isEmpty()) {
+      if (Double.isNaN(values[row])
+          && !cell.isEmpty()
+          && !(marksAreGaps && isMark(cell))
+          && !Cells.isGap(cell)) {
         throw wrong(row, wanted);
       }
     }

@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 /** Decides from the training rows how a column is read, or why it is left out. */
 final class ColumnTyper {
   private static final double MOST_TEXT_SHARE = 0.05;
+  private static final int FEW_CODES = 10;
   private static final int FEW_CATEGORIES = 64;
   private static final int MOST_CATEGORIES = 1024;
 
@@ -58,30 +59,45 @@ final class ColumnTyper {
   }
 
   Verdict judge(ColumnText column, boolean categorical, boolean numeric, boolean kept) {
-    ColumnText.Census census = column.census();
+    ColumnText.Census all = column.census();
+    // Among a few codes, a frequent dash is one more code.
+    boolean marksAreGaps =
+        all.marks() > 0
+            && !categorical
+            && (numeric
+                || isMostly(all.filled() - all.marks(), all)
+                || column.labels().distinct().limit(FEW_CODES + 1).count() > FEW_CODES);
+    ColumnText.Census census =
+        marksAreGaps && !all.isText()
+            ? new ColumnText.Census(all.filled() - all.marks(), all.numbers(), all.dates(), 0)
+            : all;
     if (census.filled() == 0) {
       return dropped("it is empty");
     }
     if (numeric || (!categorical && isMostly(census.numbers(), census))) {
-      double[] values = column.numbers();
+      double[] values = column.numbers(true);
       if (!numeric && !kept && ID_NAME.matcher(column.name()).matches() && isSerial(values)) {
         return dropped("it looks like an id (--numeric keeps it)");
       }
-      return scaled(column, InputColumn.Kind.NUMBER, values, census);
+      return scaled(column, InputColumn.Kind.NUMBER, values);
     }
     if (!categorical && isMostly(census.dates(), census)) {
-      boolean dayFirst = column.isDayFirst();
+      Optional<Boolean> order = column.isDayFirst();
       return scaled(
           column,
-          dayFirst ? InputColumn.Kind.DATE_DAY_FIRST : InputColumn.Kind.DATE_MONTH_FIRST,
-          column.days(dayFirst),
-          census);
+          order
+              .map(
+                  dayFirst ->
+                      dayFirst
+                          ? InputColumn.Kind.DATE_DAY_FIRST
+                          : InputColumn.Kind.DATE_MONTH_FIRST)
+              .orElse(InputColumn.Kind.DATE),
+          column.days(order.orElse(true)));
     }
     return categories(column, census, categorical);
   }
 
-  private Verdict scaled(
-      ColumnText column, InputColumn.Kind kind, double[] values, ColumnText.Census census) {
+  private Verdict scaled(ColumnText column, InputColumn.Kind kind, double[] values) {
     WildValues split =
         verbatim
             ? new WildValues(
@@ -89,11 +105,13 @@ final class ColumnTyper {
             : WildValues.of(values);
     boolean limited = rules.encoding() > 1 && split.wild().length > 0;
     Scaling scaling = Scaling.of(limited ? split.tame() : values);
-    int gaps = values.length - census.filled();
+    long gaps = Arrays.stream(values).filter(Double::isNaN).count();
     if (scaling.sd() == 0 && gaps == 0 && !verbatim) {
       return dropped("it is constant");
     }
-    if (limited && kind == InputColumn.Kind.NUMBER) {
+    if (kind == InputColumn.Kind.NUMBER
+        && !Doubts.aboutSentinels(column, values, listener)
+        && limited) {
       listener.warning(
           "Column '"
               + column.name()
@@ -130,13 +148,14 @@ final class ColumnTyper {
                 + (census.filled() - census.numbers())
                 + " of its "
                 + census.filled()
-                + " filled cells are not numbers (--numeric shows where)"
+                + " filled cells are not numbers (--numeric shows where, and --missing names gaps)"
             : "";
     if (!asked
         && counts.size() > census.filled() / 2
         && (counts.size() > 10 || counts.size() == census.filled())) {
       return dropped("it looks like a name or an id (--categorical keeps it)" + mixed);
     }
+    Doubts.aboutSpellings(column.name(), counts.keySet(), listener);
     double rows = counts.values().stream().mapToLong(count -> count).sum();
     int most =
         rules.encoding() > 1

@@ -60,8 +60,7 @@ final class Copies {
     int at = 0;
     for (InputColumn input : encoder.inputs()) {
       serial[at] =
-          input.kind() == InputColumn.Kind.NUMBER
-              && ColumnTyper.isSerial(new ColumnText(table, input.name()).numbers());
+          input.kind() == InputColumn.Kind.NUMBER && ColumnTyper.isSerial(input.values(table));
       at += input.width();
     }
     double[] features = new double[serial.length];

@@ -3,6 +3,7 @@ package dev.dkm.core.internal.preprocess;
 import com.google.common.base.Suppliers;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
+import dev.dkm.api.Option;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
@@ -14,9 +15,12 @@ import dev.dkm.core.internal.format.ShapeEntry;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A model's preprocessing, fitted on its training rows.
@@ -31,7 +35,8 @@ public record Encoder(
     Shape features,
     Scaling pixels,
     Targets targets,
-    List<SideInput> sides) {
+    List<SideInput> sides,
+    Conventions spelling) {
 
   /** Writes a row's features. */
   interface FeatureWriter {
@@ -45,7 +50,8 @@ public record Encoder(
         entry.features().toShape(),
         entry.pixels().stream().map(Scaling::of).findFirst().orElse(Scaling.NONE),
         Targets.of(entry.targets()),
-        entry.sides().stream().map(SideInput::of).toList());
+        entry.sides().stream().map(SideInput::of).toList(),
+        new Conventions(entry.missing(), entry.notMissing(), entry.decimalComma()));
   }
 
   public EncoderEntry toEntry() {
@@ -55,7 +61,10 @@ public record Encoder(
         ShapeEntry.of(features),
         pixels.equals(Scaling.NONE) ? List.of() : List.of(pixels.toEntry()),
         targets.toEntry(),
-        sides.stream().map(SideInput::toEntry).toList());
+        sides.stream().map(SideInput::toEntry).toList(),
+        spelling.missing(),
+        spelling.notMissing(),
+        spelling.decimalComma());
   }
 
   public boolean takesImages() {
@@ -114,14 +123,29 @@ public record Encoder(
         other.features,
         other.pixels,
         other.targets.covers(targets) ? other.targets : targets,
-        sides);
+        sides,
+        spelling);
   }
 
   /**
    * The data under this edition of the rules. Images in class folders have their label as a target
    * of any name.
    */
-  private Dataset seen(Dataset data) {
+  private Dataset seen(Dataset given) {
+    Dataset data = spelling.applied(given);
+    if (data instanceof Table table
+        && table.spelling().get(Option.SPARSE).orElse(false)
+        && !takesImages()) {
+      return new Table(
+          Stream.concat(
+                  table.columns().stream(),
+                  inputs.stream()
+                      .filter(input -> !table.has(input.name()))
+                      .map(input -> Column.of(input.name(), new double[table.rows()])))
+              .toList(),
+          table::place,
+          table.spelling());
+    }
     if (data instanceof Images != takesImages()) {
       throw new InputException(
           "The model takes %s; give it the same kind of data that it was trained on.",
@@ -169,7 +193,19 @@ public record Encoder(
     List<Supplier<double[]>> sideCells = sides.stream().map(side -> cells(side, data)).toList();
     int weight =
         sides.stream().map(SideInput::name).toList().indexOf(SideColumns.WEIGHT.option().name());
+    Supplier<List<IntFunction<Optional<String>>>> unusual =
+        Suppliers.memoize(
+            () ->
+                inputs.stream()
+                    .filter(input -> !Precomputed.holds(inputs))
+                    .map(input -> input.flags((Table) data))
+                    .toList());
     return new Examples() {
+      @Override
+      public List<String> flags(int row) {
+        return unusual.get().stream().flatMap(column -> column.apply(row).stream()).toList();
+      }
+
       @Override
       public int size() {
         return data.rows();

@@ -61,6 +61,11 @@ public interface Examples extends ExampleSource {
     return List.of();
   }
 
+  /** What is unusual in a row. */
+  default List<String> flags(int row) {
+    return List.of();
+  }
+
   /** These examples, then others. */
   default Examples and(Examples more) {
     return new JoinedExamples(this, more);

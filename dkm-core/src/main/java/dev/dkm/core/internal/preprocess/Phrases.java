@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.preprocess;
 
+import dev.dkm.api.data.Table;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Locale;
@@ -17,6 +18,11 @@ final class Phrases {
             .map(item -> "'" + item + "'")
             .collect(Collectors.joining(", "))
         + (items.size() > SHOWN ? " and " + (items.size() - SHOWN) + " more" : "");
+  }
+
+  /** Names the first of some rows. */
+  static String first(Table table, int row) {
+    return " (first: " + table.place(row) + ")";
   }
 
   /** A number as a file would most likely spell it. */

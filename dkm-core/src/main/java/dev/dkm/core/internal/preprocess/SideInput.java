@@ -38,7 +38,8 @@ public record SideInput(
           "%s takes one numeric target; train a model for each.", side.option());
     }
     ColumnText text = new ColumnText(table, column);
-    boolean dayFirst = side.kind() == SideColumn.Kind.NUMBER && hasDates(text) && text.isDayFirst();
+    boolean dayFirst =
+        side.kind() == SideColumn.Kind.NUMBER && hasDates(text) && text.isDayFirst().orElse(true);
     SideInput open =
         new SideInput(side.option().name(), column, side.kind(), Double.NaN, dayFirst, List.of());
     double[] cells = open.read(table);
@@ -108,7 +109,8 @@ public record SideInput(
       case FLAG ->
           text.read(
               cell -> FLAGS.getOrDefault(ColumnText.key(cell).toLowerCase(Locale.ROOT), Double.NaN),
-              "a flag; give 1 or 0, true or false, or yes or no");
+              "a flag; give 1 or 0, true or false, or yes or no",
+              false);
       case WEIGHT -> notNegative(text, "a weight");
       case DEVIATION -> notNegative(text, "a standard deviation");
     };
@@ -123,6 +125,13 @@ public record SideInput(
     Scaling scaling = targets.scalings().get(0);
     double sd = cell / scaling.sd() / (targets.log() ? Math.exp(scaling.decode(level)) : 1);
     return sd * sd;
+  }
+
+  /** The reverse of {@link #value}. */
+  double cell(double value, double level, Targets targets) {
+    return kind == SideColumn.Kind.DEVIATION
+        ? Math.sqrt(value / value(1, level, targets))
+        : kind == SideColumn.Kind.WEIGHT ? value / value(1, level, targets) : value;
   }
 
   private static boolean hasDates(ColumnText text) {

@@ -28,13 +28,16 @@ import org.jspecify.annotations.Nullable;
  * @param classes as the training data spelled them; empty for regression
  * @param scalings one for each regression target, applied after any logarithm
  * @param support REAL, unless only counts, positive numbers or shares are valid
+ * @param usual in training, each target's mean and sd in its own units, or each class's share as a
+ *     mean; none in the first release's models
  */
 public record Targets(
     List<String> names,
     List<String> classes,
     List<Scaling> scalings,
     boolean log,
-    Support support) {
+    Support support,
+    List<Scaling> usual) {
 
   /** The sd given to a constant target, relative to its size. */
   private static final double CONSTANT_SD = 1e-9;
@@ -52,7 +55,8 @@ public record Targets(
         entry.log(),
         entry.counts()
             ? Support.COUNTS
-            : entry.support().isEmpty() ? Support.REAL : Support.valueOf(entry.support()));
+            : entry.support().isEmpty() ? Support.REAL : Support.valueOf(entry.support()),
+        entry.usual().stream().map(Scaling::of).toList());
   }
 
   EncoderEntry.TargetsEntry toEntry() {
@@ -62,7 +66,14 @@ public record Targets(
         scalings.stream().map(Scaling::toEntry).toList(),
         log,
         counts(),
-        counts() || support == Support.REAL ? "" : support.name());
+        counts() || support == Support.REAL ? "" : support.name(),
+        usual.stream().map(Scaling::toEntry).toList());
+  }
+
+  /** A regression's target in its own units. */
+  public double decode(int target, double value) {
+    double plain = scalings.get(target).decode(value);
+    return log ? Math.exp(plain) : plain;
   }
 
   public boolean counts() {
@@ -124,6 +135,7 @@ public record Targets(
       List<String> classes =
           ClassLabels.of(
               first, names, likelihood instanceof ScalarLikelihood ? support : null, options);
+      Doubts.aboutSpellings(first.name(), classes, listener);
       Map<String, Long> sizes =
           first.labels().collect(Collectors.groupingBy(ColumnText::key, Collectors.counting()));
       List<String> single =
@@ -134,12 +146,29 @@ public record Targets(
                 + Phrases.list(single)
                 + ", which is too few to learn it well.");
       }
-      return new Targets(names, classes, List.of(), false, Support.REAL);
+      return new Targets(
+          names,
+          classes,
+          List.of(),
+          false,
+          Support.REAL,
+          classes.stream()
+              .map(
+                  label ->
+                      new Scaling(
+                          (double) Graphs.at(sizes, ColumnText.key(label)) / table.rows(), 0))
+              .toList());
     }
     boolean unscaled = likelihood != null && support != Support.REAL;
     Support valid = unscaled && support != Support.UNSCALED ? support : Support.REAL;
     Targets raw =
-        new Targets(names, List.of(), Collections.nCopies(names.size(), Scaling.NONE), log, valid);
+        new Targets(
+            names,
+            List.of(),
+            Collections.nCopies(names.size(), Scaling.NONE),
+            log,
+            valid,
+            List.of());
     boolean gaussian = likelihood == null || likelihood.isConjugate();
     List<Scaling> scalings = new ArrayList<>();
     for (int target = 0; target < names.size(); target++) {
@@ -149,7 +178,12 @@ public record Targets(
         throw new InputException(
             "%sis empty in every row; fill it, or drop it from --target.", name);
       }
-      if (gaussian && !log) {
+      if (options.get(Option.TASK).or(() -> implied).isEmpty() && !measured && names.size() == 1) {
+        Doubts.aboutCodes(names.get(0), values, listener);
+      }
+      if (!log
+          && !Doubts.aboutSentinels(new ColumnText(table, names.get(target)), values, listener)
+          && gaussian) {
         WildValues.of(values)
             .finding()
             .ifPresent(
@@ -165,7 +199,13 @@ public record Targets(
               ? Scaling.NONE
               : scaling(name, values, !gaussian && rules.encoding() > 1, listener));
     }
-    return new Targets(names, List.of(), List.copyOf(scalings), log, valid);
+    return new Targets(
+        names,
+        List.of(),
+        List.copyOf(scalings),
+        log,
+        valid,
+        names.stream().map(name -> Scaling.of(new ColumnText(table, name).numbers())).toList());
   }
 
   private static Scaling scaling(String name, double[] values, boolean robust, Listener listener) {
@@ -208,6 +248,17 @@ public record Targets(
   private double[] indices(ColumnText column) {
     Map<String, Integer> index = new HashMap<>();
     classes.forEach(label -> index.put(ColumnText.key(label), index.size()));
+    Map<String, List<String>> alike =
+        classes.stream().collect(Collectors.groupingBy(ColumnText::loose));
+    column
+        .labels()
+        .distinct()
+        .filter(label -> alike.getOrDefault(ColumnText.loose(label), List.of()).size() == 1)
+        .forEach(
+            label ->
+                index.putIfAbsent(
+                    ColumnText.key(label),
+                    classes.indexOf(Graphs.at(alike, ColumnText.loose(label)).get(0))));
     List<String> unknown =
         column
             .labels()

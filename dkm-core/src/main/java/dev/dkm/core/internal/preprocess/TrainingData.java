@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TrainingData(Dataset data, Encoder encoder, Map<String, String> columns) {
   private static final int MOST_FEATURES = 20_000;
+  private static final int FEWEST_ROWS = 10;
 
   /** Drops the rows without a target or a weight, and fits the preprocessing on the rest. */
   public static TrainingData of(
@@ -41,11 +42,14 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
       @Nullable Likelihood likelihood,
       Rules rules,
       Listener listener) {
-    Dataset all = ImageEncoding.under(rules.encoding(), given);
+    Dataset all = ImageEncoding.under(rules.encoding(), Conventions.of(options).applied(given));
     List<String> names =
         all instanceof Images images
             ? targetNames(images, options)
             : targetNames((Table) all, options);
+    if (all instanceof Table whole) {
+      Doubts.aboutGaps(whole, listener);
+    }
     Dataset data =
         weighted(
             labelled(
@@ -92,10 +96,31 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
               images.shape(),
               ImageEncoding.scaling(rules.encoding(), images),
               targets,
-              sides),
+              sides,
+              Conventions.of(Options.DEFAULTS)),
           Map.of(String.join(", ", names), describe(targets)));
     }
-    Targets targets = Targets.fit(table, names, options, likelihood, rules, listener);
+    boolean declared =
+        likelihood == null
+            && options.get(Option.TASK).isEmpty()
+            && declared(table).containsAll(names);
+    Targets targets =
+        Targets.fit(
+            table,
+            names,
+            declared ? options.with(Option.TASK, Task.CLASSIFICATION) : options,
+            likelihood,
+            rules,
+            listener);
+    if (table.rows() < FEWEST_ROWS) {
+      listener.warning(
+          "With "
+              + table.rows()
+              + " rows nothing can be held out to check the model, so its intervals and"
+              + " probabilities are likely too sure; give it at least "
+              + FEWEST_ROWS
+              + ".");
+    }
     return table(
         table,
         targets,
@@ -108,7 +133,13 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
   /** How each column would be read as an input, when no target has been chosen. */
   public static Map<String, String> describe(Table table, Options options) {
     Map<String, String> columns = new LinkedHashMap<>();
-    inputs(table, options, Map.of(), columns, Rules.CURRENT, Listener.SILENT);
+    inputs(
+        (Table) Conventions.of(options).applied(table),
+        options,
+        Map.of(),
+        columns,
+        Rules.CURRENT,
+        Listener.SILENT);
     return columns;
   }
 
@@ -128,8 +159,7 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
     if (kept.length == data.rows()) {
       return data;
     }
-    listener.note("Left out " + (data.rows() - kept.length) + " rows that have no target.");
-    return data.select(kept);
+    return keeping(data, kept, "that have no target", listener);
   }
 
   /** The rows whose label is one of these classes. */
@@ -163,6 +193,24 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
         table.columns().stream().map(Column::name).filter(name -> !others.contains(name)).toList());
   }
 
+  /** The columns that the file itself says are categories. */
+  private static List<String> declared(Table table) {
+    return table.spelling().get(Option.CATEGORICAL).orElse(List.of());
+  }
+
+  private static Dataset keeping(Dataset data, int[] kept, String reason, Listener listener) {
+    int first =
+        IntStream.range(0, kept.length).filter(i -> kept[i] != i).findFirst().orElse(kept.length);
+    listener.note(
+        "Left out "
+            + (data.rows() - kept.length)
+            + " rows "
+            + reason
+            + Phrases.first(Encoder.labels(data), first)
+            + ".");
+    return data.select(kept);
+  }
+
   private static Dataset limited(Dataset data, Options options) {
     int limit = options.get(Option.LIMIT).orElse(Integer.MAX_VALUE);
     // Folders of images are sorted by class, so the first ones would all be alike.
@@ -184,8 +232,7 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
       return data;
     }
     int[] kept = IntStream.range(0, data.rows()).filter(row -> weights[row] != 0).toArray();
-    listener.note("Left out " + (data.rows() - kept.length) + " rows of weight 0.");
-    return data.select(kept);
+    return keeping(data, kept, "of weight 0", listener);
   }
 
   /** Images' whole numbers are classes; but a table of labels must number them from 0 or 1 on. */
@@ -267,7 +314,14 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
     }
     return new TrainingData(
         table,
-        new Encoder(rules.encoding(), inputs, Shape.row(width), Scaling.NONE, targets, sides),
+        new Encoder(
+            rules.encoding(),
+            inputs,
+            Shape.row(width),
+            Scaling.NONE,
+            targets,
+            sides,
+            Conventions.of(table.spelling())),
         columns);
   }
 
@@ -284,6 +338,7 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
         .orElse(List.of())
         .forEach(name -> roles.putIfAbsent(name, "left out: --ignore"));
     List<String> categorical = options.get(Option.CATEGORICAL).orElse(List.of());
+    Set<String> declared = Set.copyOf(declared(table));
     List<String> numeric = options.get(Option.NUMERIC).orElse(List.of());
     Stream.of(roles.keySet(), categorical, numeric)
         .flatMap(Collection::stream)
@@ -307,7 +362,9 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
           new ColumnTyper(rules, kernel.used().contains(name), listener)
               .judge(
                   new ColumnText(table, name),
-                  categorical.contains(name) || kernel.categories().contains(name),
+                  categorical.contains(name)
+                      || (declared.contains(name) && !numeric.contains(name))
+                      || kernel.categories().contains(name),
                   numeric.contains(name),
                   kernel.named().contains(name));
       verdict.input().ifPresent(inputs::add);

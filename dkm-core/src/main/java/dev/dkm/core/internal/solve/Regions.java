@@ -108,6 +108,15 @@ public final class Regions {
     return all;
   }
 
+  /** The weights of each region, or of the whole model if it has none. */
+  public static List<Map<String, Matrix>> all(Map<String, Matrix> values) {
+    return areIn(values)
+        ? IntStream.range(0, Graphs.at(values, ROUTER + OFFSETS).columns())
+            .mapToObj(k -> part(values, PREFIX + k + "/"))
+            .toList()
+        : List.of(values);
+  }
+
   static boolean owns(String name) {
     return name.startsWith(PREFIX);
   }

@@ -9,6 +9,7 @@ import dev.dkm.api.spi.Likelihood;
 import dev.dkm.core.internal.network.Architecture;
 import dev.dkm.core.internal.network.Leaf;
 import dev.dkm.core.internal.network.Weights;
+import dev.dkm.core.internal.output.Output;
 import dev.dkm.core.internal.output.SolvedOutput;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.engine.Feed;
@@ -82,8 +83,13 @@ public final class Solver {
             (name, first) -> {
               if (!Regions.owns(name)
                   && !name.equals(RowKernel.ROWS)
-                  && !name.startsWith(OUTPUT + SolvedOutput.COEFFICIENTS)
-                  && !name.startsWith(OUTPUT + SolvedOutput.ROOT)) {
+                  && !name.matches(
+                      OUTPUT
+                          + "("
+                          + SolvedOutput.COEFFICIENTS
+                          + "|"
+                          + SolvedOutput.ROOT
+                          + "|targets|knownNoise|side\\.).*")) {
                 average.put(
                     name,
                     Matrix.of(
@@ -135,6 +141,16 @@ public final class Solver {
   private Map<String, Matrix> solve(Feed rows, int anchors) {
     Map<String, Matrix> solved = new HashMap<>(Map.of(RowKernel.ROWS, kernel.features(rows)));
     int outputs = kernel.architecture().outputs();
+    List<String> kept = Output.kept(kernel.architecture());
+    for (int i = 0; i < kept.size(); i++) {
+      solved.put(
+          OUTPUT + kept.get(i),
+          Weights.matrix(
+              i == 0
+                  ? Leaf.Data.TARGETS.expr(Shape.row(outputs))
+                  : new Leaf.Side(i - 1).expr(Shape.row(1)),
+              rows));
+    }
     if (likelihood.isConjugate()) {
       IntStream.range(0, outputs)
           .forEach(target -> regress(rows, target, Math.min(anchors, rows.size()), solved));

@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 
 /**
  * Trains a blend. Each part first trains on a few folds, whose held-out rows weigh the parts. Those
- * that earn a share go on, a model of the noise is tried on the errors that are left, and the members take in all rows.
+ * that earn a share go on, a model of the noise is tried on the errors that are left, and the
+ * members take in all rows.
  */
 final class Blender {
   /** Held-out rows that settle the weights and the calibration. */
@@ -214,14 +215,16 @@ final class Blender {
   }
 
   /**
-   * The members that take in all rows: one with the folds' average kernel for a full-rank part, and otherwise each, by a
-   * closed form or a few more steps. A time series trains one afresh.
+   * The members that take in all rows: one with the folds' average kernel for a full-rank part, and
+   * otherwise each, by a closed form or a few more steps. A time series or an exact part trains one
+   * afresh.
    */
   private List<Trainer.Job> whole(int candidate, int folds) {
     List<TrainedMember> members = trainer.members(candidate, folds);
     List<Map<String, Matrix>> learned = members.stream().map(TrainedMember::weights).toList();
-    if (options.get(Option.TIME_COLUMN).isPresent()) {
-      // Held-out rows are the latest, which a forecast needs most.
+    if (options.get(Option.TIME_COLUMN).isPresent()
+        || candidate(candidate).architecture().exact()) {
+      // A forecast needs the latest rows most, and an exact model's weights are tied to its rows.
       int[] rows = data.distinct(IntStream.range(0, data.prepared().data().rows()).toArray());
       Blueprint all = candidate(candidate).withRows(rows.length);
       return List.of(
@@ -237,25 +240,40 @@ final class Blender {
                       ? members.get(0).pace()
                       : List.of())));
     }
-    List<Map<String, Matrix>> starts = isFullRank(candidate) ? List.of(Solver.average(learned)) : learned;
+    List<Map<String, Matrix>> starts =
+        isFullRank(candidate) ? List.of(Solver.average(learned)) : learned;
     boolean solved = isFullRank(candidate) || members.get(0).member().isConjugate();
     if (!solved && deadline.isPresent()) {
       return List.of();
     }
     int[] rows = data.distinct(data.folds().all());
-    Blueprint last = solved ? candidate(candidate).withStages(List.of()) : polishing(candidate(candidate).withRows(rows.length));
+    Blueprint last =
+        solved
+            ? candidate(candidate).withStages(List.of())
+            : polishing(candidate(candidate).withRows(rows.length));
     return IntStream.range(0, starts.size())
         .mapToObj(
             k ->
                 job(
                     candidate,
                     data.members() + k,
-                    last, data.examples(), rows, Snapshot.start(starts.get(k), List.of()))).toList(); }
+                    last,
+                    data.examples(),
+                    rows,
+                    Snapshot.start(starts.get(k), List.of())))
+        .toList();
+  }
 
   /** Enough steps to take in the rows that a member was held out from. */
   private static Blueprint polishing(Blueprint part) {
     Stage stage = part.plan().stages().get(0);
-    return part.withStages(List.of(new Stage(stage.optimiser(), Math.min(POLISHING_STEPS, 1 + stage.steps() / 4), stage.batch(), Maps.transformValues(stage.rates(), rate -> rate / 3))));
+    return part.withStages(
+        List.of(
+            new Stage(
+                stage.optimiser(),
+                Math.min(POLISHING_STEPS, 1 + stage.steps() / 4),
+                stage.batch(),
+                Maps.transformValues(stage.rates(), rate -> rate / 3))));
   }
 
   /** Two members, each on half of the rows, so that the other half can judge it. */

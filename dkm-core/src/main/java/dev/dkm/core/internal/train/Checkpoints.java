@@ -1,11 +1,15 @@
 package dev.dkm.core.internal.train;
 
+import com.google.common.hash.Hashing;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.core.files.Json;
+import dev.dkm.core.files.RunLock;
 import dev.dkm.core.internal.format.Container;
 import dev.dkm.core.internal.format.FileType;
+import dev.dkm.core.internal.format.MemberFile;
 import dev.dkm.core.internal.format.RunFile;
 import dev.dkm.engine.graph.Graphs;
 import java.io.IOException;
@@ -15,6 +19,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -22,8 +27,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A run's folder: one file that says what the run is, and one for each model that it has begun. */
-public final class Checkpoints {
+public final class Checkpoints implements AutoCloseable {
   private static final String RUN = "run.ckpt";
+  private static final String LOCK = ".lock";
   private static final long INTERVAL = TimeUnit.SECONDS.toNanos(60);
 
   private final @Nullable Path folder;
@@ -32,6 +38,8 @@ public final class Checkpoints {
   private final int every;
   private final long notBefore;
   private final Map<String, Snapshot> unwritten = new HashMap<>();
+  private final String id;
+  private @Nullable RunLock lock;
   private boolean begun;
 
   /** Does nothing without {@link Option#CHECKPOINT}. */
@@ -43,16 +51,53 @@ public final class Checkpoints {
     int delay = resuming ? 0 : options.get(Option.CHECKPOINT_AFTER).orElse(0);
     this.notBefore = System.nanoTime() + TimeUnit.SECONDS.toNanos(delay);
     this.begun = resuming;
-    if (folder != null && !resuming) {
-      if (Files.exists(folder.resolve(RUN)) && !header(folder).finished()) {
+    this.id =
+        folder != null && resuming
+            ? header(folder).id()
+            : folder == null
+                ? ""
+                : Hashing.sha256().hashUnencodedChars(Json.text(run.toFile(false, ""))).toString();
+    if (folder != null && Files.isDirectory(folder)) {
+      lock = new RunLock(folder.resolve(LOCK), folder);
+    }
+    try {
+      if (folder != null
+          && !resuming
+          && Files.exists(folder.resolve(RUN))
+          && !members(folder).isEmpty()
+          && !header(folder).finished()) {
         throw new InputException(
             "%s holds an unfinished run; carry on with dkm resume, or give another --checkpoint.",
             folder);
       }
-      if (delay == 0) {
+      if (folder != null && delay == 0) {
         begin(folder);
       }
+    } catch (RuntimeException e) {
+      close();
+      throw e;
     }
+  }
+
+  /** Lets go of the folder, and removes it if the run ended before it had anything to keep. */
+  @Override
+  public synchronized void close() {
+    if (lock != null) {
+      lock.close();
+    }
+    if (folder != null
+        && begun
+        && members(folder).isEmpty()
+        && folder.resolve(RUN).toFile().delete()) {
+      folder.toFile().delete();
+    }
+  }
+
+  private static List<Path> members(Path folder) {
+    return Stream.of(Objects.requireNonNullElse(folder.toFile().list(), new String[0]))
+        .filter(name -> name.matches("model-\\d+-\\d+\\.ckpt"))
+        .map(folder::resolve)
+        .toList();
   }
 
   public static Run read(Path folder) {
@@ -75,9 +120,16 @@ public final class Checkpoints {
   }
 
   synchronized Optional<Snapshot> load(String name) {
-    return folder != null && begun && Files.exists(file(folder, name))
-        ? Optional.of(Snapshot.of(Container.read(file(folder, name), FileType.MEMBER)))
-        : Optional.empty();
+    if (folder == null || !begun || !Files.exists(file(folder, name))) {
+      return Optional.empty();
+    }
+    Container<MemberFile> saved = Container.read(file(folder, name), FileType.MEMBER);
+    if (!saved.header().run().equals(id)) {
+      throw new InputException(
+          "%s belongs to another run; delete it, and that member trains afresh.",
+          file(folder, name));
+    }
+    return Optional.of(Snapshot.of(saved));
   }
 
   /** Whether a model that was last saved at a time should be saved at this step. */
@@ -102,7 +154,9 @@ public final class Checkpoints {
     try {
       begin(folder);
       for (String waiting : List.copyOf(unwritten.keySet())) {
-        Graphs.at(unwritten, waiting).toFile().write(file(folder, waiting), FileType.MEMBER);
+        Container<MemberFile> member = Graphs.at(unwritten, waiting).toFile();
+        new Container<>(member.header().in(id), member.matrices())
+            .write(file(folder, waiting), FileType.MEMBER);
         unwritten.remove(waiting);
       }
     } catch (UncheckedIOException | InputException e) {
@@ -115,7 +169,7 @@ public final class Checkpoints {
   synchronized void finish() {
     if (folder != null && begun && Files.isWritable(folder)) {
       try {
-        write(folder, run.toFile(true));
+        write(folder, run.toFile(true, id));
       } catch (UncheckedIOException e) {
         listener.warning(String.valueOf(e.getMessage()));
       }
@@ -127,18 +181,16 @@ public final class Checkpoints {
       return;
     }
     try {
-      try (Stream<Path> old = Files.list(Files.createDirectories(into))) {
-        for (Path path :
-            old.filter(path -> path.getFileName().toString().matches("model-\\d+-\\d+\\.ckpt"))
-                .toList()) {
-          Files.delete(path);
-        }
+      Files.createDirectories(into);
+      lock = lock != null ? lock : new RunLock(into.resolve(LOCK), into);
+      for (Path path : members(into)) {
+        Files.delete(path);
       }
     } catch (IOException e) {
       throw new InputException(
           "Cannot use %s for checkpoints; give a folder that can be written.", into);
     }
-    write(into, run.toFile(false));
+    write(into, run.toFile(false, id));
     begun = true;
     listener.note("Saving checkpoints in " + into + ".");
   }

@@ -327,7 +327,12 @@ public final class Fit {
   }
 
   private Model run(Run run, boolean resuming) {
-    Checkpoints checkpoints = new Checkpoints(options, run, resuming, listener);
+    try (Checkpoints checkpoints = new Checkpoints(options, run, resuming, listener)) {
+      return run(run, checkpoints, resuming);
+    }
+  }
+
+  private Model run(Run run, Checkpoints checkpoints, boolean resuming) {
     Trainer trainer = new Trainer(registry, workers, checkpoints, listener, resuming);
     Blender.Result result =
         run.lineup().blend()

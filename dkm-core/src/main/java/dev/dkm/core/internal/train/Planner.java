@@ -2,6 +2,7 @@ package dev.dkm.core.internal.train;
 
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.internal.Values;
 import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Recipe;
@@ -27,6 +28,14 @@ record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init)
 
   private static final String SHALLOW = "warped-gp";
   private static final String FULL_RANK = "full-rank";
+
+  /**
+   * So few rows cannot teach a Gram matrix much, and are best served by a smooth GP with a prior on
+   * its length scales.
+   */
+  private static final int TINY = 75;
+
+  private static final String SMOOTH = "matern52[*](lengthScale=~1,variance=~2)";
 
   /** One fewer than an ensemble's, since a blend is solved for on all rows in the end. */
   private static final int BLEND_FOLDS = 4;
@@ -115,6 +124,18 @@ record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init)
         return blend(List.of(blueprint(rows, parts)), options);
       }
       Blueprint deep = blueprint(rows, parts.with(Option.PRESET, DEEP));
+      if (rows <= TINY && likelihood(deep).isConjugate() && encoder.features().size() < rows) {
+        Options own =
+            parts
+                .with(Option.MODEL, "gp")
+                .with(Option.KERNEL, Values.spec(SMOOTH))
+                .without(Option.OPTIMISER);
+        return blend(
+            List.of(
+                blueprint(rows, Options.DEFAULTS.with(Option.STEPS, 30).with(own)),
+                shallow(deep, parts)),
+            options);
+      }
       return blend(List.of(deep, shallow(deep, parts)), options);
     }
     Blueprint chosen = blueprint(rows, options);

@@ -24,7 +24,7 @@ public record Run(
             file.noise().stream().map(Blueprint::of).findFirst()));
   }
 
-  RunFile toFile(boolean finished) {
+  RunFile toFile(boolean finished, String id) {
     return new RunFile(
         options,
         source,
@@ -34,6 +34,7 @@ public record Run(
         lineup.candidates().stream().map(Blueprint::toEntry).toList(),
         finished,
         lineup.blend(),
-        lineup.noise().stream().map(Blueprint::toEntry).toList());
+        lineup.noise().stream().map(Blueprint::toEntry).toList(),
+        id);
   }
 }

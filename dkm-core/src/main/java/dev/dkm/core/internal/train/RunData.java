@@ -82,7 +82,8 @@ record RunData(
               .with(
                   Readers.sized(
                       Optional.of(encoder.features()).filter(shape -> encoder.takesImages())))
-              .with(Option.SPLIT, "test");
+              .with(Option.SPLIT, "test")
+              .without(Option.LIMIT);
       Dataset data =
           encoder.labelled(
               new Readers(registry).read(Path.of(file.get()), reading, listener), listener);

@@ -10,6 +10,7 @@ import java.util.Set;
  */
 final class SharedListener implements Listener {
   private final Listener target;
+  private final Thread caller = Thread.currentThread();
   private final Set<String> said = new HashSet<>();
   private long done;
   private long total;
@@ -47,6 +48,6 @@ final class SharedListener implements Listener {
 
   @Override
   public synchronized boolean shouldStop() {
-    return target.shouldStop();
+    return caller.isInterrupted() || target.shouldStop();
   }
 }

@@ -63,6 +63,7 @@ record Snapshot(
     matrices.putAll(Prefixes.add(MemberFile.WEIGHTS, weights));
     matrices.putAll(Prefixes.add(MemberFile.BEST, best.weights()));
     return new Container<>(
-        new MemberFile(step, setbacks, firstLoss, losses, finished, pace, best.score()), matrices);
+        new MemberFile(step, setbacks, firstLoss, losses, finished, pace, best.score(), ""),
+        matrices);
   }
 }

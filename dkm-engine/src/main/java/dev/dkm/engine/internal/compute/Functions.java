@@ -28,9 +28,7 @@ public final class Functions {
   private static final double LN2_LOW = -2.1219444005469057e-4;
 
   /** The first two have few bits, so their multiples are exact. */
-  private static final double[] PI_PARTS = {
-    3.140625, 0x1.fb4p-11, 1.5099579909783765e-7
-  };
+  private static final double[] PI_PARTS = {3.140625, 0x1.fb4p-11, 1.5099579909783765e-7};
 
   private final FormulaBuilder f;
   private final boolean wide;

@@ -1,0 +1,28 @@
+package dev.dkm.cli;
+import dev.dkm.api.OptionTopic;
+import java.io.IOException;
+import dev.dkm.api.Options;
+import dev.dkm.core.Dkm;
+import java.util.List;
+import dev.dkm.api.Model;
+
+
+import picocli.CommandLine;
+
+/** A command that adds columns to the rows of some data. */
+abstract class RowsAction extends ModelAction {
+  @CommandLine.Mixin CsvOutput csv;
+
+  abstract void rows(Dkm dkm, Model model, Options options, Console console, CsvOutput.Sink sink);
+
+  @Override
+  final List<OptionTopic> topics() {
+    return List.of(OptionTopic.READING);
+  }
+
+  @Override
+  final void run(Dkm dkm, Console console) throws IOException {
+    Model model = dkm.load(file);
+    csv.write(this, sink -> rows(dkm, model, optionsFor(model), console, sink), file, data);
+  }
+}

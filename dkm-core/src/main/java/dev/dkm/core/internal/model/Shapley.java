@@ -1,0 +1,196 @@
+package dev.dkm.core.internal.model;
+
+import com.google.common.collect.Collections2;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
+import dev.dkm.api.Explanation;
+import dev.dkm.api.InputException;
+import dev.dkm.api.Listener;
+import dev.dkm.api.Options;
+import dev.dkm.api.Predictions;
+import dev.dkm.api.Task;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.core.internal.preprocess.Examples;
+import dev.dkm.core.internal.preprocess.InputColumn;
+import dev.dkm.core.internal.preprocess.Precomputed;
+import dev.dkm.engine.KeyedRandom;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Shapley values of the input columns. A column that is left out takes its value from a typical
+ * row. Each path goes from one such row to the row explained, a column at a time, so the effects
+ * add up exactly, however few paths there are.
+ */
+final class Shapley {
+  /** With up to so many columns, every subset is tried with every typical row. */
+  private static final int EXACT = 5;
+
+  private final TrainedModel model;
+  private final List<InputColumn> inputs;
+  private final Matrix typical;
+
+  /**
+   * Typical rows with some columns from the row explained, and how each counts towards an effect.
+   */
+  private final List<Mix> mixes = new ArrayList<>();
+
+  private final List<Step> steps = new ArrayList<>();
+
+  private record Mix(int typical, BitSet own) {}
+
+  /** Adding a column to one mix gives another. */
+  private record Step(int column, int from, int to, double weight) {}
+
+  Shapley(TrainedModel model) {
+    this.model = model;
+    this.inputs = model.encoder().inputs();
+    if (inputs.isEmpty() || Precomputed.holds(inputs)) {
+      throw new InputException(
+          "Effects need a table's own columns, which this model does not have; use embed or"
+              + " report.");
+    }
+    int d = inputs.size();
+    Examples rows =
+        model.encoder().encode(model.typical(d <= 16 ? 32 : d <= 64 ? 16 : 8), Listener.SILENT);
+    this.typical = Dense.features(model.encoder(), rows, IntStream.range(0, rows.size()).toArray());
+    Map<Mix, Integer> known = new HashMap<>();
+    IntStream.range(0, rows.size()).forEach(k -> place(new Mix(k, new BitSet()), known));
+    for (int k = 0; k < rows.size(); k++) {
+      List<Integer> order = Ints.asList(KeyedRandom.of(k, "shapley").permutation(d));
+      Collection<List<Integer>> orders =
+          d <= EXACT ? Collections2.permutations(order) : List.of(order, Lists.reverse(order));
+      for (List<Integer> path : orders) {
+        BitSet own = new BitSet();
+        int from = k;
+        for (int column : path) {
+          own.set(column);
+          int to = place(new Mix(k, (BitSet) own.clone()), known);
+          steps.add(new Step(column, from, to, 1.0 / orders.size() / rows.size()));
+          from = to;
+        }
+      }
+    }
+  }
+
+  List<Explanation> explain(Dataset data) {
+    Examples examples = model.encoder().encode(data, Listener.SILENT);
+    Predictions whole = model.predict(examples, Options.DEFAULTS);
+    boolean classes = model.info().task() == Task.CLASSIFICATION;
+    int targets = model.info().targets().size();
+    int d = inputs.size();
+    double[][][] results = new double[targets][examples.size()][d + 2];
+    model
+        .workers()
+        .share(
+            examples.size(),
+            model.workers().count(),
+            row -> {
+              Predictions mixed = model.predict(new Mixes(examples, row), Options.DEFAULTS);
+              int label = classes ? EnsemblePredictions.likeliest(whole.probabilities(row)) : 0;
+              for (int t = 0; t < targets; t++) {
+                int target = t;
+                double[] values =
+                    IntStream.range(0, mixes.size())
+                        .mapToDouble(
+                            i ->
+                                classes
+                                    ? mixed.probabilities(i)[label]
+                                    : mixed.estimate(i, target).mean())
+                        .toArray();
+                double[] result = results[t][row];
+                steps.forEach(
+                    step ->
+                        result[step.column] += step.weight * (values[step.to] - values[step.from]));
+                result[d] = Arrays.stream(values, 0, typical.rows()).average().orElseThrow();
+                result[d + 1] =
+                    classes ? whole.probabilities(row)[label] : whole.estimate(row, t).mean();
+              }
+            });
+    return Stream.of(results)
+        .map(
+            rows ->
+                new Explanation(
+                    Matrix.of(rows.length, 1, (i, j) -> rows[i][d + 1]),
+                    Matrix.of(rows.length, 1, (i, j) -> rows[i][d]),
+                    Matrix.of(rows.length, d, (i, j) -> rows[i][j])))
+        .toList();
+  }
+
+  private int place(Mix mix, Map<Mix, Integer> known) {
+    return known.computeIfAbsent(
+        mix,
+        key -> {
+          mixes.add(key);
+          return mixes.size() - 1;
+        });
+  }
+
+  /** All the mixes of one row. */
+  private final class Mixes implements Examples {
+    private final Examples examples;
+    private final int source;
+    private final double[] own = new double[typical.columns()];
+    private final List<BitSet> unseen = new ArrayList<>();
+
+    Mixes(Examples examples, int source) {
+      this.examples = examples;
+      this.source = source;
+      examples.features(source, own);
+      for (int column = 0; column < inputs.size(); column++) {
+        unseen.add(new BitSet());
+        for (int i = 0; examples.unseen().get(column).get(source) && i < mixes.size(); i++) {
+          unseen.get(column).set(i, mixes.get(i).own.get(column));
+        }
+      }
+    }
+
+    @Override
+    public int size() {
+      return mixes.size();
+    }
+
+    @Override
+    public void features(int row, double[] into) {
+      Mix mix = mixes.get(row);
+      for (int column = 0, at = 0; column < inputs.size(); column++) {
+        for (int end = at + inputs.get(column).width(); at < end; at++) {
+          into[at] = mix.own.get(column) ? own[at] : typical.get(mix.typical, at);
+        }
+      }
+    }
+
+    @Override
+    public List<BitSet> unseen() {
+      return unseen;
+    }
+
+    @Override
+    public void targets(int row, double[] into) {
+      examples.targets(source, into);
+    }
+
+    @Override
+    public double target(int row, int index) {
+      return examples.target(source, index);
+    }
+
+    @Override
+    public double side(int row, int index) {
+      return examples.side(source, index);
+    }
+
+    @Override
+    public double side(int row, int index, double level) {
+      return examples.side(source, index, level);
+    }
+  }
+}
