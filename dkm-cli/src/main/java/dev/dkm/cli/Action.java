@@ -1,10 +1,7 @@
 package dev.dkm.cli;
-import java.util.ArrayList;
-import dev.dkm.api.Model;
-import java.util.stream.Stream;
-
 
 import dev.dkm.api.InputException;
+import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.OptionTopic;
 import dev.dkm.api.Options;
@@ -14,8 +11,10 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -65,14 +64,20 @@ abstract class Action implements Callable<Integer> {
     return spec.commandLine().getOut();
   }
 
-  /** The options for applying a model: those that its training settled, and the test split by default. */
+  /**
+   * The options for applying a model: those that its training settled, and the test split by
+   * default.
+   */
   final Options optionsFor(Model model) {
     Options usual = model.info().reading().with(Option.SPLIT, "test");
     // A config that was written for training may hold a limit.
     return usual.with(options()).without(Option.LIMIT);
   }
 
-  /** Refuses an output that cannot be written, or that is one of these inputs or any file that the flags name. */
+  /**
+   * Refuses an output that cannot be written, or that is one of these inputs or any file that the
+   * flags name.
+   */
   final void checkOutput(Path output, Path... inputs) throws IOException {
     AtomicFile.check(output);
     List<Path> all = new ArrayList<>(List.of(inputs));
@@ -80,10 +85,17 @@ abstract class Action implements Callable<Integer> {
     if (!topics().isEmpty()) {
       Flags.config(spec).ifPresent(all::add);
       Options given = options();
-      dkm().options().stream().filter(option -> option.isPath() || option == Option.VALIDATION).forEach(option -> given.get(option).ifPresent(path -> all.add(Path.of(path.toString()))));
+      dkm().options().stream()
+          .filter(option -> option.isPath() || option == Option.VALIDATION)
+          .forEach(
+              option -> given.get(option).ifPresent(path -> all.add(Path.of(path.toString()))));
     }
     for (Path input : all) {
-      if (Files.isRegularFile(output) && Files.exists(input) && (Files.isSameFile(output, input) || (output.toRealPath().startsWith(input.toRealPath()) && !output.toString().matches("(?i).*\\.(dkm|csv|html)")))) {
+      if (Files.isRegularFile(output)
+          && Files.exists(input)
+          && (Files.isSameFile(output, input)
+              || (output.toRealPath().startsWith(input.toRealPath())
+                  && !output.toString().matches("(?i).*\\.(dkm|csv|html)")))) {
         throw new InputException("%s is also an input; give -o another path.", output);
       }
     }
@@ -97,6 +109,11 @@ abstract class Action implements Callable<Integer> {
   }
 
   private List<Option<?>> flags() {
-    return Stream.concat(own().stream(), topics().stream().flatMap(topic -> dkm().options().stream().filter(option -> option.topic() == topic))).toList();
+    return Stream.concat(
+            own().stream(),
+            topics().stream()
+                .flatMap(
+                    topic -> dkm().options().stream().filter(option -> option.topic() == topic)))
+        .toList();
   }
 }

@@ -1,39 +1,48 @@
 package dev.dkm.cli;
-import java.io.BufferedWriter;
-import java.io.OutputStreamWriter;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
+
+import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Option;
+import dev.dkm.api.data.Cells;
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
-import java.nio.file.Path;
+import dev.dkm.core.files.AtomicFile;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import picocli.CommandLine;
-import dev.dkm.api.data.Cells;
-import java.util.concurrent.CancellationException;
-import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import java.io.IOException;
-import dev.dkm.api.data.Images;
 import java.nio.charset.StandardCharsets;
-import dev.dkm.api.data.Dataset;
-import dev.dkm.api.Option;
-import dev.dkm.api.data.Column;
-import dev.dkm.core.files.AtomicFile;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import dev.dkm.api.ModelInfo;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVPrinter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 
-
-/** The flags of a command that writes rows, and the writing: each row's input cells, and then what the command adds. */
+/**
+ * The flags of a command that writes rows, and the writing: each row's input cells, and then what
+ * the command adds.
+ */
 final class CsvOutput {
-  @CommandLine.Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "Default: standard output.")
+  @CommandLine.Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Default: standard output.")
   @Nullable Path output;
 
-  @CommandLine.Option(names = "--raw-cells", description = "Do not put an apostrophe before text that a spreadsheet would run as a formula.")
+  @CommandLine.Option(
+      names = "--raw-cells",
+      description =
+          "Do not put an apostrophe before text that a spreadsheet would run as a formula.")
   boolean rawCells;
 
   /** Takes rows in parts. */
@@ -48,13 +57,20 @@ final class CsvOutput {
       write(action.out(), action.out(), rows);
     } else {
       action.checkOutput(output, inputs);
-      AtomicFile.write(output, stream -> write(new OutputStreamWriter(stream, StandardCharsets.UTF_8), action.out(), rows));
+      AtomicFile.write(
+          output,
+          stream ->
+              write(new OutputStreamWriter(stream, StandardCharsets.UTF_8), action.out(), rows));
     }
   }
 
   /** Names for each of a model's targets, which they begin with if there are several. */
   static List<String> forTargets(ModelInfo info, List<String> names) {
-    return info.targets().stream().flatMap(target -> names.stream().map(name -> info.targets().size() > 1 ? target + "_" + name : name)).toList();
+    return info.targets().stream()
+        .flatMap(
+            target ->
+                names.stream().map(name -> info.targets().size() > 1 ? target + "_" + name : name))
+        .toList();
   }
 
   static List<String> numbered(String prefix, int count) {
@@ -62,26 +78,39 @@ final class CsvOutput {
   }
 
   private void write(Writer writer, PrintWriter out, Consumer<Sink> rows) throws IOException {
-    CSVPrinter printer = new CSVPrinter(new BufferedWriter(writer), CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get());
-    rows.accept((part, names, cells) -> {
-      try {
-        print(printer, part, names, cells);
-      } catch (IOException e) {
-        throw new UncheckedIOException("Could not write the rows: " + e.getMessage(), e);
-      }
-      // A PrintWriter hides its errors, and the reader of a pipe may have left.
-      if (out.checkError()) {
-        throw new CancellationException();
-      }
-    });
+    CSVPrinter printer =
+        new CSVPrinter(
+            new BufferedWriter(writer), CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get());
+    rows.accept(
+        (part, names, cells) -> {
+          try {
+            print(printer, part, names, cells);
+          } catch (IOException e) {
+            throw new UncheckedIOException("Could not write the rows: " + e.getMessage(), e);
+          }
+          // A PrintWriter hides its errors, and the reader of a pipe may have left.
+          if (out.checkError()) {
+            throw new CancellationException();
+          }
+        });
     printer.flush();
   }
 
-  private void print(CSVPrinter printer, Dataset part, List<String> names, IntFunction<Stream<?>> cells) throws IOException {
+  private void print(
+      CSVPrinter printer, Dataset part, List<String> names, IntFunction<Stream<?>> cells)
+      throws IOException {
     List<Column> inputs = inputs(part);
     if (printer.getRecordCount() == 0) {
       Set<String> added = Set.copyOf(names);
-      printer.printRecord(Stream.concat(inputs.stream().map(column -> (added.contains(column.name()) ? "input_" : "") + column.name()), names.stream()).map(this::inert).toList());
+      printer.printRecord(
+          Stream.concat(
+                  inputs.stream()
+                      .map(
+                          column ->
+                              (added.contains(column.name()) ? "input_" : "") + column.name()),
+                  names.stream())
+              .map(this::inert)
+              .toList());
     }
     for (int row = 0; row < part.rows(); row++) {
       for (Column column : inputs) {
@@ -96,20 +125,39 @@ final class CsvOutput {
 
   private static List<Column> inputs(Dataset part) {
     if (part instanceof Images images) {
-      return List.of(Column.of("image", IntStream.range(0, part.rows()).mapToObj(row -> images.get(row).name()).toArray(String[]::new)));
+      return List.of(
+          Column.of(
+              "image",
+              IntStream.range(0, part.rows())
+                  .mapToObj(row -> images.get(row).name())
+                  .toArray(String[]::new)));
     }
     Table table = (Table) part;
-    return table.spelling().get(Option.DECIMAL).filter("comma"::equals).isEmpty() ? table.columns() : table.columns().stream().map(CsvOutput::withPoints).toList();
+    return table.spelling().get(Option.DECIMAL).filter("comma"::equals).isEmpty()
+        ? table.columns()
+        : table.columns().stream().map(CsvOutput::withPoints).toList();
   }
 
   /** The output has one decimal mark throughout. */
   private static Column withPoints(Column column) {
-    List<String> cells = IntStream.range(0, column.size()).mapToObj(row -> Cells.trim(column.text(row))).toList();
-    return cells.stream().anyMatch(cell -> !Cells.isGap(cell) && Double.isNaN(Cells.number(cell, true))) ? column : Column.of(column.name(), cells.stream().map(cell -> cell.replace(".", "").replace(',', '.')).toArray(String[]::new));
+    List<String> cells =
+        IntStream.range(0, column.size()).mapToObj(row -> Cells.trim(column.text(row))).toList();
+    return cells.stream()
+            .anyMatch(cell -> !Cells.isGap(cell) && Double.isNaN(Cells.number(cell, true)))
+        ? column
+        : Column.of(
+            column.name(),
+            cells.stream()
+                .map(cell -> cell.replace(".", "").replace(',', '.'))
+                .toArray(String[]::new));
   }
 
   private String inert(String cell) {
-    boolean formula = !cell.isEmpty() && "=+-@\t\r".indexOf(cell.charAt(0)) >= 0 && Double.isNaN(Cells.number(cell, false)) && Double.isNaN(Cells.number(cell, true));
+    boolean formula =
+        !cell.isEmpty()
+            && "=+-@\t\r".indexOf(cell.charAt(0)) >= 0
+            && Double.isNaN(Cells.number(cell, false))
+            && Double.isNaN(Cells.number(cell, true));
     return formula && !rawCells ? "'" + cell : cell;
   }
 }

@@ -1,13 +1,12 @@
 package dev.dkm.cli;
-import java.util.stream.DoubleStream;
-import dev.dkm.api.Options;
+
+import dev.dkm.api.Model;
 import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import dev.dkm.api.math.Matrix;
 import dev.dkm.core.Dkm;
 import java.util.List;
-import dev.dkm.api.Model;
-import dev.dkm.api.math.Matrix;
-
-
+import java.util.stream.DoubleStream;
 import picocli.CommandLine.Command;
 
 @Command(name = "embed", description = "Writes CSV with the learned representation of each row.")
@@ -19,9 +18,17 @@ final class Embed extends RowsAction {
 
   @Override
   void rows(Dkm dkm, Model model, Options options, Console console, CsvOutput.Sink sink) {
-    dkm.stream(model, data, options, console, part -> {
-      Matrix features = model.embed(part, options);
-      sink.add(part, CsvOutput.numbered("e_", features.columns()), row -> DoubleStream.of(features.row(row)).boxed());
-    });
+    dkm.stream(
+        model,
+        data,
+        options,
+        console,
+        part -> {
+          Matrix features = model.embed(part, options);
+          sink.add(
+              part,
+              CsvOutput.numbered("e_", features.columns()),
+              row -> DoubleStream.of(features.row(row)).boxed());
+        });
   }
 }

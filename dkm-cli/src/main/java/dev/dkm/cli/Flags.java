@@ -1,6 +1,4 @@
 package dev.dkm.cli;
-import java.util.Optional;
-
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
@@ -10,6 +8,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -59,7 +58,10 @@ final class Flags {
         values.put(option.name(), option.isList() ? list(value.toString()) : value);
       }
     }
-    return config(command).map(dkm::readOptions).orElse(Options.DEFAULTS).with(Options.of(values, options));
+    return config(command)
+        .map(dkm::readOptions)
+        .orElse(Options.DEFAULTS)
+        .with(Options.of(values, options));
   }
 
   static Optional<Path> config(CommandSpec command) {

@@ -36,7 +36,12 @@ public final class Main {
           Demo.class,
           Train.class,
           Predict.class,
-          Evaluate.class, Explain.class, Sample.class, Suggest.class, UpdateModel.class, Embed.class,
+          Evaluate.class,
+          Explain.class,
+          Sample.class,
+          Suggest.class,
+          UpdateModel.class,
+          Embed.class,
           Compare.class,
           Inspect.class,
           Info.class,
@@ -56,16 +61,20 @@ public final class Main {
     loading.setDaemon(true);
     loading.start();
     // System.out would hide a full disk or a closed pipe.
-    PrintWriter out = new PrintWriter(new ProxyOutputStream(new FileOutputStream(FileDescriptor.out)) {
-      @Override
-      protected void handleIOException(IOException e) throws IOException {
-        // A pipe's reader may leave when it has seen enough.
-        if (String.valueOf(e.getMessage()).matches("(?i).*pipe.*")) {
-          System.exit(0);
-        }
-        throw e;
-      }
-    }, false, StandardCharsets.UTF_8);
+    PrintWriter out =
+        new PrintWriter(
+            new ProxyOutputStream(new FileOutputStream(FileDescriptor.out)) {
+              @Override
+              protected void handleIOException(IOException e) throws IOException {
+                // A pipe's reader may leave when it has seen enough.
+                if (String.valueOf(e.getMessage()).matches("(?i).*pipe.*")) {
+                  System.exit(0);
+                }
+                throw e;
+              }
+            },
+            false,
+            StandardCharsets.UTF_8);
     System.exit(run(out, new PrintWriter(System.err, true, StandardCharsets.UTF_8), arguments));
   }
 

@@ -1,9 +1,6 @@
 package dev.dkm.cli;
 
-import dev.dkm.api.Model;
-import dev.dkm.api.Option;
 import dev.dkm.api.OptionTopic;
-import dev.dkm.api.Options;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine;
@@ -26,6 +23,4 @@ abstract class ModelAction extends Action {
   List<OptionTopic> topics() {
     return List.of(OptionTopic.PREDICTING, OptionTopic.READING);
   }
-
-  
 }

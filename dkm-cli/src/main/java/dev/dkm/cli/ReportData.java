@@ -1,6 +1,4 @@
 package dev.dkm.cli;
-import dev.dkm.api.data.Table;
-
 
 import dev.dkm.api.Estimate;
 import dev.dkm.api.Listener;
@@ -11,6 +9,7 @@ import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
+import dev.dkm.api.data.Table;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,7 +61,11 @@ final class ReportData {
       all.put("thresholds", verdict.thresholds());
     }
     if (data instanceof Table table) {
-      all.put("driven", info.task() == Task.REGRESSION ? info.targets().get(0) : "the chance of " + info.classes().get(info.classes().size() - 1));
+      all.put(
+          "driven",
+          info.task() == Task.REGRESSION
+              ? info.targets().get(0)
+              : "the chance of " + info.classes().get(info.classes().size() - 1));
       all.put("drivers", new Drivers(model, table, evenly(32).toArray()).all());
       all.put("worst", verdict.worst(table));
     }

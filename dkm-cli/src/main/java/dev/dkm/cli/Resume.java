@@ -3,7 +3,6 @@ package dev.dkm.cli;
 import dev.dkm.core.Dkm;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

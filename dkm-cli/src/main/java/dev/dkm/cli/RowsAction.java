@@ -1,12 +1,11 @@
 package dev.dkm.cli;
+
+import dev.dkm.api.Model;
 import dev.dkm.api.OptionTopic;
-import java.io.IOException;
 import dev.dkm.api.Options;
 import dev.dkm.core.Dkm;
+import java.io.IOException;
 import java.util.List;
-import dev.dkm.api.Model;
-
-
 import picocli.CommandLine;
 
 /** A command that adds columns to the rows of some data. */

@@ -1,15 +1,13 @@
 package dev.dkm.cli;
-import java.util.stream.DoubleStream;
-import dev.dkm.api.Options;
-import dev.dkm.api.Option;
-import java.util.List;
-import dev.dkm.core.Dkm;
+
 import dev.dkm.api.Model;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.math.Matrix;
-
-
-import picocli.CommandLine;
+import dev.dkm.core.Dkm;
+import java.util.List;
+import java.util.stream.DoubleStream;
 import picocli.CommandLine.Command;
 
 @Command(name = "sample", description = "Writes CSV with joint draws of the noiseless function.")
@@ -23,6 +21,9 @@ final class Sample extends RowsAction {
   void rows(Dkm dkm, Model model, Options options, Console console, CsvOutput.Sink sink) {
     Dataset rows = dkm.read(data, options, console);
     List<Matrix> draws = model.sample(rows, options);
-    sink.add(rows, CsvOutput.forTargets(model.info(), CsvOutput.numbered("draw_", draws.get(0).columns())), row -> draws.stream().flatMap(each -> DoubleStream.of(each.row(row)).boxed()));
+    sink.add(
+        rows,
+        CsvOutput.forTargets(model.info(), CsvOutput.numbered("draw_", draws.get(0).columns())),
+        row -> draws.stream().flatMap(each -> DoubleStream.of(each.row(row)).boxed()));
   }
 }

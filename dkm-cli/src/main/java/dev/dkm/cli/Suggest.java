@@ -1,18 +1,17 @@
 package dev.dkm.cli;
-import java.nio.file.Path;
+
+import dev.dkm.api.Estimate;
+import dev.dkm.api.Model;
+import dev.dkm.api.Option;
+import dev.dkm.api.OptionTopic;
+import dev.dkm.api.Options;
+import dev.dkm.api.Suggestions;
+import dev.dkm.api.Task;
 import dev.dkm.core.Dkm;
 import java.io.IOException;
-import dev.dkm.api.Option;
-import dev.dkm.api.Model;
-import dev.dkm.api.Estimate;
-import dev.dkm.api.Task;
-import dev.dkm.api.Options;
-import java.util.stream.Stream;
+import java.nio.file.Path;
 import java.util.List;
-import dev.dkm.api.Suggestions;
-import dev.dkm.api.OptionTopic;
-
-
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -25,7 +24,15 @@ final class Suggest extends Action {
 
   @Override
   List<Option<?>> own() {
-    return List.of(Option.MAXIMISE, Option.MINIMISE, Option.EXPLORE, Option.COUNT, Option.CANDIDATES, Option.BOUNDS, Option.TARGET, Option.SEED);
+    return List.of(
+        Option.MAXIMISE,
+        Option.MINIMISE,
+        Option.EXPLORE,
+        Option.COUNT,
+        Option.CANDIDATES,
+        Option.BOUNDS,
+        Option.TARGET,
+        Option.SEED);
   }
 
   @Override
@@ -37,18 +44,31 @@ final class Suggest extends Action {
   void run(Dkm dkm, Console console) throws IOException {
     Model model = dkm.load(file);
     Options options = optionsFor(model);
-    Suggestions next = options.get(Option.CANDIDATES).map(path -> model.suggest(dkm.read(Path.of(path), options, console), options)).orElseGet(() -> model.suggest(options));
+    Suggestions next =
+        options
+            .get(Option.CANDIDATES)
+            .map(path -> model.suggest(dkm.read(Path.of(path), options, console), options))
+            .orElseGet(() -> model.suggest(options));
     if (next.rows().rows() < options.get(Option.COUNT).orElse(1)) {
-      console.warning("Only " + next.rows().rows() + " rows differ from each other and from those measured.");
+      console.warning(
+          "Only " + next.rows().rows() + " rows differ from each other and from those measured.");
     }
     List<String> targets = model.info().targets();
-    int target = targets.size() == 1 ? 0 : targets.indexOf(options.get(Option.TARGET).orElseThrow().get(0));
-    csv.write(this, sink -> sink.add(next.rows(), List.of("prediction", "sd", "score"), row -> {
-      if (model.info().task() == Task.CLASSIFICATION) {
-        return Stream.of(next.predictions().label(row), "", next.scores().get(row));
-      }
-      Estimate estimate = next.predictions().estimate(row, target);
-      return Stream.of(estimate.mean(), estimate.sd(), next.scores().get(row));
-    }), file);
+    int target =
+        targets.size() == 1 ? 0 : targets.indexOf(options.get(Option.TARGET).orElseThrow().get(0));
+    csv.write(
+        this,
+        sink ->
+            sink.add(
+                next.rows(),
+                List.of("prediction", "sd", "score"),
+                row -> {
+                  if (model.info().task() == Task.CLASSIFICATION) {
+                    return Stream.of(next.predictions().label(row), "", next.scores().get(row));
+                  }
+                  Estimate estimate = next.predictions().estimate(row, target);
+                  return Stream.of(estimate.mean(), estimate.sd(), next.scores().get(row));
+                }),
+        file);
   }
 }

@@ -1,6 +1,4 @@
 package dev.dkm.cli;
-import java.util.Objects;
-
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
@@ -8,11 +6,11 @@ import dev.dkm.api.OptionTopic;
 import dev.dkm.api.Options;
 import dev.dkm.core.Cost;
 import dev.dkm.core.Dkm;
-import dev.dkm.data.DataPlugin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,7 +25,8 @@ final class Train extends TrainingAction {
 
   @CommandLine.Parameters(
       paramLabel = "DATA",
-      description = "A table (CSV, workbook, Parquet, ARFF, LIBSVM or .npz), or a folder of images.")
+      description =
+          "A table (CSV, workbook, Parquet, ARFF, LIBSVM or .npz), or a folder of images.")
   Path data;
 
   @CommandLine.Option(
@@ -97,7 +96,11 @@ final class Train extends TrainingAction {
   private static Path unusedFolder(Path output) {
     return IntStream.iterate(1, n -> n + 1)
         .mapToObj(n -> Path.of(output + ".checkpoint" + (n == 1 ? "" : "-" + n)))
-        .filter(path -> !Files.isRegularFile(path) && Stream.of(Objects.requireNonNullElse(path.toFile().list(), new String[0])).allMatch(name -> name.matches("run\\.ckpt|\\.lock|\\.dkm-.*\\.tmp")))
+        .filter(
+            path ->
+                !Files.isRegularFile(path)
+                    && Stream.of(Objects.requireNonNullElse(path.toFile().list(), new String[0]))
+                        .allMatch(name -> name.matches("run\\.ckpt|\\.lock|\\.dkm-.*\\.tmp")))
         .findFirst()
         .orElseThrow();
   }

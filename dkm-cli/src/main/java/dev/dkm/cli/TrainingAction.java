@@ -1,13 +1,12 @@
 package dev.dkm.cli;
-import dev.dkm.core.files.RunLock;
-import java.util.Optional;
-import dev.dkm.core.files.AtomicFile;
-
 
 import dev.dkm.api.Model;
+import dev.dkm.core.files.AtomicFile;
+import dev.dkm.core.files.RunLock;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -17,7 +16,11 @@ import java.util.stream.Collectors;
 /** A command that trains a model and saves it. Ctrl-C saves a checkpoint first. */
 abstract class TrainingAction extends Action {
   final void train(Console console, Path checkpoint, Path output, Supplier<Model> training) {
-    Optional<RunLock> lock = Optional.of(output).filter(path -> !AtomicFile.isDevice(path)).map(path -> new RunLock(path.resolveSibling("." + path.getFileName() + ".lock"), path));
+    Optional<RunLock> lock =
+        Optional.of(output)
+            .filter(path -> !AtomicFile.isDevice(path))
+            .map(
+                path -> new RunLock(path.resolveSibling("." + path.getFileName() + ".lock"), path));
     CountDownLatch ended = new CountDownLatch(1);
     Thread hook =
         new Thread(

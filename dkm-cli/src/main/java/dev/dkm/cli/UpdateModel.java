@@ -1,18 +1,21 @@
 package dev.dkm.cli;
-import java.io.IOException;
-import java.nio.file.Path;
-import dev.dkm.core.Dkm;
-import java.util.List;
+
 import dev.dkm.api.Model;
 import dev.dkm.api.OptionTopic;
-
-
+import dev.dkm.core.Dkm;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 @Command(name = "update", description = "Adds rows to a model, without its training file.")
 final class UpdateModel extends ModelAction {
-  @CommandLine.Option(names = {"-o", "--output"}, paramLabel = "MODEL2", required = true, description = "Where to save the new model.")
+  @CommandLine.Option(
+      names = {"-o", "--output"},
+      paramLabel = "MODEL2",
+      required = true,
+      description = "Where to save the new model.")
   Path output;
 
   @Override

@@ -70,7 +70,8 @@ class CommandLineTest {
     run("evaluate @m @t.csv --json");
     assertThat(json().fieldNames())
         .toIterable()
-        .containsExactly("rows", "logLikelihood", "rmse", "mae", "coverage90", "r2", "baseline", "targets");
+        .containsExactly(
+            "rows", "logLikelihood", "rmse", "mae", "coverage90", "r2", "baseline", "targets");
     run("info @m --json");
     assertThat(json().get("members").asInt()).isEqualTo(2);
     run("inspect @t.csv --target y");

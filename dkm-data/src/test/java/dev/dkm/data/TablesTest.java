@@ -95,7 +95,7 @@ class TablesTest {
             "padded title",
             "Drinks,,,\n,,,\n" + CLEAN,
             "blank rows",
-            CLEAN.replace("5\n", "5\n\n,,,\n"),
+            CLEAN.replace("5\n", "5\n\n") + ",,,\n,,,\n",
             "thousands",
             CLEAN.replaceAll("(?m)^(\\d)(\\d{3}\\.\\d)", "\"$1,$2\""),
             "day first",

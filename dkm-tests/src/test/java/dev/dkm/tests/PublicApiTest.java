@@ -25,7 +25,8 @@ class PublicApiTest {
             .filter(
                 type ->
                     type.getPackageName()
-                            .matches("dev\\.dkm\\.(api|core|data|formats|inducing|conv|testkit)(\\..*)?")
+                            .matches(
+                                "dev\\.dkm\\.(api|core|data|formats|inducing|conv|testkit)(\\..*)?")
                         && !type.getPackageName()
                             .matches(".*\\.(internal.*|distributed|files|probe)"))
             .map(ClassPath.ClassInfo::load)
