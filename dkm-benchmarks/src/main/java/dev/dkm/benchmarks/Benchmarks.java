@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
       Tables.class,
       Growth.class,
       Experiments.class,
+      Updates.class,
       Uci.class,
       NuSweep.class,
       Uncertainty.class,

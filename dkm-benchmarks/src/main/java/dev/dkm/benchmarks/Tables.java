@@ -50,10 +50,14 @@ final class Tables implements Callable<Integer> {
   /** A model that the dkm command trained, and the seconds that its process took. */
   private record Trained(Model model, Scores scores, double seconds, long bytes) {
     double loss() {
-      return model.info().task() == Task.REGRESSION
-          ? scores.get("rmse")
-          : -scores.get("logLikelihood");
+      return Tables.loss(model, scores);
     }
+  }
+
+  static double loss(Model model, Scores scores) {
+    return model.info().task() == Task.REGRESSION
+        ? scores.get("rmse")
+        : -scores.get("logLikelihood");
   }
 
   @Override

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * For the report: how the prediction moves with each of the columns that matter most, averaged over
  * some rows.
  */
-record Drivers(Model model, Table table, int[] rows) {
+record Drivers(Model model, Table table, Table others) {
   private static final int COLUMNS = 6;
   private static final int VALUES = 16;
 
@@ -27,6 +27,7 @@ record Drivers(Model model, Table table, int[] rows) {
 
   List<Map<String, Object>> all() {
     return model.info().relevance().keySet().stream()
+        .filter(table::has)
         .limit(COLUMNS)
         .map(table::column)
         .map(this::curve)
@@ -53,7 +54,7 @@ record Drivers(Model model, Table table, int[] rows) {
             .mapToObj(i -> sorted.get((int) ((sorted.size() - 1L) * i / (VALUES - 1))))
             .distinct()
             .toList();
-    Table others = table.select(rows);
+
     return Map.of(
         "name",
         column.name(),
@@ -72,7 +73,7 @@ record Drivers(Model model, Table table, int[] rows) {
                                           each.name().equals(column.name())
                                               ? Column.of(
                                                   each.name(),
-                                                  Collections.nCopies(rows.length, value)
+                                                  Collections.nCopies(others.rows(), value)
                                                       .toArray(String[]::new))
                                               : each)
                                   .toList(),
@@ -95,6 +96,6 @@ record Drivers(Model model, Table table, int[] rows) {
   }
 
   private double mean(IntToDoubleFunction value) {
-    return IntStream.range(0, rows.length).mapToDouble(value).average().orElse(0);
+    return IntStream.range(0, others.rows()).mapToDouble(value).average().orElse(0);
   }
 }

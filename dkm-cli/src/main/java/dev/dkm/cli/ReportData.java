@@ -65,8 +65,11 @@ final class ReportData {
           "driven",
           info.task() == Task.REGRESSION
               ? info.targets().get(0)
-              : "the chance of " + info.classes().get(info.classes().size() - 1));
-      all.put("drivers", new Drivers(model, table, evenly(32).toArray()).all());
+              : "the chance that "
+                  + info.targets().get(0)
+                  + " = "
+                  + info.classes().get(info.classes().size() - 1));
+      all.put("drivers", new Drivers(model, table, table.select(evenly(32).toArray())).all());
       all.put("worst", verdict.worst(table));
     }
     all.put(

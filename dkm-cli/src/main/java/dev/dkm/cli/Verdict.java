@@ -58,7 +58,8 @@ record Verdict(ModelInfo info, Scores scores, Predictions predictions, List<Inte
   /** A header, and the rows with the largest errors or the least likely labels. */
   List<List<String>> worst(Table table) {
     boolean classes = info.task() == Task.CLASSIFICATION;
-    List<String> columns = info.relevance().keySet().stream().limit(COLUMNS).toList();
+    List<String> columns =
+        info.relevance().keySet().stream().filter(table::has).limit(COLUMNS).toList();
     Map<Integer, Double> fit =
         rows.stream()
             .collect(
@@ -130,7 +131,7 @@ record Verdict(ModelInfo info, Scores scores, Predictions predictions, List<Inte
     }
     return Map.of(
         "name",
-        info.classes().get(1),
+        info.targets().get(0) + " = " + info.classes().get(1),
         "table",
         table,
         "roc",

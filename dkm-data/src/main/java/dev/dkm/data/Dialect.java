@@ -155,7 +155,7 @@ record Dialect(
       long words =
           IntStream.of(numeric)
               .mapToObj(row::cell)
-              .filter(cell -> !Cells.isGap(cell) && !isNumber(cell) && !cell.matches("[-.*]+|#.*"))
+              .filter(cell -> !Cells.isGap(cell) && !isNumber(cell) && !cell.matches("[.*]+|#.*"))
               .count();
 
       // A logger's first line may hold anything. A row of data has some value that recurs or is a

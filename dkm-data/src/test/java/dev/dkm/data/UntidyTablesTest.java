@@ -51,7 +51,12 @@ class UntidyTablesTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"a,y\nm/s,kPa", "TOA5,1234\na,y\nm/s,kPa\nAvg,Smp", "Logger 7\na,y\n[m],%"})
+      strings = {
+        "a,y\nm/s,kPa",
+        "TOA5,1234\na,y\nm/s,kPa\nAvg,Smp",
+        "Logger 7\na,y\n[m],%",
+        "a,y\n-,-"
+      })
   void furtherHeaderLinesAreSkipped(String header) throws IOException {
     Table table = read(header + rows(9, i -> i + ".5," + i));
     assertThat(table.rows()).isEqualTo(9);
@@ -176,6 +181,14 @@ class UntidyTablesTest {
     Files.writeString(folder.resolve("test.csv"), "a\n1");
     Files.writeString(folder.resolve("train.csv"), "a\n1");
     assertRefused(() -> DKM.read(folder), "train.csv");
+  }
+
+  @Test
+  void otherSpellingsOfNamesAndNumbersAreRead() throws IOException {
+    Model model = fit("depth,Y" + rows(12, i -> i + "," + i * i), Options.DEFAULTS);
+    assertThat(model.info().inputs()).containsExactly("depth");
+    assertThat(Samples.answers(model, Table.of(Column.of("DEPTH", "2.5-", "\uff12\uff0e\uff15"))))
+        .isEqualTo(Samples.answers(model, Table.of(Column.of("depth", -2.5, 2.5))));
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.dkm.api.data;
 
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -55,11 +56,24 @@ public final class Cells {
     double value =
         PLAIN.matcher(text).matches()
             ? Double.parseDouble(text)
-            : decorated(text.replace('\u2212', '-'));
+            : decorated(
+                Normalizer.normalize(
+                        text,
+                        text.chars().anyMatch(c -> c >= '\uff10' && c <= '\uff19')
+                            ? Normalizer.Form.NFKC
+                            : Normalizer.Form.NFC)
+                    .replace('\u2212', '-'));
     return Double.isFinite(value) ? value : Double.NaN;
   }
 
   private static double decorated(String text) {
+    if (text.length() > 1
+        && text.endsWith("-")
+        && Character.isDigit(text.charAt(0))
+        && text.indexOf('-') == text.length() - 1) {
+      // Accounting programs put the sign last.
+      return -decorated(text.substring(0, text.length() - 1));
+    }
     boolean brackets = text.startsWith("(") && text.endsWith(")");
     boolean percent = text.endsWith("%");
     String bare =

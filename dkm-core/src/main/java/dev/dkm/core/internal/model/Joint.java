@@ -23,7 +23,6 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
@@ -211,7 +210,7 @@ final class Joint {
     List<ModelPart> owners = model.description().owners();
     List<Matrix> covariances =
         model.workers().map(members.size(), k -> members.get(k).of(x, target));
-    Map<ModelPart, double[]> means = new IdentityHashMap<>();
+    IdentityHashMap<ModelPart, double[]> means = new IdentityHashMap<>();
     double[] centre = new double[rows.length];
     for (int k = 0; k < members.size(); k++) {
       ModelPart part = owners.get(k);

@@ -1,10 +1,19 @@
 package dev.dkm.core.internal.preprocess;
 
+import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
+import dev.dkm.engine.graph.Graphs;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What training settled about how its table is spelled. */
@@ -36,6 +45,50 @@ public record Conventions(List<String> missing, List<String> notMissing, boolean
                 new Conventions(
                         union(missing, own.missing), union(notMissing, own.notMissing), false)
                     .gaps()));
+  }
+
+  /**
+   * The data with each wanted name that it lacks given to the one other column that differs from it
+   * only in case or spaces.
+   */
+  static Dataset matched(Dataset data, List<String> wanted, Listener listener) {
+    if (!(data instanceof Table table) || wanted.stream().allMatch(table::has)) {
+      return data;
+    }
+    Set<String> taken = Set.copyOf(wanted);
+    Map<String, List<Column>> spare =
+        table.columns().stream()
+            .filter(column -> !taken.contains(column.name()))
+            .collect(Collectors.groupingBy(column -> ColumnText.loose(column.name())));
+    Map<Column, String> names = new HashMap<>();
+    wanted.stream()
+        .filter(name -> !table.has(name))
+        .forEach(
+            name ->
+                Optional.ofNullable(spare.get(ColumnText.loose(name)))
+                    .filter(alike -> alike.size() == 1)
+                    .ifPresent(
+                        alike -> {
+                          names.putIfAbsent(alike.get(0), name);
+                          listener.note(
+                              "Column '" + alike.get(0).name() + "' is read as '" + name + "'.");
+                        }));
+    return names.isEmpty()
+        ? data
+        : new Table(
+            table.columns().stream()
+                .map(
+                    column ->
+                        !names.containsKey(column)
+                            ? column
+                            : Column.of(
+                                Graphs.at(names, column),
+                                IntStream.range(0, table.rows())
+                                    .mapToObj(column::text)
+                                    .toArray(String[]::new)))
+                .toList(),
+            table::place,
+            table.spelling());
   }
 
   private Options gaps() {

@@ -70,9 +70,9 @@ final class Doubts {
           listener.warning(
               "Column '"
                   + column.name()
-                  + "' holds "
+                  + "' holds '"
                   + Phrases.number(end)
-                  + " in "
+                  + "' in "
                   + Arrays.stream(values).filter(value -> value == end).count()
                   + " rows"
                   + column.first(Doubles.indexOf(values, end))

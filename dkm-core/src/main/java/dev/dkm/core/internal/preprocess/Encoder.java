@@ -112,7 +112,7 @@ public record Encoder(
 
   /** The rows that have a target. */
   public Dataset labelled(Dataset data, Listener listener) {
-    return TrainingData.labelled(seen(data), targets.names(), rules, listener);
+    return TrainingData.labelled(seen(data, listener), targets.names(), rules, listener);
   }
 
   /** With the inputs of another model, and its targets if they are the same as these. */
@@ -131,8 +131,17 @@ public record Encoder(
    * The data under this edition of the rules. Images in class folders have their label as a target
    * of any name.
    */
-  private Dataset seen(Dataset given) {
-    Dataset data = spelling.applied(given);
+  private Dataset seen(Dataset given, Listener listener) {
+    Dataset data =
+        Conventions.matched(
+            spelling.applied(given),
+            Stream.of(
+                    inputs.stream().map(InputColumn::name),
+                    targets.names().stream(),
+                    sides.stream().map(SideInput::column))
+                .flatMap(names -> names)
+                .toList(),
+            listener);
     if (data instanceof Table table
         && table.spelling().get(Option.SPARSE).orElse(false)
         && !takesImages()) {
@@ -170,7 +179,7 @@ public record Encoder(
 
   /** Targets are read only when they are first asked for, so predicting never trips over them. */
   public Examples encode(Dataset given, Listener listener) {
-    Dataset data = seen(given);
+    Dataset data = seen(given, listener);
     List<BitSet> unseen = new ArrayList<>();
     FeatureWriter rows =
         data instanceof Images images

@@ -42,7 +42,13 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
       @Nullable Likelihood likelihood,
       Rules rules,
       Listener listener) {
-    Dataset all = ImageEncoding.under(rules.encoding(), Conventions.of(options).applied(given));
+    Dataset all =
+        ImageEncoding.under(
+            rules.encoding(),
+            Conventions.matched(
+                Conventions.of(options).applied(given),
+                options.get(Option.TARGET).orElse(List.of()),
+                listener));
     List<String> names =
         all instanceof Images images
             ? targetNames(images, options)

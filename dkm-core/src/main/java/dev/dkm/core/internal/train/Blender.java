@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.Task;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.Stage;
 import dev.dkm.core.internal.model.BlendFit;
@@ -216,8 +217,8 @@ final class Blender {
 
   /**
    * The members that take in all rows: one with the folds' average kernel for a full-rank part, and
-   * otherwise each, by a closed form or a few more steps. A time series or an exact part trains one
-   * afresh.
+   * otherwise each, by a closed form or, for classes, a few more steps. A time series or an exact
+   * part trains one afresh.
    */
   private List<Trainer.Job> whole(int candidate, int folds) {
     List<TrainedMember> members = trainer.members(candidate, folds);
@@ -243,7 +244,11 @@ final class Blender {
     List<Map<String, Matrix>> starts =
         isFullRank(candidate) ? List.of(Solver.average(learned)) : learned;
     boolean solved = isFullRank(candidate) || members.get(0).member().isConjugate();
-    if (!solved && deadline.isPresent()) {
+    // A sharp likelihood, such as that of large counts, would need a whole schedule to settle
+    // again.
+    if (!solved
+        && (deadline.isPresent()
+            || data.prepared().encoder().targets().task() == Task.REGRESSION)) {
       return List.of();
     }
     int[] rows = data.distinct(data.folds().all());

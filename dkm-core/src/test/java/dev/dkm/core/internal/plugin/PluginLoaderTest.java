@@ -36,7 +36,7 @@ class PluginLoaderTest {
     String offer = "e.add(Kernel.class, \"twin\", \"\", s -> (g, p) -> g.xy());";
     Path first = jar("first", 1, 1, offer);
     Samples.assertRefused(
-        () -> Dkm.builder().plugin(first).plugin(jar("second", 1, 1, offer)).build(),
+        () -> Dkm.builder().plugin(first).plugin(jar("second", 1, 2, offer)).build(),
         "first.jar",
         "second.jar",
         "'twin'",

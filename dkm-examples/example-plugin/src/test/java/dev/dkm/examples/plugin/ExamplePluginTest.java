@@ -11,7 +11,7 @@ class ExamplePluginTest {
   @Test
   void keepsItsContracts() {
     assertThat(Contracts.check(new ExamplePlugin()))
-        .hasSize(13)
+        .hasSize(14)
         .allMatch(finding -> finding.problem().isEmpty());
   }
 
