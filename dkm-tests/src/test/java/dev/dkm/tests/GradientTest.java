@@ -1,4 +1,6 @@
 package dev.dkm.tests;
+import java.util.Set;
+
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -153,7 +155,8 @@ class GradientTest {
   }
 
   private static Rig rig(Design architecture) {
-    Matrix y = Matrix.of(ROWS, 2, (i, j) -> (i + j) % 2);
+    boolean open = Set.of("beta", "gamma").contains(architecture.likelihood().id());
+    Matrix y = Matrix.of(ROWS, 2, (i, j) -> open ? 0.25 + (i + j) % 2 / 2.0 : (i + j) % 2);
     return new Rig(
             BENCH, architecture, Rig.random(ROWS, architecture.features().size(), 1), y, Map.of())
         .shaken(2);

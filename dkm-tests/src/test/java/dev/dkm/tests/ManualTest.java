@@ -49,7 +49,7 @@ class ManualTest {
   void linksResolveAndJavaComesFromTheExamples(Path page) throws IOException {
     assertThat(matches(page, "(?s)```java(.*?)```"))
         .allMatch(code -> EXAMPLES.indexOf(code.replaceAll("\\s", "")) >= 0);
-    assertThat(matches(page, "]\\(([^#):]+)[#)]"))
+    assertThat(matches(page, "]\\(([^#):=]+)[#)]"))
         .allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
   }
 
