@@ -46,8 +46,17 @@ record WarpedRecipe(SparseRecipe plain) implements Recipe {
    */
   private Options size(DataSummary data, Options options) {
     int rows = data.rows();
-    if (!model().equals("sparse") || !(data.conjugate() || data.task() == Task.CLASSIFICATION)) {
-      return Options.DEFAULTS;
+    boolean beside = data.conjugate() || data.task() == Task.CLASSIFICATION;
+    if (!model().equals("sparse") || !beside) {
+      // Without a closed form, a sharp likelihood takes many steps to settle.
+      boolean longer =
+          !beside
+              && model().equals("gp")
+              && rows <= SparseRecipe.SMALL
+              && options.get(Option.EPOCHS).isEmpty();
+      return longer
+          ? Options.DEFAULTS.with(Option.INDUCING, 32).with(Option.STEPS, 1500)
+          : Options.DEFAULTS;
     }
     Options size =
         rows <= SparseRecipe.SMALL

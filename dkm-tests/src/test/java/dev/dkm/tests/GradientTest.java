@@ -1,6 +1,4 @@
 package dev.dkm.tests;
-import java.util.Set;
-
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +13,7 @@ import dev.dkm.core.probe.Workbench;
 import dev.dkm.samples.Samples;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

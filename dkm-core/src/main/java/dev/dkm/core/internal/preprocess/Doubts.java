@@ -86,20 +86,22 @@ final class Doubts {
   }
 
   static void aboutSpellings(String name, Collection<String> labels, Listener listener) {
-    labels.stream()
-        .collect(Collectors.groupingBy(ColumnText::loose, TreeMap::new, Collectors.toList()))
-        .values()
-        .stream()
-        .filter(alike -> alike.size() > 1)
-        .findFirst()
-        .ifPresent(
-            alike ->
-                listener.warning(
-                    "Column '"
-                        + name
-                        + "' has "
-                        + Phrases.list(alike)
-                        + ", which are kept apart; spell them alike if they mean the same."));
+    List<String> alike =
+        labels.stream()
+            .collect(Collectors.groupingBy(ColumnText::loose, TreeMap::new, Collectors.toList()))
+            .values()
+            .stream()
+            .filter(group -> group.size() > 1)
+            .flatMap(List::stream)
+            .toList();
+    if (!alike.isEmpty()) {
+      listener.warning(
+          "Column '"
+              + name
+              + "' has "
+              + Phrases.list(alike)
+              + ", which are kept apart; spell those alike that mean the same.");
+    }
   }
 
   /** Whole numbers from 1 may be grades or classes. */
