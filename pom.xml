@@ -5,6 +5,7 @@
   <artifactId>dkm-parent</artifactId>
   <version>0.1.0</version>
   <packaging>pom</packaging>
+  <name>dkm-parent</name>
   <description>Deep kernel machines for the JVM.</description>
   <licenses>
     <license>
@@ -36,6 +37,8 @@
     <nd4j.version>1.0.0-M2.1</nd4j.version>
     <openblas.version>0.3.31-1.5.13</openblas.version>
     <javacpp.version>1.5.13</javacpp.version>
+    <!-- For builds that, like Gradle, cannot see the profiles below. -->
+    <javacpp.platform>linux-x86_64</javacpp.platform>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.17</slf4j.version>
     <test.jvm.flags>-XX:+UseSerialGC -Djava.awt.headless=true --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Dguice_bytecode_gen_option=DISABLED -Xmx2g</test.jvm.flags>
@@ -407,18 +410,6 @@
       </properties>
     </profile>
     <!-- Only this machine's native libraries are downloaded; -Djavacpp.platform=... picks another's. -->
-    <profile>
-      <id>linux-x86_64</id>
-      <activation>
-        <os>
-          <name>linux</name>
-          <arch>amd64</arch>
-        </os>
-      </activation>
-      <properties>
-        <javacpp.platform>linux-x86_64</javacpp.platform>
-      </properties>
-    </profile>
     <profile>
       <id>linux-arm64</id>
       <activation>

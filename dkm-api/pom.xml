@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-api</artifactId>
+  <name>dkm-api</name>
   <description>The types that users and plugins program against.</description>
   <properties>
     <module.name>dev.dkm.api</module.name>

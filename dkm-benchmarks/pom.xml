@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-benchmarks</artifactId>
+  <name>dkm-benchmarks</name>
   <description>JMH benchmarks and the accuracy and reliability runs.</description>
   <properties>
     <module.name>dev.dkm.benchmarks</module.name>

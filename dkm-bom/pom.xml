@@ -6,6 +6,14 @@
   <artifactId>dkm-bom</artifactId>
   <version>0.1.0</version>
   <packaging>pom</packaging>
+  <name>dkm-bom</name>
+  <description>The versions of the dkm modules that belong together.</description>
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+    </license>
+  </licenses>
   <dependencyManagement>
     <dependencies>
       <dependency>

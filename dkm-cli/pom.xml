@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-cli</artifactId>
+  <name>dkm-cli</name>
   <description>The dkm command.</description>
   <properties>
     <module.name>dev.dkm.cli</module.name>

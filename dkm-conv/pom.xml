@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-conv</artifactId>
+  <name>dkm-conv</name>
   <description>Convolutional deep kernel machines.</description>
   <properties>
     <module.name>dev.dkm.conv</module.name>

@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-core</artifactId>
+  <name>dkm-core</name>
   <description>Preprocessing, training, model files and the Dkm entry point.</description>
   <properties>
     <module.name>dev.dkm.core</module.name>

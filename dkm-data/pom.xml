@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-data</artifactId>
+  <name>dkm-data</name>
   <description>Readers for tables and images, and the demo data.</description>
   <properties>
     <module.name>dev.dkm.data</module.name>

@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-engine</artifactId>
+  <name>dkm-engine</name>
   <description>Evaluates and differentiates formulas.</description>
   <properties>
     <module.name>dev.dkm.engine</module.name>
@@ -87,6 +88,31 @@
       <artifactId>javacpp</artifactId>
       <version>${javacpp.version}</version>
       <classifier>${javacpp.platform}</classifier>
+    </dependency>
+    <!-- ND4J asks for old versions of these, and only a direct dependency overrides them for our users. -->
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>commons-net</groupId>
+      <artifactId>commons-net</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-collections4</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -8,6 +8,8 @@
   </parent>
   <artifactId>dkm-examples</artifactId>
   <packaging>pom</packaging>
+  <name>dkm-examples</name>
+  <description>The code that the manual shows.</description>
   <modules>
     <module>example-plugin</module>
     <module>example-programs</module>

@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-formats</artifactId>
+  <name>dkm-formats</name>
   <description>Readers for workbooks, Parquet, ARFF and LIBSVM.</description>
   <properties>
     <module.name>dev.dkm.formats</module.name>

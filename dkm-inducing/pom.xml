@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-inducing</artifactId>
+  <name>dkm-inducing</name>
   <description>Inducing-point deep kernel machines.</description>
   <properties>
     <module.name>dev.dkm.inducing</module.name>

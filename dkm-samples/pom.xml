@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-samples</artifactId>
+  <name>dkm-samples</name>
   <description>Small data sets and assertions that the modules' tests share.</description>
   <properties>
     <module.name>dev.dkm.samples</module.name>

@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-spark</artifactId>
+  <name>dkm-spark</name>
   <description>Spark ML estimators that stream each step on executors.</description>
   <properties>
     <module.name>dev.dkm.spark</module.name>
@@ -23,6 +24,35 @@
         <exclusion>
           <groupId>org.bytedeco</groupId>
           <artifactId>*</artifactId>
+        </exclusion>
+        <!-- Each Spark release needs its own minor version of Jackson, and brings these too. -->
+        <exclusion>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>commons-io</groupId>
+          <artifactId>commons-io</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>commons-codec</groupId>
+          <artifactId>commons-codec</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>commons-net</groupId>
+          <artifactId>commons-net</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-lang3</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-compress</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-collections4</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -43,7 +73,6 @@
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
-    <!-- Spark needs its own minor version of Jackson, so raise the two together. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-mllib_2.13</artifactId>

@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-testkit</artifactId>
+  <name>dkm-testkit</name>
   <description>Contract checks for plugin authors.</description>
   <properties>
     <module.name>dev.dkm.testkit</module.name>

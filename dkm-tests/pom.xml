@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dkm-tests</artifactId>
+  <name>dkm-tests</name>
   <description>Tests that span modules: reference values, gradients, hard inputs and old files.</description>
   <properties>
     <module.name>dev.dkm.tests</module.name>

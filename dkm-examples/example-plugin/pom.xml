@@ -8,6 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>dkm-example-plugin</artifactId>
+  <name>dkm-example-plugin</name>
   <description>A plugin as an outsider would write it.</description>
   <properties>
     <module.name>dev.dkm.example.plugin</module.name>

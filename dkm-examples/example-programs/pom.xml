@@ -8,6 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>dkm-example-programs</artifactId>
+  <name>dkm-example-programs</name>
   <description>Regression, image classification and Guice.</description>
   <properties>
     <module.name>dev.dkm.example.programs</module.name>

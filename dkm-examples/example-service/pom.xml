@@ -8,6 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>dkm-example-service</artifactId>
+  <name>dkm-example-service</name>
   <description>Predicting without ND4J.</description>
   <properties>
     <module.name>dev.dkm.example.service</module.name>

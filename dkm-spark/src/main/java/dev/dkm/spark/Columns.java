@@ -1,15 +1,16 @@
 package dev.dkm.spark;
 
 import dev.dkm.api.InputException;
-import dev.dkm.api.Task;
 import java.util.List;
-import org.apache.spark.ml.linalg.SQLDataTypes;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** The columns that estimators and models agree on. */
+/** Finds a DataFrame's columns, as Spark does. */
 final class Columns {
   private Columns() {}
 
@@ -20,47 +21,41 @@ final class Columns {
     stage.setDefault(stage.predictionCol(), "prediction");
     stage.setDefault(stage.sdCol(), "sd");
     stage.setDefault(stage.probabilityCol(), "probability");
+    stage.setDefault(stage.rawPredictionCol(), "rawPrediction");
+  }
+
+  /** Accepts the names that Spark takes for this one. */
+  static Predicate<String> matching(String name) {
+    return SQLConf.get().caseSensitiveAnalysis() ? name::equals : name::equalsIgnoreCase;
+  }
+
+  static boolean has(StructType schema, String name) {
+    return Stream.of(schema.fieldNames()).anyMatch(matching(name));
   }
 
   static StructField find(StructType schema, String name, String param) {
-    if (!List.of(schema.fieldNames()).contains(name)) {
+    List<String> found = Stream.of(schema.fieldNames()).filter(matching(name)).toList();
+    if (found.isEmpty()) {
       throw new InputException(
           "The DataFrame has no column '%s'; set %s, or add it to %s.",
           name, param, List.of(schema.fieldNames()));
     }
-    return schema.apply(name);
+    if (found.size() > 1) {
+      throw new InputException(
+          "The DataFrame has %d columns named '%s'; drop or rename all but one.",
+          found.size(), name);
+    }
+    return schema.apply(found.get(0));
+  }
+
+  /** The column of just this name, whatever dots it has. */
+  static Column named(String name) {
+    return functions.col("`" + name.replace("`", "``") + "`");
   }
 
   static InputException wrongType(StructField field, String wanted) {
     return new InputException(
         "Column '%s' has the type %s; cast it to %s.",
         field.name(), field.dataType().simpleString(), wanted);
-  }
-
-  /** The schema with two columns for each target, or for the classes. */
-  static StructType withOutputs(
-      StructType schema, DkmParams<?> stage, Task task, boolean textLabels, List<String> targets) {
-    StructType result = schema;
-    for (String target : targets) {
-      String prefix = targets.size() > 1 ? target + "_" : "";
-      result =
-          add(
-              result,
-              prefix + stage.getOrDefault(stage.predictionCol()),
-              textLabels ? DataTypes.StringType : DataTypes.DoubleType);
-      result =
-          task == Task.REGRESSION
-              ? add(result, prefix + stage.getOrDefault(stage.sdCol()), DataTypes.DoubleType)
-              : add(result, stage.getOrDefault(stage.probabilityCol()), SQLDataTypes.VectorType());
-    }
-    return result;
-  }
-
-  private static StructType add(StructType schema, String name, DataType type) {
-    if (List.of(schema.fieldNames()).contains(name)) {
-      throw new InputException(
-          "The DataFrame already has a column '%s'; rename it or the output.", name);
-    }
-    return schema.add(name, type, false);
   }
 }

@@ -7,6 +7,7 @@ import dev.dkm.api.Options;
 import dev.dkm.api.Task;
 import dev.dkm.core.distributed.Host;
 import java.io.Serial;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +17,10 @@ import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.IntParam;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.ParamMap;
-import org.apache.spark.ml.param.ParamValidators;
 import org.apache.spark.ml.util.DefaultParamsWritable;
+import org.apache.spark.ml.util.MetadataUtils;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -42,49 +43,49 @@ public abstract sealed class DkmEstimator<T extends DkmEstimator<T>> extends Est
     Columns.setDefaults(this);
   }
 
-  /** The number of steps. */
+  @Override
   public IntParam maxIter() {
-    return new IntParam(this, "maxIter", "optimiser steps");
+    return DkmParams.super.maxIter();
   }
 
-  /** Rows in a step, rounded up to 16. With all rows, regression trains on the collapsed bound. */
+  @Override
   public IntParam batchSize() {
-    return new IntParam(this, "batchSize", "rows in each step");
+    return DkmParams.super.batchSize();
   }
 
-  /** The base learning rate. */
+  @Override
   public DoubleParam stepSize() {
-    return new DoubleParam(this, "stepSize", "the base learning rate");
+    return DkmParams.super.stepSize();
   }
 
-  /** The seed of all randomness. */
+  @Override
   public IntParam seed() {
-    return new IntParam(this, "seed", "the seed of all randomness");
+    return DkmParams.super.seed();
   }
 
-  /** The number of inducing points of a table model. */
+  @Override
   public IntParam inducing() {
-    return new IntParam(this, "inducing", "inducing points");
+    return DkmParams.super.inducing();
   }
 
-  /** The number of learned Gram matrices of a table model. */
+  @Override
   public IntParam layers() {
-    return new IntParam(this, "layers", "learned Gram matrices");
+    return DkmParams.super.layers();
   }
 
-  /** How hard each Gram matrix is pulled towards its kernel. */
+  @Override
   public DoubleParam nu() {
-    return new DoubleParam(this, "nu", "the pull towards each layer's kernel");
+    return DkmParams.super.nu();
   }
 
-  /** Any other options, as the JSON of a config file; the params above override it. */
+  @Override
   public Param<String> options() {
-    return new Param<>(this, "options", "other options, as JSON");
+    return DkmParams.super.options();
   }
 
-  /** Tasks in each step; by default, Spark's default parallelism. */
+  @Override
   public IntParam numPartitions() {
-    return new IntParam(this, "numPartitions", "tasks in each step", ParamValidators.gt(0));
+    return DkmParams.super.numPartitions();
   }
 
   /** Sets {@link #maxIter}. */
@@ -132,6 +133,11 @@ public abstract sealed class DkmEstimator<T extends DkmEstimator<T>> extends Est
     return with(numPartitions(), count);
   }
 
+  /** Sets {@link #weightCol}. */
+  public T setWeightCol(String name) {
+    return with(weightCol(), name);
+  }
+
   @Override
   public String uid() {
     return uid;
@@ -144,29 +150,40 @@ public abstract sealed class DkmEstimator<T extends DkmEstimator<T>> extends Est
 
   @Override
   public StructType transformSchema(StructType schema) {
-    Layout.of(schema, this, List.of(), List.of());
-    return Columns.withOutputs(schema, this, task, hasText(label(schema)), List.of(""));
+    layout(schema, allOptions());
+    return (task == Task.REGRESSION
+            ? Outputs.ofRegression(this, List.of(""))
+            : Outputs.ofClasses(schema, this, !label(schema).isNumeric(), List.of(), 0))
+        .appendedTo(schema);
   }
 
   @Override
   public DkmModel fit(Dataset<?> frame) {
-    transformSchema(frame.schema());
-    StructField label = label(frame.schema());
-    Options options =
-        allOptions().with(Option.TARGET, List.of(label.name())).with(Option.TASK, task);
+    StructType schema = frame.schema();
+    transformSchema(schema);
+    Field label = label(schema);
+    Options options = allOptions().with(Option.TASK, task);
     int partitions =
         isSet(numPartitions())
             ? (Integer) getOrDefault(numPartitions())
             : frame.sparkSession().sparkContext().defaultParallelism();
-    try (ShuffledRows rows =
-        new ShuffledRows(
-            frame,
-            Layout.of(frame.schema(), this, List.of(), List.of())
-                .withSides(frame.schema(), Host.sideColumns(options)),
-            label,
-            options.get(Option.SEED).orElse(0))) {
-      DkmModel model = DkmModel.of(Driver.fit(rows, options, partitions));
-      model.set(model.textLabels(), hasText(label));
+    Dataset<?> counted =
+        options.get(Option.WEIGHT_COLUMN).isEmpty()
+            ? frame
+            : frame.filter(
+                functions.not(
+                    Columns.named(options.get(Option.WEIGHT_COLUMN).get())
+                        .try_cast("double")
+                        .eqNullSafe(0)));
+    try {
+      // With the estimator's id, its params also address the model.
+      DkmModel model =
+          DkmModel.of(uid, Driver.fit(counted, layout(schema, options), options, partitions));
+      model.set(model.textLabels(), !label.isNumeric());
+      if (task == Task.CLASSIFICATION && label.isNumeric()) {
+        Object declared = MetadataUtils.getNumClasses(label.source()).getOrElse(() -> 0);
+        model.set(model.declaredClasses(), declared);
+      }
       return copyValues(model, ParamMap.empty()).setParent(this);
     } catch (Exception e) {
       // Scala throws its checked SparkException undeclared, with an executor's refusal as the
@@ -179,15 +196,25 @@ public abstract sealed class DkmEstimator<T extends DkmEstimator<T>> extends Est
     }
   }
 
-  private static boolean hasText(StructField label) {
-    return !(label.dataType() instanceof NumericType);
+  Layout layout(StructType schema, Options options) {
+    List<Field> others = new ArrayList<>();
+    for (String name : Host.sideColumns(options)) {
+      boolean weight = options.get(Option.WEIGHT_COLUMN).filter(name::equals).isPresent();
+      others.add(
+          new Field(
+              Columns.find(schema, name, weight ? "weightCol" : "options"),
+              name,
+              weight ? Field.Gaps.REFUSED : Field.Gaps.KEPT));
+    }
+    others.add(label(schema));
+    return Layout.ofTraining(schema, this, others);
   }
 
-  private StructField label(StructType schema) {
-    StructField label =
-        Layout.cellField(Columns.find(schema, getOrDefault(labelCol()), "labelCol"));
-    if (task == Task.REGRESSION && hasText(label)) {
-      throw Columns.wrongType(label, "numbers, or use DkmClassifier");
+  private Field label(StructType schema) {
+    StructField source = Columns.find(schema, getOrDefault(labelCol()), "labelCol");
+    Field label = new Field(source, source.name(), Field.Gaps.LABEL);
+    if (task == Task.REGRESSION && !label.isNumeric()) {
+      throw Columns.wrongType(source, "numbers, or use DkmClassifier");
     }
     return label;
   }
@@ -215,6 +242,9 @@ public abstract sealed class DkmEstimator<T extends DkmEstimator<T>> extends Est
                 values.put(option.name(), getOrDefault(param));
               }
             });
+    if (isSet(weightCol()) && !getOrDefault(weightCol()).isEmpty()) {
+      values.put(Option.WEIGHT_COLUMN.name(), getOrDefault(weightCol()));
+    }
     Options base =
         isSet(options())
             ? Host.options(getOrDefault(options()), "The param options")

@@ -3,11 +3,9 @@ package dev.dkm.spark;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import com.google.common.collect.Iterators;
-import dev.dkm.api.Estimate;
+import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
-import dev.dkm.api.Predictions;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Cells;
 import dev.dkm.core.distributed.Host;
@@ -17,16 +15,14 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serial;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.ml.param.BooleanParam;
+import org.apache.spark.ml.param.IntParam;
 import org.apache.spark.ml.param.ParamMap;
 import org.apache.spark.ml.util.DefaultParamsReader;
 import org.apache.spark.ml.util.DefaultParamsWriter;
@@ -34,12 +30,13 @@ import org.apache.spark.ml.util.Identifiable;
 import org.apache.spark.ml.util.MLReader;
 import org.apache.spark.ml.util.MLWritable;
 import org.apache.spark.ml.util.MLWriter;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
-import scala.jdk.javaapi.CollectionConverters;
+import org.slf4j.LoggerFactory;
 
 /**
  * A model that scores DataFrames, wherever it was trained. A saved stage holds the usual file, as
@@ -49,11 +46,23 @@ public final class DkmModel extends org.apache.spark.ml.Model<DkmModel>
     implements DkmParams<DkmModel>, MLWritable {
   @Serial private static final long serialVersionUID = 1;
   private static final String FILE = "model.dkm";
-  private static final int ROWS_AT_ONCE = 256;
 
   /** Keyed by the identity of a broadcast's bytes, which live as long as the broadcast. */
   private static final LoadingCache<byte[], Model> MODELS =
       CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(bytes -> Host.load(bytes, 1)));
+
+  /** Rows are scored one by one, and a warning for each would flood the log. */
+  private static final Listener WARNINGS =
+      new Listener() {
+        private final AtomicLong count = new AtomicLong();
+
+        @Override
+        public void warning(String message) {
+          if (Long.bitCount(count.incrementAndGet()) == 1) {
+            LoggerFactory.getLogger(DkmModel.class).warn(message);
+          }
+        }
+      };
 
   private final String uid;
   private byte[] file = {};
@@ -62,17 +71,25 @@ public final class DkmModel extends org.apache.spark.ml.Model<DkmModel>
   public DkmModel(String uid) {
     this.uid = uid;
     Columns.setDefaults(this);
+    // A stage that the first release saved keeps its columns; later ones save another default.
+    setDefault(rawPredictionCol(), "");
+    setDefault(declaredClasses(), 0);
   }
 
   /** Wraps a model that was trained or loaded on one machine. */
   public static DkmModel of(Model model) {
+    return of(Identifiable.randomUID("dkmModel"), model);
+  }
+
+  static DkmModel of(String uid, Model model) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
       model.write(bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    DkmModel stage = new DkmModel(Identifiable.randomUID("dkmModel"));
+    DkmModel stage = new DkmModel(uid);
+    Columns.setDefaults(stage);
     stage.file = bytes.toByteArray();
     stage.set(
         stage.textLabels(),
@@ -111,6 +128,11 @@ public final class DkmModel extends org.apache.spark.ml.Model<DkmModel>
     return new BooleanParam(this, "textLabels", "whether predicted classes are text");
   }
 
+  /** How many classes the label's metadata counted; the vectors have at least so many entries. */
+  public IntParam declaredClasses() {
+    return new IntParam(this, "declaredClasses", "classes in the label's metadata");
+  }
+
   @Override
   public String uid() {
     return uid;
@@ -141,66 +163,54 @@ public final class DkmModel extends org.apache.spark.ml.Model<DkmModel>
 
   @Override
   public StructType transformSchema(StructType schema) {
-    ModelInfo info = MODELS.getUnchecked(file).info();
-    layout(schema);
-    return Columns.withOutputs(
-        schema, this, info.task(), (Boolean) getOrDefault(textLabels()), info.targets());
+    Layout.of(schema, this, MODELS.getUnchecked(file));
+    return outputs(schema).appendedTo(schema);
   }
 
   @Override
   public Dataset<Row> transform(Dataset<?> frame) {
-    StructType schema = transformSchema(frame.schema());
-    Layout layout = layout(frame.schema());
-    boolean text = (Boolean) getOrDefault(textLabels());
+    transformSchema(frame.schema());
+    Layout layout = Layout.of(frame.schema(), this, MODELS.getUnchecked(file));
+    Outputs outputs = outputs(frame.schema());
+    if (outputs.columns().isEmpty()) {
+      return frame.toDF();
+    }
     Broadcast<byte[]> shared =
         JavaSparkContext.fromSparkContext(frame.sparkSession().sparkContext()).broadcast(file);
-    MapPartitionsFunction<Row, Row> score =
-        part ->
-            Iterators.concat(
-                Iterators.transform(
-                    Iterators.partition(part, ROWS_AT_ONCE),
-                    rows -> score(MODELS.getUnchecked(shared.value()), layout, text, rows)));
-    return frame.toDF().mapPartitions(score, Encoders.row(schema));
+    UDF1<Row, Row> score =
+        row ->
+            outputs.values(
+                MODELS.getUnchecked(shared.value()).predict(layout.read(List.of(row)), WARNINGS));
+    // A function of the columns keeps the others' metadata and identity, which mapping rows loses.
+    StructType added = outputs.appendedTo(new StructType());
+    String scored = Identifiable.randomUID("scored");
+    return frame
+        .withColumn(
+            scored,
+            functions.udf(score, added).asNonNullable().apply(functions.struct(layout.columns())))
+        .select(
+            Stream.concat(
+                    Stream.of(functions.col("*")),
+                    Stream.of(added.fields())
+                        .map(
+                            field ->
+                                functions
+                                    .col(scored)
+                                    .getField(field.name())
+                                    .as(field.name(), field.metadata())))
+                .toArray(Column[]::new))
+        .drop(scored);
   }
 
-  private Layout layout(StructType schema) {
-    Model model = MODELS.getUnchecked(file);
-    ModelInfo info = model.info();
-    return Layout.of(
+  private Outputs outputs(StructType schema) {
+    ModelInfo info = MODELS.getUnchecked(file).info();
+    return info.task() == Task.REGRESSION
+        ? Outputs.ofRegression(this, info.targets())
+        : Outputs.ofClasses(
             schema,
             this,
-            info.inputs(),
-            info.imageShape()
-                .map(shape -> List.of(shape.width(), shape.height(), shape.columns()))
-                .orElse(List.of()))
-        .withSides(
-            schema,
-            Host.sideColumns(model).stream()
-                .filter(List.of(schema.fieldNames())::contains)
-                .toList());
-  }
-
-  private static Iterator<Row> score(Model model, Layout layout, boolean text, List<Row> rows) {
-    Predictions predictions = model.predict(layout.read(rows, null), Driver.LOGGING);
-    return IntStream.range(0, rows.size())
-        .mapToObj(
-            row -> {
-              List<Object> cells =
-                  new ArrayList<>(CollectionConverters.asJava(rows.get(row).toSeq()));
-              if (model.info().task() == Task.CLASSIFICATION) {
-                cells.add(
-                    text
-                        ? predictions.label(row)
-                        : (Object) Cells.number(predictions.label(row), false));
-                cells.add(Vectors.dense(predictions.probabilities(row)));
-              } else {
-                for (int target = 0; target < model.info().targets().size(); target++) {
-                  Estimate estimate = predictions.estimate(row, target);
-                  cells.addAll(List.of(estimate.mean(), estimate.sd()));
-                }
-              }
-              return RowFactory.create(cells.toArray());
-            })
-        .iterator();
+            (Boolean) getOrDefault(textLabels()),
+            info.classes(),
+            (Integer) getOrDefault(declaredClasses()));
   }
 }

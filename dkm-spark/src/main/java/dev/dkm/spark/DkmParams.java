@@ -1,13 +1,16 @@
 package dev.dkm.spark;
 
+import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.IntArrayParam;
+import org.apache.spark.ml.param.IntParam;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.ParamValidators;
 import org.apache.spark.ml.param.Params;
 import org.apache.spark.ml.param.StringArrayParam;
 
 /**
- * The columns that estimators read and that models read and write.
+ * The params of estimators, which their models keep. An output column with an empty name is left
+ * out.
  *
  * @param <T> the stage, which setters return
  */
@@ -61,11 +64,66 @@ public interface DkmParams<T> extends Params {
   }
 
   /**
-   * A classifier's probabilities, as a vector in the order of its classes; default {@code
-   * probability}.
+   * A classifier's probabilities, as a vector that labels from 0 up index, or else in the order of
+   * its classes; default {@code probability}.
    */
   default Param<String> probabilityCol() {
     return new Param<>(this, "probabilityCol", "the output column of class probabilities");
+  }
+
+  /** A classifier's log-odds or log-probabilities; default {@code rawPrediction}. */
+  default Param<String> rawPredictionCol() {
+    return new Param<>(this, "rawPredictionCol", "the output column of raw predictions");
+  }
+
+  /** Each row's weight in training; if it is not set or empty, every row has 1. */
+  default Param<String> weightCol() {
+    return new Param<>(this, "weightCol", "the column of row weights");
+  }
+
+  /** The number of steps. */
+  default IntParam maxIter() {
+    return new IntParam(this, "maxIter", "optimiser steps");
+  }
+
+  /** Rows in a step, rounded up to 16. With all rows, regression trains on the collapsed bound. */
+  default IntParam batchSize() {
+    return new IntParam(this, "batchSize", "rows in each step");
+  }
+
+  /** The base learning rate. */
+  default DoubleParam stepSize() {
+    return new DoubleParam(this, "stepSize", "the base learning rate");
+  }
+
+  /** The seed of all randomness. */
+  default IntParam seed() {
+    return new IntParam(this, "seed", "the seed of all randomness");
+  }
+
+  /** The number of inducing points of a table model. */
+  default IntParam inducing() {
+    return new IntParam(this, "inducing", "inducing points");
+  }
+
+  /** The number of learned Gram matrices of a table model. */
+  default IntParam layers() {
+    return new IntParam(this, "layers", "learned Gram matrices");
+  }
+
+  /** How hard each Gram matrix is pulled towards its kernel. */
+  default DoubleParam nu() {
+    return new DoubleParam(this, "nu", "the pull towards each layer's kernel");
+  }
+
+  /** Any other options, as the JSON of a config file; the params above override it. */
+  default Param<String> options() {
+    return new Param<>(this, "options", "other options, as JSON");
+  }
+
+  /** Tasks in each step; by default, Spark's default parallelism. */
+  default IntParam numPartitions() {
+    return new IntParam(this, "numPartitions", "tasks in each step", ParamValidators.gt(0));
   }
 
   /** Sets {@link #featuresCol}. */
@@ -106,6 +164,11 @@ public interface DkmParams<T> extends Params {
   /** Sets {@link #probabilityCol}. */
   default T setProbabilityCol(String name) {
     return with(probabilityCol(), name);
+  }
+
+  /** Sets {@link #rawPredictionCol}. */
+  default T setRawPredictionCol(String name) {
+    return with(rawPredictionCol(), name);
   }
 
   @SuppressWarnings("unchecked") // Each stage names itself as T.

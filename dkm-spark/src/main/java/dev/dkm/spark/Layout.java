@@ -1,287 +1,136 @@
 package dev.dkm.spark;
 
 import dev.dkm.api.InputException;
-import dev.dkm.api.Options;
-import dev.dkm.api.data.Column;
+import dev.dkm.api.Model;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.data.Images;
-import dev.dkm.api.data.Table;
-import dev.dkm.api.math.Shape;
+import dev.dkm.core.distributed.Host;
+import dev.dkm.core.distributed.Places;
 import java.io.Serializable;
-import java.sql.Timestamp;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.ml.attribute.AttributeGroup;
-import org.apache.spark.ml.image.ImageSchema;
-import org.apache.spark.ml.linalg.SQLDataTypes;
-import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.BinaryType;
-import org.apache.spark.sql.types.BooleanType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DatetimeType;
-import org.apache.spark.sql.types.NumericType;
-import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
 /**
- * How a DataFrame's rows become a table or images.
+ * Which of a DataFrame's columns a stage reads, and how their rows become a table or images.
  *
- * @param fields the columns that hold the inputs
- * @param names what a vector's entries are called; if empty, x1, x2 and so on
- * @param size width, height and channels of binary images, or empty
- * @param sides the side columns that are not also among the fields
+ * @param others the side columns and then, in training, the label
  */
-record Layout(
-    Kind kind,
-    List<StructField> fields,
-    List<String> names,
-    List<Integer> size,
-    boolean keepGaps,
-    List<StructField> sides)
-    implements Serializable {
-  enum Kind {
-    COLUMNS,
-    VECTOR,
-    BYTES,
-    SPARK_IMAGE
-  }
-
-  /** Checks the schema. A model passes what it was trained on, and an estimator empty lists. */
-  static Layout of(
-      StructType schema,
-      DkmParams<?> stage,
-      List<String> trainedInputs,
-      List<Integer> trainedSize) {
-    boolean keep = stage.getOrDefault(stage.handleInvalid()).equals("keep");
-    String features = stage.getOrDefault(stage.featuresCol());
-    List<String> present = List.of(schema.fieldNames());
-    boolean byName =
-        trainedInputs.isEmpty()
-            ? stage.isSet(stage.inputCols())
-            : stage.isSet(stage.inputCols())
-                || !present.contains(features)
-                || (!stage.isSet(stage.featuresCol()) && present.containsAll(trainedInputs));
-    if (byName) {
-      List<String> wanted =
-          trainedInputs.isEmpty() ? List.of(stage.getOrDefault(stage.inputCols())) : trainedInputs;
-      return new Layout(
-          Kind.COLUMNS,
-          wanted.stream().map(name -> cellField(Columns.find(schema, name, "inputCols"))).toList(),
-          List.of(),
-          List.of(),
-          keep,
-          List.of());
-    }
-    StructField field = Columns.find(schema, features, "featuresCol or inputCols");
-    DataType type = field.dataType();
-    if (type.equals(SQLDataTypes.VectorType())
-        || (type instanceof ArrayType array && array.elementType() instanceof NumericType)) {
-      List<String> names = entryNames(field);
-      // Names that the model does not know leave only the order to go by.
-      return new Layout(
-          Kind.VECTOR,
-          List.of(field),
-          names.containsAll(trainedInputs)
-              ? names
-              : trainedInputs.stream().allMatch(name -> name.matches("x\\d+"))
-                  ? List.of()
-                  : trainedInputs,
-          List.of(),
-          keep,
-          List.of());
-    }
-    if (DataType.equalsIgnoreNullability(type, ImageSchema.columnSchema())) {
-      return new Layout(Kind.SPARK_IMAGE, List.of(field), List.of(), List.of(), false, List.of());
-    }
-    List<Integer> size =
-        stage.isSet(stage.imageSize())
-            ? IntStream.of(stage.getOrDefault(stage.imageSize())).boxed().toList()
-            : trainedSize;
-    if (!(type instanceof BinaryType) || size.size() != 3) {
-      throw Columns.wrongType(
-          field, "a vector, an array of numbers, Spark's image type, or binary with imageSize set");
-    }
-    return new Layout(Kind.BYTES, List.of(field), List.of(), size, false, List.of());
-  }
-
-  /** This layout, also reading these columns beside the inputs. */
-  Layout withSides(StructType schema, List<String> columns) {
-    List<StructField> more =
-        columns.stream()
-            .distinct()
-            .map(name -> cellField(Columns.find(schema, name, "options")))
-            .filter(field -> !fields.contains(field))
-            .toList();
-    return new Layout(kind, fields, names, size, keepGaps, more);
-  }
-
-  static StructField cellField(StructField field) {
-    DataType type = field.dataType();
-    if (!(type instanceof NumericType
-        || type instanceof StringType
-        || type instanceof BooleanType
-        || type instanceof DatetimeType)) {
-      throw Columns.wrongType(field, "numbers, text, booleans or dates");
-    }
-    return field;
-  }
-
-  /** At least one row, with the label if one is named. */
-  Dataset read(List<Row> rows, @Nullable StructField label) {
-    Optional<Column> labels = Optional.ofNullable(label).map(field -> column(rows, field, false));
-    if (kind == Kind.BYTES || kind == Kind.SPARK_IMAGE) {
-      Images images = images(rows, labels);
-      return sides.isEmpty()
-          ? images
-          : images.with(
-              Table.of(
-                  Stream.concat(
-                          sides.stream().map(field -> column(rows, field, true)), labels.stream())
-                      .toList()));
-    }
-    List<Column> inputs =
-        kind == Kind.VECTOR
-            ? entries(rows)
-            : fields.stream().map(field -> column(rows, field, keepGaps)).toList();
-    return new Table(
-        Stream.of(
-                inputs.stream(),
-                sides.stream().map(field -> column(rows, field, true)),
-                labels.stream())
-            .flatMap(columns -> columns)
-            .toList(),
-        row -> "A row of the DataFrame",
-        Options.DEFAULTS);
-  }
-
-  private static List<String> entryNames(StructField field) {
-    if (field.dataType() instanceof ArrayType
-        || AttributeGroup.fromStructField(field).attributes().isEmpty()) {
-      return List.of();
-    }
-    List<String> names =
-        Stream.of(AttributeGroup.fromStructField(field).attributes().get())
-            .map(entry -> entry.name().isEmpty() ? "" : entry.name().get())
-            .toList();
-    return names.contains("") || Set.copyOf(names).size() < names.size() ? List.of() : names;
-  }
-
-  private Column column(List<Row> rows, StructField field, boolean mayHaveGaps) {
-    Stream<Object> cells =
-        rows.stream()
-            .map(
-                row ->
-                    mayHaveGaps ? row.getAs(field.name()) : filled(row.getAs(field.name()), field));
-    return field.dataType() instanceof NumericType
-        ? Column.of(field.name(), cells.mapToDouble(Layout::number).toArray())
-        : Column.of(
-            field.name(),
-            cells
-                .map(
-                    cell ->
-                        Objects.toString(
-                            cell instanceof Timestamp time ? time.toInstant() : cell, ""))
-                .toArray(String[]::new));
-  }
-
-  private List<Column> entries(List<Row> rows) {
-    StructField field = fields.get(0);
-    double[][] values =
-        rows.stream()
-            .map(
-                row ->
-                    filled(row.getAs(field.name()), field) instanceof Vector vector
-                        ? vector.toArray()
-                        : row.getList(row.fieldIndex(field.name())).stream()
-                            .mapToDouble(Layout::number)
-                            .toArray())
-            .toArray(double[][]::new);
-    int width = names.isEmpty() ? values[0].length : names.size();
-    for (double[] row : values) {
-      if (row.length != width) {
-        throw new InputException(
-            "Column '%s' has a row of %d values; give every row %d.",
-            field.name(), row.length, width);
+record Layout(Inputs inputs, List<Field> others) implements Serializable {
+  /** Checks the schema for an estimator. */
+  static Layout ofTraining(StructType schema, DkmParams<?> stage, List<Field> others) {
+    List<String> taken = others.stream().map(Field::name).toList();
+    if (stage.isSet(stage.inputCols())) {
+      List<String> names = List.of(stage.getOrDefault(stage.inputCols()));
+      String label = taken.get(taken.size() - 1);
+      if (names.stream().anyMatch(Columns.matching(label))) {
+        throw new InputException("The label '%s' is among the inputCols; take it out.", label);
       }
-      if (!keepGaps && Arrays.stream(row).anyMatch(Double::isNaN)) {
-        throw gap(field);
-      }
+      return new Layout(ColumnInputs.of(schema, names, names, gaps(stage)), others);
     }
-    return IntStream.range(0, width)
-        .mapToObj(
-            j ->
-                Column.of(
-                    names.isEmpty() ? "x" + (j + 1) : names.get(j),
-                    Stream.of(values).mapToDouble(row -> row[j]).toArray()))
-        .toList();
-  }
-
-  private Images images(List<Row> rows, Optional<Column> labels) {
-    StructField field = fields.get(0);
-    List<Object> cells = rows.stream().map(row -> filled(row.getAs(field.name()), field)).toList();
-    Shape shape = shape(cells.get(0));
-    List<Images.Image> images = new ArrayList<>();
-    for (Object cell : cells) {
-      if (!shape(cell).equals(shape)) {
-        throw new InputException(
-            "Column '%s' has images of %s and %s; resize them to one size.",
-            field.name(), shape, shape(cell));
-      }
-      images.add(
-          new Images.Image(
-              "in column '" + field.name() + "'",
-              labels.map(column -> column.text(images.size())).orElse(""),
-              cell instanceof Row image ? redFirst(image) : (byte[]) cell));
+    StructField field = features(schema, stage);
+    if (VectorInputs.holds(field)) {
+      return new Layout(VectorInputs.unsettled(field, taken, gaps(stage)), others);
     }
-    return new Images(shape, images);
+    // An image's label has this name, whatever its column's is.
+    List<Field> renamed = new ArrayList<>(others);
+    Field label = renamed.remove(others.size() - 1);
+    renamed.add(new Field(label.source(), "label", label.gaps()));
+    return new Layout(new ImageInputs(field, imageSize(stage, List.of())), renamed);
   }
 
-  private Shape shape(Object cell) {
-    return cell instanceof Row image
-        ? Shape.image(
-            ImageSchema.getHeight(image),
-            ImageSchema.getWidth(image),
-            Math.min(3, ImageSchema.getNChannels(image)))
-        : Shape.image(size.get(1), size.get(0), size.get(2));
+  /** Checks the schema for a model. */
+  static Layout of(StructType schema, DkmParams<?> stage, Model model) {
+    return new Layout(
+        inputs(schema, stage, model),
+        Host.sideColumns(model).stream()
+            .filter(name -> Columns.has(schema, name))
+            .map(name -> new Field(Columns.find(schema, name, "options"), name, Field.Gaps.KEPT))
+            .toList());
   }
 
-  /** Spark keeps colour as blue, green, red and perhaps alpha, which is dropped. */
-  private static byte[] redFirst(Row image) {
-    byte[] data = ImageSchema.getData(image);
-    int stored = ImageSchema.getNChannels(image);
-    int channels = Math.min(3, stored);
-    byte[] pixels = new byte[data.length / stored * channels];
-    for (int i = 0; i < pixels.length; i++) {
-      pixels[i] = data[i / channels * stored + channels - 1 - i % channels];
+  private static Inputs inputs(StructType schema, DkmParams<?> stage, Model model) {
+    if (model.info().imageShape().isPresent()) {
+      var shape = model.info().imageShape().get();
+      return new ImageInputs(
+          features(schema, stage),
+          imageSize(stage, List.of(shape.width(), shape.height(), shape.columns())));
     }
-    return pixels;
-  }
-
-  private static double number(@Nullable Object cell) {
-    return cell == null ? Double.NaN : ((Number) cell).doubleValue();
-  }
-
-  private static Object filled(@Nullable Object cell, StructField field) {
-    if (cell == null || (cell instanceof Number number && Double.isNaN(number.doubleValue()))) {
-      throw gap(field);
+    List<String> names = model.info().inputs();
+    Places trained = Host.places(model);
+    if (stage.isSet(stage.inputCols())) {
+      List<String> given = List.of(stage.getOrDefault(stage.inputCols()));
+      return ColumnInputs.of(
+          schema, ColumnInputs.chosen(given, names, trained), names, gaps(stage));
     }
-    return cell;
+    if (readsByName(schema, stage, model)) {
+      return ColumnInputs.of(schema, names, names, gaps(stage));
+    }
+    StructField field = features(schema, stage);
+    if (!VectorInputs.holds(field)) {
+      throw Columns.wrongType(field, "a vector or an array of numbers");
+    }
+    return VectorInputs.of(field, names, trained, gaps(stage));
   }
 
-  private static InputException gap(StructField field) {
-    return new InputException(
-        "Column '%s' holds a null or NaN; drop those rows or, for gaps among a table's inputs, set"
-            + " handleInvalid to keep.",
-        field.name());
+  /** A column that is named like an entry of training's vector need not hold the same values. */
+  private static boolean readsByName(StructType schema, DkmParams<?> stage, Model model) {
+    List<String> names = model.info().inputs();
+    Places trained = Host.places(model);
+    boolean numbered = VectorInputs.areNumbered(names);
+    if (!Columns.has(schema, stage.getOrDefault(stage.featuresCol()))) {
+      return !(trained.vector() && numbered);
+    }
+    StructField field = features(schema, stage);
+    // The first release's files say only that Spark made them.
+    boolean vector =
+        trained.width() > 0
+            ? trained.vector()
+            : model.info().provenance().containsKey("sampleSha256")
+                && VectorInputs.holds(field)
+                && (numbered || VectorInputs.entryNames(field).containsAll(names));
+    return !vector
+        && !stage.isSet(stage.featuresCol())
+        && names.stream().allMatch(name -> Columns.has(schema, name));
+  }
+
+  private static StructField features(StructType schema, DkmParams<?> stage) {
+    return Columns.find(
+        schema, stage.getOrDefault(stage.featuresCol()), "featuresCol or inputCols");
+  }
+
+  private static List<Integer> imageSize(DkmParams<?> stage, List<Integer> otherwise) {
+    return stage.isSet(stage.imageSize())
+        ? IntStream.of(stage.getOrDefault(stage.imageSize())).boxed().toList()
+        : otherwise;
+  }
+
+  private static Field.Gaps gaps(DkmParams<?> stage) {
+    return stage.getOrDefault(stage.handleInvalid()).equals("keep")
+        ? Field.Gaps.KEPT
+        : Field.Gaps.REFUSED;
+  }
+
+  /** The DataFrame's columns, in the order in which rows must have them. */
+  List<StructField> sources() {
+    return Stream.concat(inputs.sources().stream(), others.stream().map(Field::source)).toList();
+  }
+
+  Column[] columns() {
+    return sources().stream().map(field -> Columns.named(field.name())).toArray(Column[]::new);
+  }
+
+  /** At least one row. */
+  Dataset read(List<Row> rows) {
+    int first = inputs.sources().size();
+    return inputs.read(
+        rows,
+        IntStream.range(0, others.size())
+            .mapToObj(i -> others.get(i).read(rows, first + i))
+            .toList());
   }
 }

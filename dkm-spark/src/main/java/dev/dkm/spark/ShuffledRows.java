@@ -2,123 +2,166 @@ package dev.dkm.spark;
 
 import com.google.common.collect.Iterators;
 import dev.dkm.api.InputException;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.data.Images;
-import dev.dkm.api.data.Table;
 import dev.dkm.core.distributed.Shard;
 import java.io.Serial;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.storage.StorageLevel;
 import scala.Tuple2;
 
 /**
- * A DataFrame's rows, numbered in the order of a hash of their contents. That shuffles them, and
- * gives each the same id however they were partitioned and however often a task is retried.
+ * A DataFrame's rows, numbered in the order of a {@link Shuffle}. So each has the same id however
+ * they were partitioned and however often a task is retried. The last few are held out.
  */
 final class ShuffledRows implements AutoCloseable {
   private static final int MOST_SAMPLED_ROWS = 20_000;
-  private static final int MOST_SAMPLED_VALUES = 50_000_000;
+  private static final int MOST_SAMPLED_BYTES = 50_000_000;
   private static final int MOST_ROWS = Integer.MAX_VALUE - 2 * Shard.GROUP;
+
+  /** Far more than the features and classes that a model may have. */
+  private static final int MOST_TRAITS = 100_000;
+
+  /** Unless the user gives a share: a tenth of enough rows, and no more than calibrate well. */
+  private static final int FEWEST_TO_CALIBRATE = 200;
+
+  private static final double MOST_TO_CALIBRATE = 5000;
 
   /** Rows that are converted at a time; a whole number of groups. */
   private static final int CHUNK = 64 * Shard.GROUP;
 
-  private final Layout layout;
-  private final StructField label;
   private final JavaPairRDD<Row, Long> rows;
-  final int count;
 
-  ShuffledRows(org.apache.spark.sql.Dataset<?> frame, Layout layout, StructField label, int seed) {
-    this.layout = layout;
-    this.label = label;
-    Column[] columns =
-        Stream.of(layout.fields(), layout.sides(), List.of(label))
-            .flatMap(List::stream)
-            .map(field -> functions.col("`" + field.name().replace("`", "``") + "`"))
-            .toArray(Column[]::new);
+  /**
+   * What the driver plans from.
+   *
+   * @param sample the first rows by id, and then a row for each {@link Trait} that they lack
+   * @param labels a classifier's, as the DataFrame spells them
+   * @param training how many rows are not held out
+   */
+  record Survey(
+      Layout layout,
+      Dataset sample,
+      List<String> labels,
+      int training,
+      Optional<Dataset> heldOut) {}
+
+  ShuffledRows(org.apache.spark.sql.Dataset<?> frame, Layout layout, Options options) {
     rows =
-        frame
-            .select(columns)
-            .orderBy(functions.xxhash64(functions.lit(seed), functions.xxhash64(columns)))
+        Shuffle.of(frame, layout, options.get(Option.SEED).orElse(0), all -> share(all, options))
             .javaRDD()
             .zipWithIndex()
             .persist(StorageLevel.MEMORY_AND_DISK());
+  }
+
+  Survey survey(Layout unsettled, Options options) {
     long all = rows.count();
     if (all == 0 || all > MOST_ROWS) {
-      close();
       throw new InputException("The DataFrame has %d rows; give it from 2 to %d.", all, MOST_ROWS);
     }
-    count = (int) all;
+    Row first = rows.keys().first();
+    Map<Trait, Long> traits =
+        traits(unsettled, first, options.get(Option.TASK).orElseThrow() == Task.CLASSIFICATION);
+    Layout layout =
+        new Layout(unsettled.inputs().settled(first, traits.keySet()), unsettled.others());
+    long most =
+        Math.max(64, Math.min(MOST_SAMPLED_ROWS, MOST_SAMPLED_BYTES / layout.inputs().bytes()));
+    long training = all - Math.min(most, Math.round(all * share(all, options)));
+    long sampled = Math.min(most, training);
+    Set<Long> witnesses = new HashSet<>(traits.values());
+    return new Survey(
+        layout,
+        layout.read(
+            rows.filter(row -> row._2() < sampled || witnesses.contains(row._2()))
+                .keys()
+                .collect()),
+        traits.keySet().stream()
+            .filter(trait -> trait.kind() == Trait.Kind.CLASS)
+            .map(Trait::value)
+            .sorted()
+            .toList(),
+        (int) training,
+        training == all
+            ? Optional.empty()
+            : Optional.of(layout.read(rows.filter(row -> row._2() >= training).keys().collect())));
   }
 
-  /**
-   * The first rows by id, which are a random sample; then, for classes, a row of each that they
-   * lack.
-   */
-  Dataset sample(Task task) {
-    Dataset one = layout.read(rows.keys().take(1), label);
-    int values =
-        one instanceof Images images ? images.shape().size() : 8 * ((Table) one).columns().size();
-    List<Row> sample =
-        new ArrayList<>(
-            rows.keys()
-                .take(Math.max(64, Math.min(MOST_SAMPLED_ROWS, MOST_SAMPLED_VALUES / values))));
-    if (task == Task.CLASSIFICATION) {
-      String name = label.name();
-      int taken = sample.size();
-      sample.addAll(
-          rows
-              .mapToPair(row -> new Tuple2<>(String.valueOf(row._1().<Object>getAs(name)), row))
-              .reduceByKey((a, b) -> a._2() < b._2() ? a : b)
-              .values()
-              .filter(row -> row._2() >= taken)
-              .take(MOST_SAMPLED_ROWS / 10)
-              .stream()
-              .sorted(Comparator.comparing(Tuple2::_2))
-              .map(Tuple2::_1)
-              .toList());
-    }
-    return layout.read(sample, label);
-  }
-
-  /** The rows dealt into cached shards. */
-  JavaRDD<Shard> shards(byte[] preprocessing, int shards) {
-    // The tasks must not capture this object.
-    Layout reader = layout;
-    StructField target = label;
-
-    JavaRDD<Shard> dealt =
-        rows.mapToPair(row -> new Tuple2<>(row._2(), row._1()))
-            .repartitionAndSortWithinPartitions(new ByGroup(shards))
-            .values()
-            .mapPartitionsWithIndex(
-                (index, part) -> {
-                  Shard shard = new Shard(index, shards);
-                  Iterators.partition(part, CHUNK)
-                      .forEachRemaining(
-                          chunk -> shard.add(reader.read(chunk, target), preprocessing));
-                  return List.of(shard).iterator();
-                },
-                true)
-            .persist(StorageLevel.MEMORY_AND_DISK());
-    dealt.count();
-    return dealt;
+  /** The training rows, dealt into shards. */
+  JavaRDD<Shard> shards(Survey survey, byte[] preprocessing, int shards) {
+    // The tasks must not capture the survey.
+    Layout layout = survey.layout();
+    int training = survey.training();
+    return rows.filter(row -> row._2() < training)
+        .mapToPair(row -> new Tuple2<>(row._2(), row._1()))
+        .repartitionAndSortWithinPartitions(new ByGroup(shards))
+        .values()
+        .mapPartitionsWithIndex(
+            (index, part) -> {
+              Shard shard = new Shard(index, shards);
+              Iterators.partition(part, CHUNK)
+                  .forEachRemaining(chunk -> shard.add(layout.read(chunk), preprocessing));
+              return List.of(shard).iterator();
+            },
+            true);
   }
 
   @Override
   public void close() {
     rows.unpersist(false);
+  }
+
+  private static double share(long all, Options options) {
+    return options
+        .get(Option.CALIBRATION)
+        .orElse(all < FEWEST_TO_CALIBRATE ? 0 : Math.min(0.1, MOST_TO_CALIBRATE / all));
+  }
+
+  /** Each trait that a row has, and the id of the first such row. */
+  private Map<Trait, Long> traits(Layout layout, Row first, boolean classes) {
+    int inputs = layout.inputs().sources().size();
+    List<Tuple2<String, Long>> found =
+        rows.mapPartitionsToPair(
+                part -> {
+                  Map<Trait, Long> own = new HashMap<>();
+                  while (part.hasNext()) {
+                    Tuple2<Row, Long> next = part.next();
+                    Row row = next._1();
+                    Consumer<Trait> keep = trait -> own.putIfAbsent(trait, next._2());
+                    layout.inputs().traits(first, row, keep);
+                    for (int at = inputs; at < row.size(); at++) {
+                      Trait.ofCell(first.get(at), row.get(at), at, keep);
+                    }
+                    if (classes) {
+                      String label = String.valueOf(row.get(row.size() - 1));
+                      keep.accept(new Trait(Trait.Kind.CLASS, 0, label));
+                    }
+                  }
+                  return Iterators.transform(
+                      own.entrySet().iterator(),
+                      entry -> new Tuple2<>(entry.getKey().key(), entry.getValue()));
+                })
+            .reduceByKey(Math::min, 1)
+            .take(MOST_TRAITS);
+    if (found.size() == MOST_TRAITS) {
+      throw new InputException(
+          "The DataFrame has %d or more classes and inputs that vary; use fewer, or DkmRegressor"
+              + " for a measured label.",
+          MOST_TRAITS / 2);
+    }
+    return found.stream().collect(Collectors.toMap(pair -> Trait.of(pair._1()), Tuple2::_2));
   }
 
   private static final class ByGroup extends HashPartitioner {

@@ -1,4 +1,10 @@
 package dev.dkm.spark;
+import org.apache.spark.TaskContext;
+import scala.reflect.ClassTag;
+import scala.collection.Iterator;
+import scala.Function2;
+import java.util.stream.Stream;
+import java.io.Serializable;
 
 import com.google.common.collect.Streams;
 import dev.dkm.core.distributed.Cluster;
@@ -31,9 +37,14 @@ final class SparkCluster implements Cluster {
     long begun = System.nanoTime();
     Broadcast<PassRequest> shared =
         JavaSparkContext.fromSparkContext(shards.context()).broadcast(request);
-    double[][] sums =
-        tree(shards.mapToPair(shard -> new Tuple2<>(shard.index(), shard.answer(shared.value()))));
-    shared.destroy(false);
+    double[][] sums;
+    try {
+      sums =
+          tree(
+              shards.mapToPair(shard -> new Tuple2<>(shard.index(), shard.answer(shared.value()))));
+    } finally {
+      shared.destroy(false);
+    }
     jobs++;
     nanos += System.nanoTime() - begun;
     bytes += request.bytes(sums);
@@ -67,11 +78,19 @@ final class SparkCluster implements Cluster {
   }
 
   private static double[][] inOrder(Iterable<Tuple2<Integer, double[][]>> parts) {
-    return Streams.stream(parts)
-        .sorted(Comparator.comparing(Tuple2::_1))
-        .map(Tuple2::_2)
-        .filter(sums -> sums.length > 0)
-        .reduce(PassRequest::add)
-        .orElse(new double[0][]);
+    return added(Streams.stream(parts).sorted(Comparator.comparing(Tuple2::_1)).map(Tuple2::_2));
+  }
+
+  private static double[][] added(Stream<double[][]> parts) {
+    return parts.filter(sums -> sums.length > 0).reduce(PassRequest::add).orElse(new double[0][]);
+  }
+
+  /** No lambda, since Spark would parse the class files behind one again for every job. */
+  private record Answer(Broadcast<PassRequest> request)
+      implements Function2<TaskContext, Iterator<Shard>, double[][]>, Serializable {
+    @Override
+    public double[][] apply(TaskContext task, Iterator<Shard> shard) {
+      return shard.next().answer(request.value());
+    }
   }
 }

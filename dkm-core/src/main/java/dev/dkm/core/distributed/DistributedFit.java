@@ -1,87 +1,92 @@
 package dev.dkm.core.distributed;
 
-import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.Stage;
 import dev.dkm.core.internal.format.Headers;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
+import dev.dkm.core.internal.preprocess.InputColumn;
+import dev.dkm.core.internal.preprocess.Offered;
 import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.core.internal.train.Blueprint;
 import dev.dkm.core.internal.train.Fit;
-import dev.dkm.core.internal.train.MirrorCheck;
 import dev.dkm.core.internal.train.RemoteFit;
 import dev.dkm.engine.Workers;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** The coordinator's side of a fit: plans from a sample, and leaves the streaming to a cluster. */
 public final class DistributedFit {
   /** Every step is a job with a fixed cost, so a longer schedule gets larger batches instead. */
   private static final int MOST_STEPS = 4000;
 
-  private final Workers workers = new Workers(Runtime.getRuntime().availableProcessors());
-  private final Registry registry;
-  private final TrainingData sample;
+  private final RemoteFit fit;
+  private final Encoder encoder;
   private final Blueprint blueprint;
   private final int rows;
   private final Options options;
-  private final Listener listener;
 
   /**
    * Plans one model.
    *
-   * @param first the rows with the lowest ids, which must be a random sample
-   * @param rows how many there are in all
+   * @param first the rows with the lowest ids, which must be a random sample; then any others
+   * @param places finds the inputs that are kept, by their names
+   * @param rows how many the cluster trains on
    */
-  public DistributedFit(Dataset first, int rows, Options options, Listener listener) {
-    this.registry = Host.registry().with(options.asMap());
-    this.sample = Fit.prepare(registry, first, options, Rules.CURRENT, listener);
-    this.options =
-        MirrorCheck.settle(
+  public DistributedFit(
+      Dataset first,
+      Function<List<String>, Places> places,
+      int rows,
+      Options options,
+      Listener listener) {
+    Registry registry = Host.registry().with(options.asMap());
+    TrainingData sample = Fit.prepare(registry, first, options, Rules.CURRENT, listener);
+    Places found = places.apply(sample.encoder().inputs().stream().map(InputColumn::name).toList());
+    this.encoder =
+        sample.encoder().with(new Offered(found.width(), found.places(), found.vector()));
+    this.fit =
+        new RemoteFit(
             registry,
-            workers,
-            sample,
-            options,
-            trial -> Blueprint.of(registry, sample.encoder(), rows, trial).plan(),
+            new Workers(Runtime.getRuntime().availableProcessors()),
+            new TrainingData(sample.data(), encoder, sample.columns()),
             listener);
-    this.blueprint = blueprint(registry, sample.encoder(), rows, this.options);
+    this.options = fit.settled(rows, options);
+    this.blueprint = blueprint(registry, encoder, rows, this.options);
     this.rows = rows;
-    this.listener = listener;
+  }
+
+  /** The classes that the model will have; none for regression. */
+  public List<String> classes() {
+    return encoder.targets().classes();
   }
 
   /** What a {@link Shard} needs to encode its rows. */
   public byte[] preprocessing() {
-    return Headers.write(sample.encoder().toEntry());
+    return Headers.write(encoder.toEntry());
   }
 
-  /** Trains the model. */
-  public Model run(Cluster cluster) {
+  /** Trains the model, and calibrates it on any rows that the cluster does not hold. */
+  public Model run(Cluster cluster, Optional<Dataset> heldOut) {
     ClusterRows remote =
         new ClusterRows(
             cluster,
             rows,
-            sample.encoder().encode(sample.data(), listener),
+            encoder.encode(fit.sample().data(), fit.listener()),
             blueprint.plan().augmentations(),
             options,
             Fit.seed(options, 0));
-    return RemoteFit.run(registry, workers, sample, blueprint, remote, options, listener);
+    return fit.run(blueprint, remote, heldOut.map(data -> Shard.examples(encoder, data)), options);
   }
 
   private static Blueprint blueprint(
       Registry registry, Encoder encoder, int rows, Options options) {
-    Blueprint planned = Blueprint.of(registry, encoder, rows, options);
-    Plan usual = planned.plan();
-    if (usual.exact() || planned.architecture().isFullRank()) {
-      throw new InputException(
-          "An exact or full-rank model needs all rows on one machine; set inducing, or use the"
-              + " sparse model.");
-    }
-    Stage stage = usual.stages().get(0);
+    Stage stage = Blueprint.of(registry, encoder, rows, options).plan().stages().get(0);
     boolean stretch =
         stage.steps() > MOST_STEPS
             && options.get(Option.STEPS).isEmpty()

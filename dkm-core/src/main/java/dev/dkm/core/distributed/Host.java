@@ -17,6 +17,7 @@ import dev.dkm.core.internal.network.Batch;
 import dev.dkm.core.internal.plugin.PluginLoader;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.ExampleSource;
+import dev.dkm.core.internal.preprocess.Offered;
 import dev.dkm.core.internal.preprocess.SideColumns;
 import dev.dkm.core.internal.preprocess.SideInput;
 import dev.dkm.engine.Feed;
@@ -73,6 +74,12 @@ public final class Host {
             .toList();
   }
 
+  /** Where a model's inputs lay in training. */
+  public static Places places(Model model) {
+    Offered offered = ((ModelDescription) model.info()).encoder().offered();
+    return new Places(offered.count(), offered.places(), offered.vector());
+  }
+
   /** The columns that training with these options reads beside its inputs and its target. */
   public static List<String> sideColumns(Options options) {
     Likelihood likelihood =
@@ -82,6 +89,7 @@ public final class Host {
             .orElse(null);
     return SideColumns.named(options, likelihood).stream()
         .map(side -> options.get(side.option()).orElseThrow())
+        .distinct()
         .toList();
   }
 

@@ -32,7 +32,7 @@ public final class PassRequest implements Serializable {
   /** A program in enough detail for another process to build it, as JSON holds it. */
   record Description(
       ArchitectureEntry architecture,
-      Map<String, Shape> shapes,
+      Map<String, Shape> shapes, Map<String, Double> facts,
       int rows,
       int batch,
       List<RateGroup> learning,
@@ -42,7 +42,7 @@ public final class PassRequest implements Serializable {
     static Description of(ProgramSpec spec, List<Spec> augmentations, Options options) {
       return new Description(
           spec.architecture().toEntry(),
-          spec.shapes(),
+          spec.shapes(), spec.facts(),
           spec.rows(),
           spec.batch(),
           spec.learning(),
@@ -53,7 +53,7 @@ public final class PassRequest implements Serializable {
 
     ProgramSpec spec() {
       return new ProgramSpec(
-          Architecture.of(architecture), shapes, rows, batch, learning, learnsGrams);
+          Architecture.of(architecture), shapes, facts, rows, batch, learning, learnsGrams);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.dkm.core.distributed;
 
+import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.core.internal.format.EncoderEntry;
@@ -66,7 +67,7 @@ public final class Shard implements Serializable {
     black = encoder.pixels().mean();
     range = encoder.pixels().sd();
     int sideCount = encoder.sides().size();
-    Examples examples = encoder.encode(data, Listener.SILENT);
+    Examples examples = examples(encoder, data);
     double[] x = new double[encoder.features().size()];
     double[] y = new double[encoder.targets().outputs()];
     for (int row = 0; row < data.rows(); row++, size++) {
@@ -91,6 +92,17 @@ public final class Shard implements Serializable {
         System.arraycopy(x, 0, features.get(size / GROUP), size % GROUP * x.length, x.length);
       }
     }
+  }
+
+  /** Rows that are numbered cannot be left out, so each must have its target. */
+  static Examples examples(Encoder encoder, Dataset data) {
+    Examples examples = encoder.encode(data, Listener.SILENT);
+    if (IntStream.range(0, data.rows()).anyMatch(row -> Double.isNaN(examples.target(row, 0)))) {
+      throw new InputException(
+          "Column '%s' has labels that are read as gaps; drop those rows.",
+          encoder.targets().names().get(0));
+    }
+    return examples;
   }
 
   /** The sums over those of the rows asked for that it holds; no arrays if it holds none. */

@@ -154,7 +154,7 @@ class ClusterRowsTest {
     ProgramSpec program =
         new ProgramSpec(
             architecture,
-            ProgramSpec.shapes(weights),
+            ProgramSpec.shapes(weights), weights.facts(),
             ROWS,
             batch,
             List.of(RateGroup.values()),

@@ -11,6 +11,9 @@ import java.util.List;
  * @param missing more spellings of a gap
  * @param notMissing usual spellings of a gap that are values
  * @param decimalComma whether the training table had decimal commas
+ * @param offered how many columns could have been inputs
+ * @param places of the inputs among those
+ * @param vector whether those were the entries of one vector
  */
 public record EncoderEntry(
     int rules,
@@ -21,7 +24,10 @@ public record EncoderEntry(
     @MayBeAbsent List<SideEntry> sides,
     @MayBeAbsent List<String> missing,
     @MayBeAbsent List<String> notMissing,
-    @MayBeAbsent boolean decimalComma) {
+    @MayBeAbsent boolean decimalComma,
+    @MayBeAbsent int offered,
+    @MayBeAbsent List<Integer> places,
+    @MayBeAbsent boolean vector) {
   /** A column's mean and standard deviation. */
   public record ScalingEntry(double mean, double sd) {}
 

@@ -140,7 +140,13 @@ public class LayerScope implements LayerContext, Given.Target {
     return network.weights.value(shared);
   }
 
-  /**
+  /** Whether a test, made once before training, was positive. The formula may depend on it. */
+  public final boolean holds(String name, Supplier<Expr> test) {
+    initial(name, 0, test);
+    return network.weights.fact(prefix + name) > 0;
+  }
+
+/**
    * The most dimensions that the points of some blocks span: a table's features, or else any
    * number.
    */

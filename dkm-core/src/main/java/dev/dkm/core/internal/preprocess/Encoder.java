@@ -36,7 +36,8 @@ public record Encoder(
     Scaling pixels,
     Targets targets,
     List<SideInput> sides,
-    Conventions spelling) {
+    Conventions spelling,
+    Offered offered) {
 
   /** Writes a row's features. */
   interface FeatureWriter {
@@ -51,7 +52,8 @@ public record Encoder(
         entry.pixels().stream().map(Scaling::of).findFirst().orElse(Scaling.NONE),
         Targets.of(entry.targets()),
         entry.sides().stream().map(SideInput::of).toList(),
-        new Conventions(entry.missing(), entry.notMissing(), entry.decimalComma()));
+        new Conventions(entry.missing(), entry.notMissing(), entry.decimalComma()),
+        new Offered(entry.offered(), entry.places(), entry.vector()));
   }
 
   public EncoderEntry toEntry() {
@@ -64,7 +66,14 @@ public record Encoder(
         sides.stream().map(SideInput::toEntry).toList(),
         spelling.missing(),
         spelling.notMissing(),
-        spelling.decimalComma());
+        spelling.decimalComma(),
+        offered.count(),
+        offered.places(),
+        offered.vector());
+  }
+
+  public Encoder with(Offered others) {
+    return new Encoder(rules, inputs, features, pixels, targets, sides, spelling, others);
   }
 
   public boolean takesImages() {
@@ -124,7 +133,8 @@ public record Encoder(
         other.pixels,
         other.targets.covers(targets) ? other.targets : targets,
         sides,
-        spelling);
+        spelling,
+        other.offered);
   }
 
   /**

@@ -11,6 +11,7 @@ import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Likelihood;
+import dev.dkm.engine.graph.Graphs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -103,7 +104,8 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
               ImageEncoding.scaling(rules.encoding(), images),
               targets,
               sides,
-              Conventions.of(Options.DEFAULTS)),
+              Conventions.of(Options.DEFAULTS),
+              Offered.UNKNOWN),
           Map.of(String.join(", ", names), describe(targets)));
     }
     boolean declared =
@@ -318,6 +320,12 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
           "The columns make %d features and the limit is %d; leave some out with --ignore.",
           width, MOST_FEATURES);
     }
+    List<String> ignored = options.get(Option.IGNORE).orElse(List.of());
+    Map<String, Integer> places = new HashMap<>();
+    table.columns().stream()
+        .map(Column::name)
+        .filter(name -> !roles.containsKey(name) && !ignored.contains(name))
+        .forEach(name -> places.put(name, places.size()));
     return new TrainingData(
         table,
         new Encoder(
@@ -327,7 +335,11 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
             Scaling.NONE,
             targets,
             sides,
-            Conventions.of(table.spelling())),
+            Conventions.of(table.spelling()),
+            new Offered(
+                places.size(),
+                inputs.stream().map(input -> Graphs.at(places, input.name())).toList(),
+                false)),
         columns);
   }
 

@@ -44,7 +44,8 @@ record NewCategories(ModelDescription description, List<Map<String, Matrix>> wei
             old.pixels(),
             old.targets(),
             old.sides(),
-            old.spelling());
+            old.spelling(),
+            old.offered());
     // Inner products are divided by the number of features.
     double shift = Math.log((double) sources.size() / old.features().size()) / 2;
     ModelPart part = description.blocks().get(0);

@@ -153,7 +153,7 @@ record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init)
         Optional.empty());
   }
 
-  private boolean isAuto(Options options) {
+  boolean isAuto(Options options) {
     return options.get(Option.MODEL).orElse(AUTO).equals(AUTO)
         && !encoder.takesImages()
         && areOpen(

@@ -22,12 +22,12 @@ import java.util.TreeMap;
  * What is being computed, in enough detail to build the same program in another process.
  *
  * @param shapes those of the weights, whose values reach a pass as its inputs
+ * @param facts the values of those that decide the formula
  * @param batch rows in a step, or 0 when freezing
  */
 public record ProgramSpec(
     Architecture architecture,
-    Map<String, Shape> shapes,
-    int rows,
+    Map<String, Shape> shapes, Map<String, Double> facts, int rows,
     int batch,
     List<RateGroup> learning,
     boolean learnsGrams) {
@@ -43,7 +43,7 @@ public record ProgramSpec(
   public Program program(Registry registry) {
     Map<String, Matrix> zeros = new HashMap<>();
     shapes.forEach(
-        (name, shape) -> zeros.put(name, Matrix.filled(shape.height(), shape.columns(), 0)));
+        (name, shape) -> zeros.put(name, Matrix.filled(shape.height(), shape.columns(), facts.getOrDefault(name, 0.0))));
     Weights weights = new Weights(zeros, null);
     Backend backend = architecture.backend(batch, Workers.SERIAL, Factoriser.plain());
     Output output =

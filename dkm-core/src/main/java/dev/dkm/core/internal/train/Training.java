@@ -149,7 +149,7 @@ final class Training {
     ProgramSpec program =
         new ProgramSpec(
             architecture,
-            ProgramSpec.shapes(copy),
+            ProgramSpec.shapes(copy), copy.facts(),
             sampled
                 ? freezingRows(
                     (int)
@@ -234,7 +234,7 @@ final class Training {
       program =
           new ProgramSpec(
               blueprint.architecture(),
-              ProgramSpec.shapes(weights),
+              ProgramSpec.shapes(weights), weights.facts(),
               rows.count(),
               batch,
               List.copyOf(learning),

@@ -1,0 +1,91 @@
+package dev.dkm.spark;
+
+import static org.apache.spark.sql.functions.approx_count_distinct;
+import static org.apache.spark.sql.functions.coalesce;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.pmod;
+import static org.apache.spark.sql.functions.row_number;
+import static org.apache.spark.sql.functions.transform;
+import static org.apache.spark.sql.functions.when;
+import static org.apache.spark.sql.functions.xxhash64;
+
+import java.util.List;
+import java.util.function.LongToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.expressions.Window;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.StructField;
+
+/** A random order of a DataFrame's rows that depends on nothing but their contents and a seed. */
+final class Shuffle {
+  /** With fewer different rows, new ones will repeat them too. */
+  private static final int FEWEST_DIFFERENT = 200;
+
+  /** Different inputs for each different row, from which on the inputs tell the rows apart. */
+  private static final double TELLING = 0.9;
+
+  private static final double COUNTING_ERROR = 0.02;
+  private static final int PARTS = 1 << 30;
+
+  private Shuffle() {}
+
+  /**
+   * The layout's columns in that order. Where equal rows are copies, as a join makes them, those at
+   * the end stay together, so that none is held out while its copy trains.
+   *
+   * @param heldOut the share at the end, for a number of rows
+   */
+  static Dataset<Row> of(Dataset<?> frame, Layout layout, int seed, LongToDoubleFunction heldOut) {
+    List<StructField> sources = layout.sources();
+    String[] names =
+        IntStream.range(0, sources.size()).mapToObj(i -> "c" + i).toArray(String[]::new);
+    Dataset<Row> rows = frame.select(layout.columns()).toDF(names);
+    Column contents = hash(sources, sources.size(), 0);
+    Row counts =
+        rows.agg(
+                count(lit(1)),
+                approx_count_distinct(contents, COUNTING_ERROR),
+                approx_count_distinct(
+                    hash(sources, layout.inputs().sources().size(), 0), COUNTING_ERROR))
+            .first();
+    boolean copies =
+        counts.getLong(1) >= FEWEST_DIFFERENT && counts.getLong(2) >= TELLING * counts.getLong(1);
+    double last = copies ? 1.5 * heldOut.applyAsDouble(counts.getLong(0)) : 0;
+    // A second hash parts the rows that share the first by chance.
+    Column[] same = {contents, hash(sources, sources.size(), 1)};
+    Column group = pmod(xxhash64(lit(seed), contents), lit(PARTS));
+    return rows.withColumn("copy", row_number().over(Window.partitionBy(same).orderBy(lit(0))))
+        .orderBy(
+            when(group.lt(last * PARTS), group.unary_$minus()).asc_nulls_first(),
+            xxhash64(lit(seed), contents, col("copy")),
+            same[1])
+        .drop("copy");
+  }
+
+  /** Of the first few columns. Spark's hash passes over a null, so each is made to count. */
+  private static Column hash(List<StructField> sources, int columns, int salt) {
+    return xxhash64(
+        Stream.concat(
+                Stream.of(lit(salt)),
+                IntStream.range(0, columns)
+                    .boxed()
+                    .flatMap(
+                        i -> {
+                          Column cell = col("c" + i);
+                          return Stream.of(
+                              cell.isNull(),
+                              sources.get(i).dataType() instanceof ArrayType
+                                  ? transform(
+                                      cell,
+                                      entry -> coalesce(entry.cast("double"), lit(Double.NaN)))
+                                  : cell);
+                        }))
+            .toArray(Column[]::new));
+  }
+}
