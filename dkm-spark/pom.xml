@@ -79,12 +79,11 @@
       <version>4.1.4</version>
       <scope>provided</scope>
     </dependency>
-    <!-- Maven would otherwise settle on an older one than Spark was built with. -->
+    <!-- Maven would otherwise settle on an older one than Spark was built with, here and for our users. -->
     <dependency>
       <groupId>org.scala-lang</groupId>
       <artifactId>scala-library</artifactId>
       <version>2.13.17</version>
-      <scope>provided</scope>
     </dependency>
   </dependencies>
   <build>
@@ -108,6 +107,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <excludeGroupIds>org.scala-lang</excludeGroupIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>

@@ -1,22 +1,22 @@
 package dev.dkm.spark;
-import org.apache.spark.TaskContext;
-import scala.reflect.ClassTag;
-import scala.collection.Iterator;
-import scala.Function2;
-import java.util.stream.Stream;
-import java.io.Serializable;
 
 import com.google.common.collect.Streams;
 import dev.dkm.core.distributed.Cluster;
 import dev.dkm.core.distributed.PassRequest;
 import dev.dkm.core.distributed.Shard;
+import java.io.Serializable;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.stream.Stream;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import scala.Function2;
 import scala.Tuple2;
+import scala.collection.Iterator;
+import scala.reflect.ClassTag;
 
 /** Shards in an RDD. Each pass is one Spark job. */
 final class SparkCluster implements Cluster {
@@ -40,8 +40,19 @@ final class SparkCluster implements Cluster {
     double[][] sums;
     try {
       sums =
-          tree(
-              shards.mapToPair(shard -> new Tuple2<>(shard.index(), shard.answer(shared.value()))));
+          shards.getNumPartitions() > FAN_IN
+              ? tree(
+                  shards.mapToPair(
+                      shard -> new Tuple2<>(shard.index(), shard.answer(shared.value()))))
+              : added(
+                  Stream.of(
+                      (double[][][])
+                          shards
+                              .context()
+                              .runJob(
+                                  shards.rdd(),
+                                  new Answer(shared),
+                                  ClassTag.apply(double[][].class))));
     } finally {
       shared.destroy(false);
     }

@@ -1,5 +1,4 @@
 package dev.dkm.spark;
-import dev.dkm.core.distributed.Host;
 
 import static dev.dkm.spark.LocalSpark.assembler;
 import static dev.dkm.spark.LocalSpark.frame;
@@ -15,7 +14,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.api.spi.Spec;
+import dev.dkm.core.distributed.Host;
 import java.util.List;
 import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.ml.attribute.AttributeGroup;

@@ -183,7 +183,12 @@ class SparkTest {
   @Test
   void aClassifierLearnsImages() {
     DkmModel model =
-        new DkmClassifier().setImageSize(8, 8, 1).setMaxIter(40).setBatchSize(60).setOptions(Options.DEFAULTS.with(ConvPlugin.WIDTHS, List.of(16, 24))).fit(digits(300));
+        new DkmClassifier()
+            .setImageSize(8, 8, 1)
+            .setMaxIter(40)
+            .setBatchSize(60)
+            .setOptions(Options.DEFAULTS.with(ConvPlugin.WIDTHS, List.of(16, 24)))
+            .fit(digits(300));
     assertThat(
             new MulticlassClassificationEvaluator()
                 .setMetricName("accuracy")

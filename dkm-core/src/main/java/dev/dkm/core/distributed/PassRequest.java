@@ -32,7 +32,8 @@ public final class PassRequest implements Serializable {
   /** A program in enough detail for another process to build it, as JSON holds it. */
   record Description(
       ArchitectureEntry architecture,
-      Map<String, Shape> shapes, Map<String, Double> facts,
+      Map<String, Shape> shapes,
+      Map<String, Double> facts,
       int rows,
       int batch,
       List<RateGroup> learning,
@@ -42,7 +43,8 @@ public final class PassRequest implements Serializable {
     static Description of(ProgramSpec spec, List<Spec> augmentations, Options options) {
       return new Description(
           spec.architecture().toEntry(),
-          spec.shapes(), spec.facts(),
+          spec.shapes(),
+          spec.facts(),
           spec.rows(),
           spec.batch(),
           spec.learning(),

@@ -154,7 +154,8 @@ class ClusterRowsTest {
     ProgramSpec program =
         new ProgramSpec(
             architecture,
-            ProgramSpec.shapes(weights), weights.facts(),
+            ProgramSpec.shapes(weights),
+            weights.facts(),
             ROWS,
             batch,
             List.of(RateGroup.values()),

@@ -6,6 +6,7 @@ import dev.dkm.api.internal.Structure;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
+import org.bytedeco.javacpp.Loader;
 
 /** Factorisations of square row-major matrices, with a record of any jitter. For one thread. */
 public final class Factoriser {
@@ -18,8 +19,12 @@ public final class Factoriser {
   private static final int NATIVE_EIGEN = 64;
   private static final int LARGEST_PLAIN_EIGEN = 512;
 
+  /** A build may have the classes, and another platform's binaries. */
   private static final boolean HAS_LAPACK =
-      Factoriser.class.getResource("/org/bytedeco/openblas/global/openblas.class") != null;
+      Factoriser.class.getResource("/org/bytedeco/openblas/global/openblas.class") != null
+          && Factoriser.class.getResource(
+                  "/org/bytedeco/openblas/" + Loader.Detector.getPlatform() + "/")
+              != null;
 
   private final boolean lapack;
   private final Triangles triangles = new Triangles();
@@ -100,8 +105,8 @@ public final class Factoriser {
       Jacobi.eigen(a, result, n);
     } else {
       throw new InputException(
-          "An eigendecomposition of %d rows needs LAPACK; put ND4J back on the class path to train"
-              + " this model.",
+          "An eigendecomposition of %d rows needs LAPACK; put ND4J and this platform's binaries on"
+              + " the class path to train this model.",
           n);
     }
   }

@@ -37,7 +37,9 @@ record OnColumns(Kernel kernel) implements ColumnKernel {
             .evaluate(new Gram(moved.plus(0.8), moved.plus(1), moved.plus(0.7)), inner)
             .broadcastTo(moved.shape());
     boolean stationary =
-        scope.holds("stationary", () -> Expr.of(1e-12).greaterThan(Sums.total(probe.times(moved.minus(1))).abs()));
+        scope.holds(
+            "stationary",
+            () -> Expr.of(1e-12).greaterThan(Sums.total(probe.times(moved.minus(1))).abs()));
     Expr centre = stationary ? columns.centre() : Expr.of(0);
     Expr scales = stationary || scaled.get() ? columns.lengthScales(LENGTH_SCALE) : Expr.of(1);
     return kernel.evaluate(columns.gram(x -> x.minus(centre).div(scales)), inner);

@@ -30,6 +30,11 @@ record Mixture(
   }
 
   @Override
+  public String toString() {
+    return mean() + " with sd " + sd();
+  }
+
+  @Override
   public double modelSd() {
     return spread(Component::modelVariance);
   }

@@ -146,7 +146,7 @@ public class LayerScope implements LayerContext, Given.Target {
     return network.weights.fact(prefix + name) > 0;
   }
 
-/**
+  /**
    * The most dimensions that the points of some blocks span: a table's features, or else any
    * number.
    */

@@ -32,7 +32,7 @@ public final class Weights {
 
   private final Map<String, Matrix> values;
   private final @Nullable Source source;
-private final Map<String, Double> facts = new TreeMap<>();
+  private final Map<String, Double> facts = new TreeMap<>();
 
   /** Without a source, a missing value is an error. */
   public Weights(Map<String, Matrix> values, @Nullable Source source) {
@@ -69,7 +69,7 @@ private final Map<String, Double> facts = new TreeMap<>();
     return facts.computeIfAbsent(name, key -> Graphs.at(values, key).get(0, 0));
   }
 
-/** Writes a stored leaf's value, as {@link Program} asks. */
+  /** Writes a stored leaf's value, as {@link Program} asks. */
   public void write(Expr leaf, double[] into) {
     if (!(Leaf.of(leaf) instanceof Leaf.Stored stored)) {
       throw new InputException(

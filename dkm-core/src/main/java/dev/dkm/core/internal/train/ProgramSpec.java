@@ -27,7 +27,9 @@ import java.util.TreeMap;
  */
 public record ProgramSpec(
     Architecture architecture,
-    Map<String, Shape> shapes, Map<String, Double> facts, int rows,
+    Map<String, Shape> shapes,
+    Map<String, Double> facts,
+    int rows,
     int batch,
     List<RateGroup> learning,
     boolean learnsGrams) {
@@ -43,7 +45,10 @@ public record ProgramSpec(
   public Program program(Registry registry) {
     Map<String, Matrix> zeros = new HashMap<>();
     shapes.forEach(
-        (name, shape) -> zeros.put(name, Matrix.filled(shape.height(), shape.columns(), facts.getOrDefault(name, 0.0))));
+        (name, shape) ->
+            zeros.put(
+                name,
+                Matrix.filled(shape.height(), shape.columns(), facts.getOrDefault(name, 0.0))));
     Weights weights = new Weights(zeros, null);
     Backend backend = architecture.backend(batch, Workers.SERIAL, Factoriser.plain());
     Output output =

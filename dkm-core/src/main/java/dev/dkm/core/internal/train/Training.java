@@ -149,7 +149,8 @@ final class Training {
     ProgramSpec program =
         new ProgramSpec(
             architecture,
-            ProgramSpec.shapes(copy), copy.facts(),
+            ProgramSpec.shapes(copy),
+            copy.facts(),
             sampled
                 ? freezingRows(
                     (int)
@@ -234,7 +235,8 @@ final class Training {
       program =
           new ProgramSpec(
               blueprint.architecture(),
-              ProgramSpec.shapes(weights), weights.facts(),
+              ProgramSpec.shapes(weights),
+              weights.facts(),
               rows.count(),
               batch,
               List.copyOf(learning),

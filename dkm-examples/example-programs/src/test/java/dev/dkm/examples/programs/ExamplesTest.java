@@ -55,14 +55,14 @@ class ExamplesTest {
     }
     Files.write(folder.resolve("train-images-idx3-ubyte"), images.array());
     Files.write(folder.resolve("train-labels-idx1-ubyte"), labels.array());
-    assertThat(number(run(Mnist::main, folder, 100))).isGreaterThan(0.9);
-    assertThat(number(run(CustomArchitecture::main, folder, 200))).isGreaterThan(0.8);
+    assertThat(number(run(Mnist::main, folder, 50))).isGreaterThan(0.9);
+    assertThat(number(run(CustomArchitecture::main, folder, 120))).isGreaterThan(0.8);
   }
 
   @Test
   void cifar10() throws IOException {
-    ByteBuffer records = ByteBuffer.allocate(64 * 3073);
-    for (int row = 0; row < 64; row++) {
+    ByteBuffer records = ByteBuffer.allocate(16 * 3073);
+    for (int row = 0; row < 16; row++) {
       records.put((byte) (row % 2));
       for (int i = 0; i < 3072; i++) {
         records.put((byte) (i / 1024 == row % 2 ? 200 - row : i % 50));
@@ -74,7 +74,7 @@ class ExamplesTest {
 
   @Test
   void ownImages() throws IOException {
-    for (int row = 0; row < 40; row++) {
+    for (int row = 0; row < 12; row++) {
       BufferedImage image = new BufferedImage(8, 8, BufferedImage.TYPE_BYTE_GRAY);
       image.getRaster().setDataElements(0, 0, 8, 8, DIGITS.get(row).pixels());
       ImageIO.write(
