@@ -71,22 +71,21 @@ final class Driver {
             option.name());
       }
     }
-    try (ShuffledRows rows = new ShuffledRows(frame, layout, options)) {
-      ShuffledRows.Survey survey = rows.survey(layout, options);
-      DistributedFit fit = plan(survey, options);
-      JavaRDD<Shard> shards =
-          rows.shards(survey, fit.preprocessing(), partitions)
-              .persist(StorageLevel.MEMORY_AND_DISK());
-      try {
-        shards.count();
-        rows.close();
-        SparkCluster cluster = new SparkCluster(shards);
-        Model model = fit.run(cluster, survey.heldOut());
-        LOG.info(cluster.traffic());
-        return model;
-      } finally {
-        shards.unpersist(false);
-      }
+    ShuffledRows rows = new ShuffledRows(frame, layout, options);
+    ShuffledRows.Survey survey = rows.survey(layout, options);
+    DistributedFit fit = plan(survey, options);
+    JavaRDD<Shard> shards =
+        rows.shards(survey, fit.preprocessing(), partitions)
+            .persist(StorageLevel.MEMORY_AND_DISK());
+    try {
+      shards.count();
+
+      SparkCluster cluster = new SparkCluster(shards);
+      Model model = fit.run(cluster, survey.heldOut());
+      LOG.info(cluster.traffic());
+      return model;
+    } finally {
+      shards.unpersist(false);
     }
   }
 

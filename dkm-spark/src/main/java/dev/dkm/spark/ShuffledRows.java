@@ -7,7 +7,6 @@ import dev.dkm.api.Options;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.core.distributed.Shard;
-import java.io.Serial;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,18 +15,24 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.apache.spark.HashPartitioner;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Row;
-import org.apache.spark.storage.StorageLevel;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 import scala.Tuple2;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * A DataFrame's rows, numbered in the order of a {@link Shuffle}. So each has the same id however
  * they were partitioned and however often a task is retried. The last few are held out.
  */
-final class ShuffledRows implements AutoCloseable {
+final class ShuffledRows {
   private static final int MOST_SAMPLED_ROWS = 20_000;
   private static final int MOST_SAMPLED_BYTES = 50_000_000;
   private static final int MOST_ROWS = Integer.MAX_VALUE - 2 * Shard.GROUP;
@@ -40,9 +45,15 @@ final class ShuffledRows implements AutoCloseable {
 
   private static final double MOST_TO_CALIBRATE = 5000;
 
+  private static final String ID = "id";
+
   /** Rows that are converted at a time; a whole number of groups. */
   private static final int CHUNK = 64 * Shard.GROUP;
 
+  private final SparkSession session;
+  private final StructType schema;
+
+  /** Not cached, since sorting Spark's shuffle files again is far quicker than serialising rows. */
   private final JavaPairRDD<Row, Long> rows;
 
   /**
@@ -60,11 +71,11 @@ final class ShuffledRows implements AutoCloseable {
       Optional<Dataset> heldOut) {}
 
   ShuffledRows(org.apache.spark.sql.Dataset<?> frame, Layout layout, Options options) {
-    rows =
-        Shuffle.of(frame, layout, options.get(Option.SEED).orElse(0), all -> share(all, options))
-            .javaRDD()
-            .zipWithIndex()
-            .persist(StorageLevel.MEMORY_AND_DISK());
+    var shuffled =
+        Shuffle.of(frame, layout, options.get(Option.SEED).orElse(0), all -> share(all, options));
+    session = shuffled.sparkSession();
+    schema = shuffled.schema().add(ID, DataTypes.LongType);
+    rows = shuffled.javaRDD().zipWithIndex();
   }
 
   Survey survey(Layout unsettled, Options options) {
@@ -104,10 +115,21 @@ final class ShuffledRows implements AutoCloseable {
     // The tasks must not capture the survey.
     Layout layout = survey.layout();
     int training = survey.training();
-    return rows.filter(row -> row._2() < training)
-        .mapToPair(row -> new Tuple2<>(row._2(), row._1()))
-        .repartitionAndSortWithinPartitions(new ByGroup(shards))
-        .values()
+    JavaRDD<Row> numbered =
+        rows.filter(row -> row._2() < training)
+            .map(
+                row ->
+                    RowFactory.create(
+                        Stream.concat(
+                                CollectionConverters.asJava(row._1().toSeq()).stream(),
+                                Stream.of(row._2()))
+                            .toArray()));
+    Column group = functions.floor(functions.col(ID).divide(Shard.GROUP));
+    return session
+        .createDataFrame(numbered, schema)
+        .repartitionById(shards, group.mod(shards).cast("int"))
+        .sortWithinPartitions(ID)
+        .javaRDD()
         .mapPartitionsWithIndex(
             (index, part) -> {
               Shard shard = new Shard(index, shards);
@@ -116,11 +138,6 @@ final class ShuffledRows implements AutoCloseable {
               return List.of(shard).iterator();
             },
             true);
-  }
-
-  @Override
-  public void close() {
-    rows.unpersist(false);
   }
 
   private static double share(long all, Options options) {
@@ -162,18 +179,5 @@ final class ShuffledRows implements AutoCloseable {
           MOST_TRAITS / 2);
     }
     return found.stream().collect(Collectors.toMap(pair -> Trait.of(pair._1()), Tuple2::_2));
-  }
-
-  private static final class ByGroup extends HashPartitioner {
-    @Serial private static final long serialVersionUID = 1;
-
-    ByGroup(int shards) {
-      super(shards);
-    }
-
-    @Override
-    public int getPartition(Object id) {
-      return (int) ((Long) id / Shard.GROUP % numPartitions());
-    }
   }
 }

@@ -42,9 +42,7 @@ class InputsTest {
   private static ShuffledRows.Survey survey(Dataset<Row> frame, DkmEstimator<?> stage) {
     Options options = Options.DEFAULTS.with(Option.TASK, Task.REGRESSION);
     Layout layout = stage.layout(frame.schema(), options);
-    try (ShuffledRows rows = new ShuffledRows(frame, layout, options)) {
-      return rows.survey(layout, options);
-    }
+    return new ShuffledRows(frame, layout, options).survey(layout, options);
   }
 
   private static List<String> cells(dev.dkm.api.data.Dataset data, String name) {

@@ -80,31 +80,31 @@ class SparkTest {
                     : Options.DEFAULTS.with(Option.INDUCING, 12));
 
     Layout layout = stage.layout(frame.schema(), options);
-    try (ShuffledRows rows = new ShuffledRows(frame, layout, options)) {
-      ShuffledRows.Survey survey = rows.survey(layout, options);
-      DistributedFit fit =
-          Driver.plan(
-              survey,
-              options.with(Option.STEPS, 3).with(Option.BATCH, minibatch == 0 ? 70 : minibatch));
-      Shard whole = new Shard(0, 1);
-      whole.add(survey.sample(), fit.preprocessing());
-      Cluster spark = new SparkCluster(rows.shards(survey, fit.preprocessing(), partitions));
-      AtomicInteger passes = new AtomicInteger();
-      fit.run(
-          request -> {
-            double[][] sums = spark.sum(request);
-            double[] expected =
-                Stream.of(whole.answer(request)).flatMapToDouble(Arrays::stream).toArray();
-            double largest = Arrays.stream(expected).map(Math::abs).max().orElseThrow();
-            assertThat(largest).isGreaterThan(1e-4);
-            assertThat(Stream.of(sums).flatMapToDouble(Arrays::stream).toArray())
-                .containsExactly(expected, within(1e-9 * Math.max(1, largest)));
-            passes.incrementAndGet();
-            return sums;
-          },
-          Optional.empty());
-      assertThat(passes).hasValueGreaterThan(3);
-    }
+    ShuffledRows rows = new ShuffledRows(frame, layout, options);
+    ShuffledRows.Survey survey = rows.survey(layout, options);
+    DistributedFit fit =
+        Driver.plan(
+            survey,
+            options.with(Option.STEPS, 3).with(Option.BATCH, minibatch == 0 ? 70 : minibatch));
+    Shard whole = new Shard(0, 1);
+    whole.add(survey.sample(), fit.preprocessing());
+    Cluster spark = new SparkCluster(rows.shards(survey, fit.preprocessing(), partitions).cache());
+    AtomicInteger passes = new AtomicInteger();
+    fit.run(
+        request -> {
+          double[][] sums = spark.sum(request);
+          double[] expected =
+              Stream.of(whole.answer(request)).flatMapToDouble(Arrays::stream).toArray();
+          double largest = Arrays.stream(expected).map(Math::abs).max().orElseThrow();
+          assertThat(largest).isGreaterThan(1e-4);
+          assertThat(Stream.of(sums).flatMapToDouble(Arrays::stream).toArray())
+              .containsExactly(expected, within(1e-9 * Math.max(1, largest)));
+          passes.incrementAndGet();
+          return sums;
+        },
+        Optional.empty());
+    session().sparkContext().getPersistentRDDs().values().foreach(shards -> shards.unpersist(true));
+    assertThat(passes).hasValueGreaterThan(3);
   }
 
   @Test
