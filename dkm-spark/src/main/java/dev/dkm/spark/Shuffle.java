@@ -7,6 +7,7 @@ import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.pmod;
 import static org.apache.spark.sql.functions.row_number;
+import static org.apache.spark.sql.functions.shiftrightunsigned;
 import static org.apache.spark.sql.functions.transform;
 import static org.apache.spark.sql.functions.when;
 import static org.apache.spark.sql.functions.xxhash64;
@@ -60,12 +61,12 @@ final class Shuffle {
     // A second hash parts the rows that share the first by chance.
     Column[] same = {contents, hash(sources, sources.size(), 1)};
     Column group = pmod(xxhash64(lit(seed), contents), lit(PARTS));
-    return rows.withColumn("copy", row_number().over(Window.partitionBy(same).orderBy(lit(0))))
-        .orderBy(
-            when(group.lt(last * PARTS), group.unary_$minus()).asc_nulls_first(),
-            xxhash64(lit(seed), contents, col("copy")),
-            same[1])
-        .drop("copy");
+    Column copy = row_number().over(Window.partitionBy(same).orderBy(lit(0)));
+    // One number, worked out beforehand, since Spark sorts quickly only by its first key.
+    Column key =
+        when(group.lt(last * PARTS), lit(Long.MAX_VALUE).minus(group))
+            .otherwise(shiftrightunsigned(xxhash64(lit(seed), contents, copy), 2));
+    return rows.withColumn("key", key).orderBy(col("key"), same[1]).drop("key");
   }
 
   /** Of the first few columns. Spark's hash passes over a null, so each is made to count. */

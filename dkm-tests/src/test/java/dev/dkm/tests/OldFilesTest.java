@@ -9,6 +9,7 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.conv.ConvPlugin;
 import dev.dkm.core.Dkm;
 import dev.dkm.samples.Samples;
 import java.io.ByteArrayInputStream;
@@ -88,14 +89,28 @@ class OldFilesTest {
                     "normalise")),
             "residual",
             RESIDUAL);
+    Options plain = Options.target("y").with(Option.STEPS, 10);
+    Options pooled = Options.DEFAULTS.with(Option.STEPS, 8).with(ConvPlugin.WIDTHS, List.of(4, 6));
+    Map<String, Options> all = new TreeMap<>(kinds);
+    all.put("blend", plain.with(Option.NOISE, "learned"));
+    all.put("blend-classes", plain.with(Option.TARGET, List.of("sort")).with(Option.BALANCE, true));
+    all.put("columns", plain.with(Option.KERNEL, Samples.spec("rbf[*]*periodic[*]+linear[*]")));
+    all.put("varying", table.with(Option.NOISE, "learned"));
+    all.put("pooled", pooled);
     Map<String, List<List<Double>>> expected = new TreeMap<>();
-    kinds.forEach(
+    all.forEach(
         (kind, options) -> {
           Model model = DKM.fit(data(kind), options);
           model.save(folder.resolve(kind + ".dkm"));
           expected.put(kind, answers(model, kind));
         });
-    Map.of("checkpoint", table, "image-checkpoint", RESIDUAL.with(Option.STEPS, 32))
+    Map.of(
+            "blend-checkpoint",
+            plain.with(Option.STEPS, 40),
+            "checkpoint",
+            table,
+            "image-checkpoint",
+            RESIDUAL.with(Option.STEPS, 32))
         .forEach(
             (kind, options) -> {
               ResumingTest.interrupt(
@@ -108,9 +123,7 @@ class OldFilesTest {
   @TestFactory
   Stream<DynamicTest> everyFixturePredictsAsItDid(@TempDir Path scratch) throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
-    // The version that is being written has no fixtures until it is released.
-    int last = Files.exists(FIXTURES.resolve("v" + version())) ? version() : version() - 1;
-    for (int version = 1; version <= last; version++) {
+    for (int version = 1; version <= version(); version++) {
       Path folder = FIXTURES.resolve("v" + version);
       new ObjectMapper()
           .readTree(folder.resolve("expected.json").toFile())
@@ -168,7 +181,7 @@ class OldFilesTest {
   }
 
   private static boolean takesImages(String kind) {
-    return List.of("conv", "compact", "residual", "image-checkpoint").contains(kind);
+    return List.of("conv", "compact", "residual", "pooled", "image-checkpoint").contains(kind);
   }
 
   private static Dataset data(String kind) {
