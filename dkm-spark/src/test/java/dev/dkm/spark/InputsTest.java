@@ -69,7 +69,7 @@ class InputsTest {
     Dataset<Row> rows =
         session()
             .range(100_000)
-            .selectExpr("id % 2 a", "id div 2 % 2 b", "id div 4 % 2 c", "int(id = 79) flag")
+            .selectExpr("id % 2 a", "id div 2 % 2 b", "id div 4 % 2 c", "int(id = 77) flag")
             .withColumn("label", expr("a + 2 * b + 4 * c"));
     var sample = survey(rows, new DkmRegressor().setInputCols("a", "b", "c", "flag")).sample();
     assertThat(
