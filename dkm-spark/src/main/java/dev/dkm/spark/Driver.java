@@ -1,6 +1,5 @@
 package dev.dkm.spark;
 
-import com.google.common.collect.Iterables;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
@@ -79,7 +78,6 @@ final class Driver {
             .persist(StorageLevel.MEMORY_AND_DISK());
     try {
       shards.count();
-
       SparkCluster cluster = new SparkCluster(shards);
       Model model = fit.run(cluster, survey.heldOut());
       LOG.info(cluster.traffic());
@@ -90,10 +88,11 @@ final class Driver {
   }
 
   static DistributedFit plan(ShuffledRows.Survey survey, Options given) {
+    List<Field> others = survey.layout().others();
     int held = survey.heldOut().map(rows -> rows.rows()).orElse(0);
     Options options =
         given
-            .with(Option.TARGET, List.of(Iterables.getLast(survey.layout().others()).name()))
+            .with(Option.TARGET, List.of(others.get(others.size() - 1).name()))
             .with(Option.CALIBRATION, (double) held / (held + survey.training()));
     // A DataFrame has null for a gap, so a label such as NA is a class.
     List<String> values = survey.labels().stream().map(Cells::trim).filter(Cells::isGap).toList();
