@@ -69,7 +69,9 @@ class OldFilesTest {
             "deep-kernel",
             table.with(Option.MODEL, "deep-kernel"),
             "exact",
-            exact.with(Option.MODEL, "exact"),
+            // A smooth kernel leaves its matrices so near singular that processors differ in the
+            // sixth digit.
+            exact.with(Option.MODEL, "exact").with(Option.KERNEL, Spec.of("matern12")),
             "sparse",
             table.with(Option.FOLDS, 2),
             "student-t",
