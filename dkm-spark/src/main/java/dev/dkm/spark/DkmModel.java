@@ -169,9 +169,10 @@ public final class DkmModel extends org.apache.spark.ml.Model<DkmModel>
 
   @Override
   public Dataset<Row> transform(Dataset<?> frame) {
-    transformSchema(frame.schema());
     Layout layout = Layout.of(frame.schema(), this, MODELS.getUnchecked(file));
     Outputs outputs = outputs(frame.schema());
+    // Refuses a name that is taken.
+    outputs.appendedTo(frame.schema());
     if (outputs.columns().isEmpty()) {
       return frame.toDF();
     }

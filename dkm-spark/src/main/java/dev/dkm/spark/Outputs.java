@@ -122,6 +122,7 @@ record Outputs(List<Output> columns, List<Integer> places, int width) implements
 
   /** Those of the first row. */
   Row values(Predictions predictions) {
+    double[] probabilities = places.isEmpty() ? new double[0] : probabilities(predictions);
     return RowFactory.create(
         columns.stream()
             .map(
@@ -131,8 +132,8 @@ record Outputs(List<Output> columns, List<Integer> places, int width) implements
                       case SD -> predictions.estimate(0, column.target()).sd();
                       case NUMBER -> Cells.number(predictions.label(0), false);
                       case TEXT -> predictions.label(0);
-                      case PROBABILITY -> Vectors.dense(probabilities(predictions));
-                      case RAW -> Vectors.dense(margins(probabilities(predictions)));
+                      case PROBABILITY -> Vectors.dense(probabilities);
+                      case RAW -> Vectors.dense(margins(probabilities));
                     })
             .toArray());
   }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -93,12 +94,14 @@ final class ShuffledRows {
     long training = all - Math.min(most, Math.round(all * share(all, options)));
     long sampled = Math.min(most, training);
     Set<Long> witnesses = new HashSet<>(traits.values());
+    // Each job sorts the rows again, so one fetches both sets.
+    List<Tuple2<Row, Long>> fetched =
+        rows.filter(
+                row -> row._2() < sampled || row._2() >= training || witnesses.contains(row._2()))
+            .collect();
     return new Survey(
         layout,
-        layout.read(
-            rows.filter(row -> row._2() < sampled || witnesses.contains(row._2()))
-                .keys()
-                .collect()),
+        layout.read(withIds(fetched, id -> id < sampled || witnesses.contains(id))),
         traits.keySet().stream()
             .filter(trait -> trait.kind() == Trait.Kind.CLASS)
             .map(Trait::value)
@@ -107,7 +110,7 @@ final class ShuffledRows {
         (int) training,
         training == all
             ? Optional.empty()
-            : Optional.of(layout.read(rows.filter(row -> row._2() >= training).keys().collect())));
+            : Optional.of(layout.read(withIds(fetched, id -> id >= training))));
   }
 
   /** The training rows, dealt into shards. */
@@ -138,6 +141,10 @@ final class ShuffledRows {
               return List.of(shard).iterator();
             },
             true);
+  }
+
+  private static List<Row> withIds(List<Tuple2<Row, Long>> rows, LongPredicate wanted) {
+    return rows.stream().filter(row -> wanted.test(row._2())).map(Tuple2::_1).toList();
   }
 
   private static double share(long all, Options options) {

@@ -39,20 +39,7 @@ final class SparkCluster implements Cluster {
         JavaSparkContext.fromSparkContext(shards.context()).broadcast(request);
     double[][] sums;
     try {
-      sums =
-          shards.getNumPartitions() > FAN_IN
-              ? tree(
-                  shards.mapToPair(
-                      shard -> new Tuple2<>(shard.index(), shard.answer(shared.value()))))
-              : added(
-                  Stream.of(
-                      (double[][][])
-                          shards
-                              .context()
-                              .runJob(
-                                  shards.rdd(),
-                                  new Answer(shared),
-                                  ClassTag.apply(double[][].class))));
+      sums = answers(shared);
     } finally {
       shared.destroy(false);
     }
@@ -60,6 +47,18 @@ final class SparkCluster implements Cluster {
     nanos += System.nanoTime() - begun;
     bytes += request.bytes(sums);
     return sums;
+  }
+
+  private double[][] answers(Broadcast<PassRequest> request) {
+    if (shards.getNumPartitions() > FAN_IN) {
+      return tree(
+          shards.mapToPair(shard -> new Tuple2<>(shard.index(), shard.answer(request.value()))));
+    }
+    Object answers =
+        shards
+            .context()
+            .runJob(shards.rdd(), new Answer(request), ClassTag.apply(double[][].class));
+    return added(Stream.of((double[][][]) answers));
   }
 
   /** The figures of the manual's cost model. */

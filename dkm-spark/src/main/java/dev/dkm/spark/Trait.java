@@ -1,6 +1,5 @@
 package dev.dkm.spark;
 
-import java.io.Serializable;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param place of a column in the row, or of an entry in its vector
  * @param value the class, or else empty
  */
-record Trait(Kind kind, int place, String value) implements Serializable {
+record Trait(Kind kind, int place, String value) {
   enum Kind {
     CELL_DIFFERS,
     CELL_GAP,
