@@ -55,17 +55,17 @@ abstract class ImageRecipe implements Recipe {
     List<Spec> layers = layers(data, options, parts);
     parts.checkNu();
 
-    Shape shape = data.features();
-    boolean colour = shape.columns() == 3;
-    boolean flip = options.get(Option.FLIP).orElse(colour);
+    Stage stage = stage(data, options);
+    boolean flip = options.get(Option.FLIP).orElse(data.features().columns() == 3);
     int crop =
         options
             .get(Option.CROP)
-            .orElse(Math.min(shape.height(), shape.width()) / shiftsInSide(colour));
+            .orElse(shift(data.features(), (double) stage.steps() * stage.batch() / data.rows()));
     String note =
-        "Training shifts images by up to "
-            + crop
-            + " pixels and "
+        (crop == 0
+                ? "Training does not shift images"
+                : "Training shifts images by up to " + crop + (crop == 1 ? " pixel" : " pixels"))
+            + " and "
             + (flip
                 ? "mirrors them (--no-flip stops that)."
                 : "does not mirror them (--flip does).");
@@ -76,7 +76,7 @@ abstract class ImageRecipe implements Recipe {
         parts.widest(),
         outputPenalty() / data.outputs(),
         List.of(Spec.of("crop-flip").with("crop", crop).with("flip", flip)),
-        List.of(stage(data, options)),
+        List.of(stage),
         Stream.concat(
                 Stream.of(note),
                 foreign().stream()
@@ -85,9 +85,9 @@ abstract class ImageRecipe implements Recipe {
             .toList());
   }
 
-  /** The side of an image over the most by which training shifts it. */
-  int shiftsInSide(boolean colour) {
-    return colour ? 8 : 16;
+  /** The most pixels by which a training of so many epochs shifts an image. */
+  int shift(Shape image, double epochs) {
+    return Math.min(image.height(), image.width()) / (image.columns() == 3 ? 8 : 16);
   }
 
   static Spec patchInput(Options options) {

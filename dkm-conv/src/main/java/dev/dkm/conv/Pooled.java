@@ -3,6 +3,7 @@ package dev.dkm.conv;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
+import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Spec;
@@ -28,7 +29,7 @@ final class Pooled extends ImageRecipe {
    * Cosines between M inducing points shrink as the root of M, so the sharpness is this times that
    * root.
    */
-  private static final double BEND = 0.55;
+  private static final double BEND = 0.8;
 
   /** Keeps the output layer's prior variance below 1. */
   private static final double OUTPUT_SCALE = 0.05;
@@ -162,7 +163,7 @@ final class Pooled extends ImageRecipe {
 
   @Override
   Spec optimiser(int steps) {
-    return Spec.of("muon").with("momentum", 0.8).with("renormalise", true);
+    return Spec.of("muon").with("momentum", 0.6).with("renormalise", true).with("linear", true);
   }
 
   @Override
@@ -175,21 +176,27 @@ final class Pooled extends ImageRecipe {
     return 1;
   }
 
+  /** Shifts slow learning down, which only pays once images come round again. */
   @Override
-  int shiftsInSide(boolean colour) {
-    return 16;
+  int shift(Shape image, double epochs) {
+    double share = epochs < 1.5 ? 0 : epochs < 5 ? 1.0 / 32 : 1.0 / 16;
+    return (int) Math.round(share * Math.min(image.height(), image.width()));
   }
 
   @Override
   Stage rates(Stage base) {
     return base.scale(RateGroup.MIXING, 45)
-        .scale(RateGroup.OUTPUT_MEAN, 13)
+        .scale(RateGroup.OUTPUT_MEAN, 9)
         .scale(RateGroup.HYPER, 2)
         .scale(RateGroup.GRAM, 0.2);
   }
 
+  /** A single timed model is first tried at the smallest size, whose steps are timed soonest. */
   private PooledSize size(DataSummary data, Options options) {
-    return PooledSize.repaid(size -> (double) epochs(data) * data.rows()).overridden(options);
+    boolean trial =
+        options.get(Option.TIME_LIMIT).isPresent() && options.get(Option.FOLDS).orElse(1) == 1;
+    return PooledSize.repaid(size -> trial ? 0 : (double) epochs(data) * data.rows())
+        .overridden(options);
   }
 
   /** Each stage's units. Small images are pooled in the last stages only. */

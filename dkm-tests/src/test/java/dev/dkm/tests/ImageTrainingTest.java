@@ -81,6 +81,27 @@ class ImageTrainingTest {
                 found / eights.length));
   }
 
+  @ParameterizedTest
+  @CsvSource({"1,0", "3,1", "8,2"})
+  void longerTrainingShiftsImagesFurther(double epochs, int pixels) {
+    Images images =
+        new Images(
+            Shape.image(32, 32, 1),
+            IntStream.range(0, 64)
+                .mapToObj(
+                    i ->
+                        new Images.Image(
+                            "" + i, "c" + i % 2, Arrays.copyOf(new byte[] {(byte) i}, 1024)))
+                .toList());
+    assertThat(
+            new Workbench()
+                .plan(images, Options.DEFAULTS.with(Option.EPOCHS, epochs))
+                .augmentations()
+                .get(0)
+                .settings())
+        .containsEntry("crop", pixels);
+  }
+
   @Test
   void aStackOfOnesOwnKeepsTheCompactSchedule() {
     Workbench bench = new Workbench();
@@ -204,6 +225,12 @@ class ImageTrainingTest {
     Model model = DKM.fit(data, SHORT, notes);
     assertThat(recorded(model).get(Option.FLIP)).contains(!handed);
     assertThat(model.evaluate(data).get("accuracy")).isGreaterThan(0.95);
+  }
+
+  @Test
+  void imagesThatAreSeenOnceAreNotMirrored() {
+    assertThat(recorded(DKM.fit(strokes(false), SHORT.with(Option.STEPS, 1))).get(Option.FLIP))
+        .contains(false);
   }
 
   @Test

@@ -40,6 +40,14 @@ public interface Optimiser {
    */
   double step(Objective objective, double[] point, double[] state, double[] rates);
 
+  /**
+   * The share of a stage's peak rates to use when a share of its steps, from 0 to 1, is done. By
+   * default it rises over the first 5%, and falls to zero as a cosine.
+   */
+  default double schedule(double done) {
+    return Math.min(1, done / 0.05) * (1 + StrictMath.cos(Math.PI * done)) / 2;
+  }
+
   /** Whether it compares values across steps, and so needs the same batch and noise in each. */
   default boolean needsFixedObjective() {
     return false;

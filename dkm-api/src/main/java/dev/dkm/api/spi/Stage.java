@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A run of optimiser steps. Rates rise over the first 5% of them, then fall to zero as a cosine.
+ * A run of optimiser steps, whose rates follow {@link Optimiser#schedule}.
  *
  * @param batch examples in each step. With all of them and a conjugate likelihood, the objective is
  *     the collapsed bound

@@ -29,6 +29,11 @@ final class Muon implements Optimiser {
   /** The typical entry of one of Adam's moves, which lets both take the same rates. */
   private static final double MOVE = 0.3;
 
+  /** The shares of a linear schedule in which the rates rise, and fall. */
+  private static final double RISE = 0.02;
+
+  private static final double FALL = 0.9;
+
   private final Adam adam;
   private final double momentum;
   private final double decay;
@@ -38,14 +43,18 @@ final class Muon implements Optimiser {
    */
   private final boolean renormalise;
 
+  /** Whether rates fall in a straight line after a brief rise, and not as a cosine. */
+  private final boolean linear;
+
   /** By the parameter's offset, since they run at once. */
   private final Map<Integer, Program> programs = new ConcurrentHashMap<>();
 
-  Muon(Adam adam, double momentum, double decay, boolean renormalise) {
+  Muon(Adam adam, double momentum, double decay, boolean renormalise, boolean linear) {
     this.adam = adam;
     this.momentum = momentum;
     this.decay = decay;
     this.renormalise = renormalise;
+    this.linear = linear;
   }
 
   static Muon of(Settings settings) {
@@ -54,12 +63,20 @@ final class Muon implements Optimiser {
         adam,
         settings.number("momentum", adam.beta1(), 0, 0.9999),
         settings.number("decay", 0, 0, 1),
-        settings.flag("renormalise", false));
+        settings.flag("renormalise", false),
+        settings.flag("linear", false));
   }
 
   @Override
   public int stateSize(int parameterCount) {
     return adam.stateSize(parameterCount);
+  }
+
+  @Override
+  public double schedule(double done) {
+    return linear
+        ? Math.min(1, Math.min(done / RISE, (1 - done) / FALL))
+        : Optimiser.super.schedule(done);
   }
 
   @Override

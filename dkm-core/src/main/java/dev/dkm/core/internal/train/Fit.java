@@ -151,6 +151,8 @@ public final class Fit {
     boolean single = !first.blend() && data.members() == 1;
     checkTiming(first.candidates().get(0), single);
     Options given = options;
+    deadline = options.get(Option.TIME_LIMIT).map(seconds -> new Deadline(seconds, begun));
+    deadline.filter(clock -> single).ifPresent(this::fillTime);
     options =
         MirrorCheck.settle(
             registry,
@@ -159,8 +161,6 @@ public final class Fit {
             options,
             trial -> planner.blueprint(rows, trial).plan(),
             listener);
-    deadline = options.get(Option.TIME_LIMIT).map(seconds -> new Deadline(seconds, begun));
-    deadline.filter(clock -> single).ifPresent(this::fillTime);
     Map<String, Object> saved = new TreeMap<>(options.asMap());
     RunData.paths(options, registry)
         .forEach(

@@ -34,6 +34,9 @@ public final class MirrorCheck {
   private static final int STEPS = 50;
   private static final int BATCH = 32;
 
+  /** An image that is seen only once gains nothing by mirroring. */
+  private static final double FEWEST_EPOCHS = 1.5;
+
   /** Fewer held-out images cannot reach the bounds below. */
   private static final int FEWEST_IMAGES = 48;
 
@@ -67,8 +70,7 @@ public final class MirrorCheck {
         planner.apply(options).stages().stream()
             .mapToLong(stage -> (long) stage.steps() * stage.batch())
             .sum();
-    if (visits <= prepared.data().rows() && options.get(Option.TIME_LIMIT).isEmpty()) {
-      // An image that is seen once gains nothing by it.
+    if (visits < FEWEST_EPOCHS * prepared.data().rows()) {
       return options.with(Option.FLIP, false);
     }
     Optional<String> objection = objection(registry, workers, prepared, options, listener);
