@@ -92,19 +92,23 @@ final class DataSteps {
     int size = (int) Math.sqrt((double) to.columns() / channels);
     return frame -> {
       int n = frame.examples;
-      for (int p = 0; p < to.height() * to.width(); p++) {
+      for (int line = 0; line < to.height(); line++) {
         for (int tap = 0; tap < size * size; tap++) {
-          int y = Math.min(p / to.width() * stride + tap / size, from.height() - 1);
-          int x = Math.min(p % to.width() * stride + tap % size, from.width() - 1);
-          frame.compute.copy(
-              frame.get(in),
-              (y * from.width() + x) * n * channels,
-              channels,
-              frame.get(out),
-              p * n * to.columns() + tap * channels,
-              to.columns(),
-              n,
-              channels);
+          int y = Math.min(line * stride + tap / size, from.height() - 1);
+          for (int place = 0, run; place < to.width(); place += run) {
+            int x = Math.min(place * stride + tap % size, from.width() - 1);
+            // At stride 1, neighbours up to the edge are one block of rows.
+            run = stride == 1 ? Math.min(from.width() - x, to.width() - place) : 1;
+            frame.compute.copy(
+                frame.get(in),
+                (y * from.width() + x) * n * channels,
+                channels,
+                frame.get(out),
+                (line * to.width() + place) * n * to.columns() + tap * channels,
+                to.columns(),
+                run * n,
+                channels);
+          }
         }
       }
     };

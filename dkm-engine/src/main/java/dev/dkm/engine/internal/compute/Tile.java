@@ -16,6 +16,10 @@ final class Tile<A> {
   int from;
 
   int to;
+
+  /** 1, as a variable. */
+  int one = 1;
+
   A b;
   int bAt;
   int bStep;

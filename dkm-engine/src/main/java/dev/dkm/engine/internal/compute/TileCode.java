@@ -67,7 +67,8 @@ final class TileCode {
     code.repeat(
         from,
         code.intField("to"),
-        code.integer(1),
+        // A step that is not a constant keeps the JIT from unrolling, which only slows compiling.
+        code.intField("one"),
         k -> {
           int[] right =
               IntStream.range(0, vectors)
