@@ -91,6 +91,9 @@ final class Joint {
               latent(c, rows, target), i -> Math.sqrt(single.get(i).part(c).modelVariance())),
           i -> single.get(i).part(c).mean() - centre[i]);
     }
+    for (int i = 0; i < sum.length; i += rows.length + 1) {
+      sum[i] *= 1 + RIDGE;
+    }
     return Dense.rescaled(
         Weights.matrix(Shape.shared(rows.length, rows.length), sum, 0),
         i -> single.get(i).modelSd());
