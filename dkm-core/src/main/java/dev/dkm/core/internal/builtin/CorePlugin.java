@@ -79,7 +79,7 @@ public final class CorePlugin implements Plugin {
     extensions.add(
         InputLayer.class,
         Architecture.FULL_RANK,
-        "A kernel on warped columns, between all training rows (batch, rows)",
+        "A kernel on warped columns, between all training rows (batch, rows, additive)",
         FullRankInput::of);
     extensions.add(
         Layer.class,
@@ -96,7 +96,7 @@ public final class CorePlugin implements Plugin {
         Optimiser.class,
         "muon",
         "Muon for convolutions' weights, and Adam for the rest (beta1, beta2, momentum, decay,"
-            + " renormalise)",
+            + " renormalise, linear)",
         Muon::of);
     extensions.add(
         Optimiser.class,

@@ -21,8 +21,9 @@ import java.util.function.UnaryOperator;
  * gives them.
  *
  * @param batch the most rows in a training step
+ * @param additive multiplies the additive term once the kernel has been learned
  */
-record FullRankInput(int batch) implements InputLayer {
+record FullRankInput(int batch, double additive) implements InputLayer {
   /** Rounds off the rough term's peak, where its derivative would be infinite. */
   private static final double PEAK = 1e-4;
 
@@ -35,7 +36,8 @@ record FullRankInput(int batch) implements InputLayer {
   static FullRankInput of(Settings settings) {
     // The solver reads this one.
     settings.integer(Solver.ROWS, Solver.MOST_ROWS, 2, Integer.MAX_VALUE);
-    return new FullRankInput(settings.integer("batch", 256, 2, 4096));
+    return new FullRankInput(
+        settings.integer("batch", 256, 2, 4096), settings.number("additive", 1, 0, 1e6));
   }
 
   /** A function of the inner products of some features of the rows. */
@@ -76,7 +78,12 @@ record FullRankInput(int batch) implements InputLayer {
                 gram ->
                     bell(gram)
                         .times(weight.apply("forest", -1.2))
-                        .plus(gram.xy().times(weight.apply("additive", -1.2)))));
+                        .plus(
+                            gram.xy()
+                                .times(
+                                    weight
+                                        .apply("additive", -1.2)
+                                        .times(context.isTraining() ? 1 : additive)))));
     Expr rows = scope.rows(batch);
     Blocks sum =
         terms.stream().map(term -> blocks(term, features, rows)).reduce(Blocks::plus).orElseThrow();

@@ -22,6 +22,11 @@ final class FullRankRecipe implements Recipe {
 
   private static final int LARGE = 2000;
 
+  /**
+   * Effects that add up in logits look like interactions in the indicators that teach the kernel.
+   */
+  private static final double ADDITIVE_LOGITS = 8;
+
   @Override
   public String model() {
     return "full-rank";
@@ -71,7 +76,8 @@ final class FullRankRecipe implements Recipe {
     Spec input =
         Spec.of(Architecture.FULL_RANK)
             .with("batch", Math.max(2, stage.batch()))
-            .with(Solver.ROWS, rows);
+            .with(Solver.ROWS, rows)
+            .with("additive", data.conjugate() ? 1 : ADDITIVE_LOGITS);
     return new Plan(
         input, List.of(), false, stage.batch(), 1, List.of(), List.of(stage), List.of());
   }

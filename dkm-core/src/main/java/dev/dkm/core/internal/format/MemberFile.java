@@ -31,4 +31,7 @@ public record MemberFile(
 
   /** The last point whose loss was sound, as one row. */
   public static final String PREVIOUS = "previous";
+
+  /** A full-rank model's later batches, one in each row, once they have been chosen. */
+  public static final String FOCUS = "focus";
 }

@@ -60,6 +60,12 @@ public record Batch(
     }
   }
 
+  /** Each takes its place in the new batch. */
+  @Override
+  public Batch select(int[] chosen) {
+    return new Batch(examples, chosen.length, i -> rows.applyAsInt(chosen[i]), key, augmentations);
+  }
+
   @Override
   public void fill(Expr leaf, int example, double[] values, Scratch scratch) {
     int row = rows.applyAsInt(example);

@@ -14,13 +14,17 @@ import dev.dkm.core.internal.network.Network;
 import dev.dkm.core.internal.network.Weights;
 import dev.dkm.core.internal.output.Output;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.solve.Focus;
 import dev.dkm.core.internal.solve.Solver;
 import dev.dkm.engine.Backend;
+import dev.dkm.engine.Feed;
 import dev.dkm.engine.KeyedRandom;
+import dev.dkm.engine.Program;
 import dev.dkm.engine.Workers;
 import dev.dkm.engine.linalg.Factoriser;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Training {
   private static final int MOST_SETBACKS = 12;
   private static final double BACK_OFF = 0.3;
-  private static final double WARM_UP = 0.05;
+
   private static final int HISTORY_POINTS = 200;
 
   /** Enough images for their means to be within about 1%. A conjugate posterior needs all. */
@@ -218,6 +222,8 @@ final class Training {
     /** The last point whose loss was sound. */
     private double[] previous;
 
+    private @Nullable Matrix focus = start.state().get(MemberFile.FOCUS);
+
     StageRun(Stage stage, long first, boolean learnsGrams) {
       this.stage = stage;
       this.first = first;
@@ -253,7 +259,7 @@ final class Training {
       while (step < end()) {
         long keyed = optimiser.needsFixedObjective() ? first : step;
         long key = KeyedRandom.key(seed, keyed);
-        loss.use(rows.batch(program, keyed, key), key);
+        loss.use(batch(keyed, key), key);
         loss.rates(stage.rates(), schedule() * Math.pow(BACK_OFF, setbacks), rates);
         System.arraycopy(point, 0, before, 0, point.length);
         double value = optimiser.step(loss, point, state, rates);
@@ -301,11 +307,7 @@ final class Training {
                   List.copyOf(losses),
                   false,
                   Map.copyOf(weights.values()),
-                  Map.of(
-                      MemberFile.OPTIMISER,
-                      Matrix.of(state),
-                      MemberFile.PREVIOUS,
-                      Matrix.of(previous)),
+                  state(),
                   paceParts(),
                   best);
             });
@@ -313,17 +315,59 @@ final class Training {
       loss.store(point);
     }
 
+    private Program.Streamer batch(long keyed, long key) {
+      if (!Focus.suits(blueprint.architecture(), rows.count(), program.batch())
+          || done(keyed) < Focus.START) {
+        return rows.batch(program, keyed, key);
+      }
+      Feed all = rows.sample(Integer.MAX_VALUE);
+      if (focus == null) {
+        loss.store(point);
+        focus =
+            Focus.batches(
+                registry,
+                blueprint.architecture(),
+                weights.values(),
+                all,
+                program.batch(),
+                seed,
+                workers);
+      }
+      double[] places = focus.row((int) (keyed % focus.rows()));
+      return Program.local(
+          all.select(Arrays.stream(places).mapToInt(place -> (int) place).toArray()), workers);
+    }
+
+    private Map<String, Matrix> state() {
+      Map<String, Matrix> all =
+          new HashMap<>(
+              Map.of(
+                  MemberFile.OPTIMISER,
+                  Matrix.of(state),
+                  MemberFile.PREVIOUS,
+                  Matrix.of(previous)));
+      if (focus != null) {
+        all.put(MemberFile.FOCUS, focus);
+      }
+      return all;
+    }
+
     private long end() {
       return pace == null ? first + stage.steps() : pace.steps();
     }
 
+    /**
+     * A full-rank batch that surprises a kernel with little noise has a huge loss, and teaches it.
+     */
     private boolean isSound(double value) {
-      return value <= firstLoss + 1e3 * (1 + Math.abs(firstLoss));
+      return blueprint.architecture().isFullRank()
+          ? Double.isFinite(value)
+          : value <= firstLoss + 1e3 * (1 + Math.abs(firstLoss));
     }
 
     private double schedule() {
-      double done = pace == null ? (step - first + 0.5) / stage.steps() : pace.done(step);
-      return Math.min(1, done / WARM_UP) * (1 + StrictMath.cos(Math.PI * done)) / 2;
+      return optimiser.schedule(
+          pace == null ? (step - first + 0.5) / stage.steps() : pace.done(step));
     }
 
     private void backOff(String cause) {
