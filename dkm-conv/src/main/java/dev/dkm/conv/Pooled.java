@@ -10,7 +10,6 @@ import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.Stage;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /**
@@ -36,6 +35,20 @@ final class Pooled extends ImageRecipe {
 
   /** Sets of at least this many images take the larger batch. */
   private static final int MANY = 20_000;
+
+  /**
+   * A timed run that sees fewer examples than this needs more steps than the larger batch leaves
+   * it.
+   */
+  private static final int LONG_RUN = 80_000;
+
+  private static final int BRIEF_BATCH = 128;
+
+  /**
+   * Past so many steps the convolutions' rate falls as the cube root, so that they forget more
+   * slowly.
+   */
+  private static final double QUICK_STEPS = 200;
 
   private static final int FEWEST_TO_CALIBRATE = 100;
   private static final double MOST_TO_CALIBRATE = 1000;
@@ -90,24 +103,20 @@ final class Pooled extends ImageRecipe {
     if (options.get(Option.STACK).isPresent()) {
       return super.within(steps, data, options);
     }
-    int batch = stage(data, options).batch();
-    ToDoubleFunction<PooledSize> cost =
-        size ->
-            units(data, size).stream()
-                .flatMap(List::stream)
-                .mapToDouble(unit -> unit.cost(batch))
-                .sum();
-    ToDoubleFunction<PooledSize> fit =
-        size ->
-            steps
-                * cost.applyAsDouble(size(data, options))
-                / cost.applyAsDouble(size.overridden(options));
-    PooledSize size = PooledSize.repaid(trial -> batch * fit.applyAsDouble(trial));
+    int tried = stage(data, options).batch();
+    double work = (double) steps * tried * cost(data, size(data, options), tried);
+    PooledSize size =
+        PooledSize.repaid(trial -> work / cost(data, trial.overridden(options), tried));
+    PooledSize sized = size.overridden(options);
+    boolean brief =
+        work / cost(data, sized, tried) < LONG_RUN && options.get(Option.BATCH).isEmpty();
+    int batch = brief ? Math.min(tried, BRIEF_BATCH) : tried;
     PooledSize unscaled = size.overridden(options.without(Option.SCALE));
     return Options.DEFAULTS
         .with(ConvPlugin.WIDTHS, unscaled.widths())
         .with(ConvPlugin.UNITS, unscaled.units())
-        .with(Option.STEPS, (int) Math.max(1, fit.applyAsDouble(size)));
+        .with(Option.BATCH, batch)
+        .with(Option.STEPS, (int) Math.max(1, work / cost(data, sized, batch) / batch));
   }
 
   @Override
@@ -158,7 +167,7 @@ final class Pooled extends ImageRecipe {
 
   @Override
   int batch(DataSummary data) {
-    return data.rows() >= MANY ? 128 : 64;
+    return data.rows() >= MANY ? 256 : 64;
   }
 
   @Override
@@ -185,18 +194,29 @@ final class Pooled extends ImageRecipe {
 
   @Override
   Stage rates(Stage base) {
-    return base.scale(RateGroup.MIXING, 45)
+    return base.scale(
+            RateGroup.MIXING, 45 * StrictMath.cbrt(Math.min(1, QUICK_STEPS / base.steps())))
         .scale(RateGroup.OUTPUT_MEAN, 9)
         .scale(RateGroup.HYPER, 2)
         .scale(RateGroup.GRAM, 0.2);
   }
 
-  /** A single timed model is first tried at the smallest size, whose steps are timed soonest. */
+  /**
+   * A single timed model is first tried at the smallest size, whose steps are timed soonest.
+   * Without a limit a larger size also takes longer, so it must repay twice over.
+   */
   private PooledSize size(DataSummary data, Options options) {
     boolean trial =
         options.get(Option.TIME_LIMIT).isPresent() && options.get(Option.FOLDS).orElse(1) == 1;
-    return PooledSize.repaid(size -> trial ? 0 : (double) epochs(data) * data.rows())
+    return PooledSize.repaid(size -> trial ? 0 : epochs(data) * (data.rows() / 2.0))
         .overridden(options);
+  }
+
+  private static double cost(DataSummary data, PooledSize size, int batch) {
+    return units(data, size).stream()
+        .flatMap(List::stream)
+        .mapToDouble(unit -> unit.cost(batch))
+        .sum();
   }
 
   /** Each stage's units. Small images are pooled in the last stages only. */
