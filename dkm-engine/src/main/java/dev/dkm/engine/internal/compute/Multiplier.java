@@ -1,7 +1,10 @@
 package dev.dkm.engine.internal.compute;
 
-import dev.dkm.api.internal.Structure;
 import java.util.function.Consumer;
+import java.util.ArrayList;
+import java.util.List;
+import dev.dkm.api.internal.Structure;
+
 import java.util.stream.IntStream;
 
 /**
@@ -21,7 +24,15 @@ public final class Multiplier<A> {
   private final Tile<A> tile = new Tile<>();
   private final A edge;
   private final A zeros;
-  private Routines.Tiles<A> tiles;
+  /** Those used so far, which are found again without allocating. */
+private final List<Routines.Tiles<A>> known = new ArrayList<>();
+
+private final Routines.Tiles<A> general;
+private Routines.Tiles<A> tiles;
+
+/** The step between the left operand's offsets, or 0 if they are uneven. */
+private int offsetStep;
+
   private int[] inOrder = {};
   private int[] table = {};
   private Structure left = Structure.FULL;
@@ -42,7 +53,7 @@ public final class Multiplier<A> {
     this.lanes = compute.lanes();
     this.edge = compute.allocate(ROW_BLOCK * 2 * lanes);
     this.zeros = compute.allocate(2 * lanes);
-    this.tiles = compute.routines().tiles(0);
+    this.general = compute.routines().tiles(Strides.ANY); this.tiles = general;
     this.c = edge;
   }
 
@@ -54,7 +65,7 @@ public final class Multiplier<A> {
     if (table.length < depth) {
       table = new int[depth];
     }
-    use(a, rowStep, table);
+    use(a, rowStep, table, 0);
     return table;
   }
 
@@ -66,12 +77,12 @@ public final class Multiplier<A> {
       int[] offsets = left(a, 1, depth);
       for (int k = 0; k < depth; k++) {
         offsets[k] = k * step;
-      }
+      } offsetStep = step;
     } else {
       if (inOrder.length < depth) {
         inOrder = IntStream.range(0, depth).toArray();
       }
-      use(a, step, inOrder);
+      use(a, step, inOrder, 1);
     }
     return this;
   }
@@ -122,11 +133,11 @@ public final class Multiplier<A> {
     sweep(firstRow, endRow, firstPanel, endPanel, 0, b.depth, b, false);
   }
 
-  private void use(A a, int rowStep, int[] offsets) {
+  private void use(A a, int rowStep, int[] offsets, int step) {
     tile.a = a;
     tile.aStep = rowStep;
     tile.offsets = offsets;
-    tiles = compute.routines().tiles(rowStep);
+    offsetStep = step;
     triangles(Structure.FULL, Structure.FULL);
   }
 
@@ -173,6 +184,7 @@ public final class Multiplier<A> {
     tile.columns = Math.min(width, b.columns - j);
     tile.bAt = b.at(panel);
     tile.bStep = b.rowStep == 0 ? width : b.rowStep;
+if (!tiles.strides().are(tile.aStep, offsetStep, tile.bStep)) { tiles = find(tile.aStep, offsetStep, tile.bStep); }
     for (int row = firstRow; row < endRow; row += tile.rows) {
       int height = Math.min(tallest, Integer.highestOneBit(endRow - row));
       tile.rows =
@@ -196,7 +208,17 @@ public final class Multiplier<A> {
     }
   }
 
-  private void run(Consumer<Tile<A>> routine, A result, int at, int step) {
+  private Routines.Tiles<A> find(int row, int across, int right) {
+if (!Strides.areShort(row, across, right)) { return general; }
+for (int i = 0; i < known.size(); i++) {
+  if (known.get(i).strides().are(row, across, right)) { return known.get(i); }
+}
+Routines.Tiles<A> found = compute.routines().tiles(new Strides(row, across, right));
+known.add(found);
+return found;
+}
+
+private void run(Consumer<Tile<A>> routine, A result, int at, int step) {
     tile.start = adding ? result : zeros;
     tile.startAt = adding ? at : 0;
     tile.startStep = adding ? step : 0;

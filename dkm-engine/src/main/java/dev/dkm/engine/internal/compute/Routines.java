@@ -1,10 +1,11 @@
 package dev.dkm.engine.internal.compute;
 
+import java.util.Objects;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,22 +18,21 @@ public final class Routines<A> {
 
   private static final long TILE_PATIENCE = 20_000_000;
 
-  /** The same for a general tile, beside one that knows the step between its rows. */
+  /** The same for a general tile, beside one that knows its strides. */
   private static final long STEP_PATIENCE = 4_000_000_000L;
 
   /** What a call costs the interpreter for each term and row, in elements. */
   private static final int ROW_COST = 8;
 
-  private static final int LONGEST_KNOWN_STEP = 4096;
+  
 
   private final Compute<A> compute;
   private final Map<List<?>, Consumer<Operands<A>>> loops = new ConcurrentHashMap<>();
-  private final AtomicReferenceArray<Tiles<A>> tiles =
-      new AtomicReferenceArray<>(LONGEST_KNOWN_STEP + 1);
+  private final Map<Strides, Tiles<A>> tiles = new ConcurrentHashMap<>();
   private volatile @Nullable Consumer<Operands<A>> laneSums;
 
   /** Register tiles by their vectors and height, which is a power of two. */
-  record Tiles<A>(List<Tiered<Tile<A>>> all) {
+  record Tiles<A>(Strides strides, List<Tiered<Tile<A>>> all) {
     /**
      * The tallest. It leaves registers for the operands: AVX-512 has 32, and the others may have
      * only 16.
@@ -105,29 +105,28 @@ public final class Routines<A> {
 
   /** Starts on the tiles that any training needs. */
   public void warmUp() {
-    tiles(0).get(Tiles.height(2), 2).start();
-    tiles(0).get(Tiles.height(1), 1).start();
+    tiles(Strides.ANY).get(Tiles.height(2), 2).start();
+    tiles(Strides.ANY).get(Tiles.height(1), 1).start();
   }
 
-  /** The tiles for a left operand whose rows lie a step apart; a step of 0 gives those for any. */
-  Tiles<A> tiles(int step) {
-    int known = step <= LONGEST_KNOWN_STEP ? step : 0;
-    if (tiles.get(known) == null) {
-      List<Tiered<Tile<A>>> all = new ArrayList<>();
-      for (int height = 1; height <= Tiles.height(1); height *= 2) {
-        all.add(tile(height, 1, known));
-        all.add(tile(height, 2, known));
-      }
-      tiles.compareAndSet(known, null, new Tiles<>(all));
-    }
-    return tiles.get(known);
+  Tiles<A> tiles(Strides strides) {
+if (!tiles.containsKey(strides)) {
+  List<Tiered<Tile<A>>> all = new ArrayList<>();
+  for (int height = 1; height <= Tiles.height(1); height *= 2) {
+    all.add(tile(height, 1, strides));
+    all.add(tile(height, 2, strides));
   }
+  tiles.putIfAbsent(strides, new Tiles<>(strides, all));
+}
+return Objects.requireNonNull(tiles.get(strides));
+}
 
-  private Tiered<Tile<A>> tile(int height, int vectors, int step) {
-    return new Tiered<>(
-        step == 0 ? compute::multiply : tiles(0).get(height, vectors),
-        tile -> (long) tile.rows * (tile.to - tile.from) * Math.max(4, tile.columns),
-        step == 0 ? TILE_PATIENCE : STEP_PATIENCE,
-        () -> TileCode.candidate(compute, height, vectors, step));
-  }
+private Tiered<Tile<A>> tile(int height, int vectors, Strides strides) {
+boolean general = strides.are(0, 0, 0);
+return new Tiered<>(
+  general ? compute::multiply : tiles(Strides.ANY).get(height, vectors),
+  tile -> (long) tile.rows * (tile.to - tile.from) * Math.max(4, tile.columns),
+  general ? TILE_PATIENCE : STEP_PATIENCE,
+  () -> TileCode.candidate(compute, height, vectors, strides));
+}
 }

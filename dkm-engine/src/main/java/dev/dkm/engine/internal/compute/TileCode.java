@@ -1,5 +1,6 @@
 package dev.dkm.engine.internal.compute;
 
+import java.util.function.IntUnaryOperator;
 import static org.objectweb.asm.Opcodes.IMUL;
 
 import java.util.function.Consumer;
@@ -10,39 +11,34 @@ import java.util.stream.IntStream;
  * in registers.
  */
 final class TileCode {
-  private static final int SAMPLE_DEPTH = 6;
+  private static final int SAMPLE_DEPTH = 24;
 
   private final VectorCode code;
   private final int height;
   private final int vectors;
-  private final int lanes;
+  private final int lanes; private final Strides strides;
 
-  private TileCode(Compute<?> compute, int height, int vectors, int step) {
-    this.code =
-        new VectorCode("Tile" + height + "x" + vectors + "by" + step, Tile.class, compute.bytes());
+  private TileCode(Compute<?> compute, int height, int vectors, Strides strides) {
+this.code = new VectorCode("Tile" + height + "x" + vectors + "by" + strides.row(), Tile.class, compute.bytes());
+this.strides = strides;
     this.height = height;
     this.vectors = vectors;
     this.lanes = compute.lanes();
   }
 
-  /**
-   * With a step other than 0, it serves only left operands whose rows are so far apart, and checks
-   * fewer bounds.
-   */
-  static <A> Tiered.Candidate<Tile<A>> candidate(
-      Compute<A> compute, int height, int vectors, int step) {
+  static <A> Tiered.Candidate<Tile<A>> candidate(Compute<A> compute, int height, int vectors, Strides strides) {
     Tile<A> sample = new Tile<>();
     sample.rows = 2 * height;
     sample.to = SAMPLE_DEPTH;
     sample.offsets = new int[SAMPLE_DEPTH];
-    sample.a = compute.allocate(sample.rows * step + 2 * compute.lanes());
+    sample.a = compute.allocate(sample.rows * strides.row() + SAMPLE_DEPTH * Math.max(strides.left(), strides.right()) + 2 * compute.lanes());
     sample.b = sample.a;
     sample.start = sample.a;
     sample.c = sample.a;
-    return new Tiered.Candidate<>(new TileCode(compute, height, vectors, step).write(step), sample);
+    return new Tiered.Candidate<>(new TileCode(compute, height, vectors, strides).write(), sample);
   }
 
-  private <A> Consumer<Tile<A>> write(int step) {
+  private <A> Consumer<Tile<A>> write() {
     code.repeat(
         code.integer(0),
         code.intField("rows"),
@@ -50,41 +46,43 @@ final class TileCode {
         row -> {
           int[][] sums = new int[height][vectors];
           entries("start", row, (i, v, array, index) -> sums[i][v] = code.load(array, index));
-          accumulate(sums, row, step == 0 ? code.intField("aStep") : code.integer(step));
+          accumulate(sums, row);
           entries("c", row, (i, v, array, index) -> code.store(sums[i][v], array, index));
         });
     return code.define();
   }
 
-  private void accumulate(int[][] sums, int row, int aStep) {
+  private void accumulate(int[][] sums, int row) { int aStep = stride(strides.row(), "aStep");
     int a = code.arrayField("a");
     int b = code.arrayField("b");
-    int offsets = code.tableField("offsets");
-    int from = code.intField("from");
-    int bStep = code.intField("bStep");
+    IntUnaryOperator offset = offsets();
+    
+    int bStep = stride(strides.right(), "bStep");
     int aAt = code.plus(code.intField("aAt"), code.integer(IMUL, row, aStep));
-    int bAt = code.plus(code.intField("bAt"), code.integer(IMUL, from, bStep));
-    code.repeat(
-        from,
-        code.intField("to"),
-        // A step that is not a constant keeps the JIT from unrolling, which only slows compiling.
-        code.intField("one"),
-        k -> {
-          int[] right =
-              IntStream.range(0, vectors)
-                  .map(v -> code.load(b, code.plus(bAt, code.integer(v * lanes))))
-                  .toArray();
-          int at = code.plus(aAt, code.entry(offsets, k));
-          for (int i = 0; i < height; i++) {
-            int left = code.spread(code.scalar(a, at));
-            for (int v = 0; v < vectors; v++) {
-              code.set(sums[i][v], code.call("fma", left, right[v], sums[i][v]));
-            }
-            at = code.plus(at, aStep);
-          }
-          code.advance(bAt, bStep);
-        });
-  }
+    int bAt = code.intField("bAt");
+code.repeat(code.intField("from"), code.intField("to"),
+// With a constant step the JIT drops the checks from the loop's middle, but compiles it three times over.
+strides.right() == 0 ? code.intField("one") : code.integer(1),
+k -> {
+int line = code.plus(bAt, code.integer(IMUL, k, bStep));
+int[] right = IntStream.range(0, vectors).map(v -> code.load(b, code.plus(line, code.integer(v * lanes)))).toArray();
+int at = code.plus(aAt, offset.applyAsInt(k));
+for (int i = 0; i < height; i++) {
+  int left = code.spread(code.scalar(a, at));
+  for (int v = 0; v < vectors; v++) { code.set(sums[i][v], code.call("fma", left, right[v], sums[i][v])); }
+  at = code.plus(at, aStep);
+}
+});
+}
+
+private int stride(int known, String field) { return known == 0 ? code.intField(field) : code.integer(known); }
+
+/** From k to the left operand's offset. */
+private IntUnaryOperator offsets() {
+if (strides.left() != 0) { return k -> code.integer(IMUL, k, code.integer(strides.left())); }
+int table = code.tableField("offsets");
+return k -> code.entry(table, k);
+}
 
   /**
    * Visits the tile's vectors in a matrix. Its fields are read on the spot, so that none holds a
