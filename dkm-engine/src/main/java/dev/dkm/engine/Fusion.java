@@ -31,8 +31,8 @@ final class Fusion {
   private static final Set<Op> CHEAP =
       EnumSet.of(Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.CLAMP, Op.BROADCAST);
 
-  /** The JIT gives up inlining a longer loop, and puts its vectors on the heap. */
-  private static final int HEAVIEST = 95;
+  /** The JIT gives up inlining at about 60 calls, and a longer loop would keep its slow twin. */
+  private static final int HEAVIEST = 62;
 
   /**
    * One operation, or one loop.

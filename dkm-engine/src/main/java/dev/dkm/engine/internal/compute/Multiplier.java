@@ -1,10 +1,9 @@
 package dev.dkm.engine.internal.compute;
 
-import java.util.function.Consumer;
+import dev.dkm.api.internal.Structure;
 import java.util.ArrayList;
 import java.util.List;
-import dev.dkm.api.internal.Structure;
-
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -24,14 +23,15 @@ public final class Multiplier<A> {
   private final Tile<A> tile = new Tile<>();
   private final A edge;
   private final A zeros;
+
   /** Those used so far, which are found again without allocating. */
-private final List<Routines.Tiles<A>> known = new ArrayList<>();
+  private final List<Routines.Tiles<A>> known = new ArrayList<>();
 
-private final Routines.Tiles<A> general;
-private Routines.Tiles<A> tiles;
+  private final Routines.Tiles<A> general;
+  private Routines.Tiles<A> tiles;
 
-/** The step between the left operand's offsets, or 0 if they are uneven. */
-private int offsetStep;
+  /** The step between the left operand's offsets, or 0 if they are uneven. */
+  private int offsetStep;
 
   private int[] inOrder = {};
   private int[] table = {};
@@ -53,7 +53,8 @@ private int offsetStep;
     this.lanes = compute.lanes();
     this.edge = compute.allocate(ROW_BLOCK * 2 * lanes);
     this.zeros = compute.allocate(2 * lanes);
-    this.general = compute.routines().tiles(Strides.ANY); this.tiles = general;
+    this.general = compute.routines().tiles(Strides.ANY);
+    this.tiles = general;
     this.c = edge;
   }
 
@@ -77,7 +78,8 @@ private int offsetStep;
       int[] offsets = left(a, 1, depth);
       for (int k = 0; k < depth; k++) {
         offsets[k] = k * step;
-      } offsetStep = step;
+      }
+      offsetStep = step;
     } else {
       if (inOrder.length < depth) {
         inOrder = IntStream.range(0, depth).toArray();
@@ -184,7 +186,9 @@ private int offsetStep;
     tile.columns = Math.min(width, b.columns - j);
     tile.bAt = b.at(panel);
     tile.bStep = b.rowStep == 0 ? width : b.rowStep;
-if (!tiles.strides().are(tile.aStep, offsetStep, tile.bStep)) { tiles = find(tile.aStep, offsetStep, tile.bStep); }
+    if (!tiles.strides().are(tile.aStep, offsetStep, tile.bStep)) {
+      tiles = find(tile.aStep, offsetStep, tile.bStep);
+    }
     for (int row = firstRow; row < endRow; row += tile.rows) {
       int height = Math.min(tallest, Integer.highestOneBit(endRow - row));
       tile.rows =
@@ -209,16 +213,20 @@ if (!tiles.strides().are(tile.aStep, offsetStep, tile.bStep)) { tiles = find(til
   }
 
   private Routines.Tiles<A> find(int row, int across, int right) {
-if (!Strides.areShort(row, across, right)) { return general; }
-for (int i = 0; i < known.size(); i++) {
-  if (known.get(i).strides().are(row, across, right)) { return known.get(i); }
-}
-Routines.Tiles<A> found = compute.routines().tiles(new Strides(row, across, right));
-known.add(found);
-return found;
-}
+    if (!Strides.areShort(row, across, right)) {
+      return general;
+    }
+    for (int i = 0; i < known.size(); i++) {
+      if (known.get(i).strides().are(row, across, right)) {
+        return known.get(i);
+      }
+    }
+    Routines.Tiles<A> found = compute.routines().tiles(new Strides(row, across, right));
+    known.add(found);
+    return found;
+  }
 
-private void run(Consumer<Tile<A>> routine, A result, int at, int step) {
+  private void run(Consumer<Tile<A>> routine, A result, int at, int step) {
     tile.start = adding ? result : zeros;
     tile.startAt = adding ? at : 0;
     tile.startStep = adding ? step : 0;

@@ -1,11 +1,10 @@
 package dev.dkm.engine.internal.compute;
 
-import java.util.Objects;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +22,6 @@ public final class Routines<A> {
 
   /** What a call costs the interpreter for each term and row, in elements. */
   private static final int ROW_COST = 8;
-
-  
 
   private final Compute<A> compute;
   private final Map<List<?>, Consumer<Operands<A>>> loops = new ConcurrentHashMap<>();
@@ -110,23 +107,23 @@ public final class Routines<A> {
   }
 
   Tiles<A> tiles(Strides strides) {
-if (!tiles.containsKey(strides)) {
-  List<Tiered<Tile<A>>> all = new ArrayList<>();
-  for (int height = 1; height <= Tiles.height(1); height *= 2) {
-    all.add(tile(height, 1, strides));
-    all.add(tile(height, 2, strides));
+    if (!tiles.containsKey(strides)) {
+      List<Tiered<Tile<A>>> all = new ArrayList<>();
+      for (int height = 1; height <= Tiles.height(1); height *= 2) {
+        all.add(tile(height, 1, strides));
+        all.add(tile(height, 2, strides));
+      }
+      tiles.putIfAbsent(strides, new Tiles<>(strides, all));
+    }
+    return Objects.requireNonNull(tiles.get(strides));
   }
-  tiles.putIfAbsent(strides, new Tiles<>(strides, all));
-}
-return Objects.requireNonNull(tiles.get(strides));
-}
 
-private Tiered<Tile<A>> tile(int height, int vectors, Strides strides) {
-boolean general = strides.are(0, 0, 0);
-return new Tiered<>(
-  general ? compute::multiply : tiles(Strides.ANY).get(height, vectors),
-  tile -> (long) tile.rows * (tile.to - tile.from) * Math.max(4, tile.columns),
-  general ? TILE_PATIENCE : STEP_PATIENCE,
-  () -> TileCode.candidate(compute, height, vectors, strides));
-}
+  private Tiered<Tile<A>> tile(int height, int vectors, Strides strides) {
+    boolean general = strides.are(0, 0, 0);
+    return new Tiered<>(
+        general ? compute::multiply : tiles(Strides.ANY).get(height, vectors),
+        tile -> (long) tile.rows * (tile.to - tile.from) * Math.max(4, tile.columns),
+        general ? TILE_PATIENCE : STEP_PATIENCE,
+        () -> TileCode.candidate(compute, height, vectors, strides));
+  }
 }

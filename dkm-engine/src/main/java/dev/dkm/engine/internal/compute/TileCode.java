@@ -1,9 +1,9 @@
 package dev.dkm.engine.internal.compute;
 
-import java.util.function.IntUnaryOperator;
 import static org.objectweb.asm.Opcodes.IMUL;
 
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -16,22 +16,30 @@ final class TileCode {
   private final VectorCode code;
   private final int height;
   private final int vectors;
-  private final int lanes; private final Strides strides;
+  private final int lanes;
+  private final Strides strides;
 
   private TileCode(Compute<?> compute, int height, int vectors, Strides strides) {
-this.code = new VectorCode("Tile" + height + "x" + vectors + "by" + strides.row(), Tile.class, compute.bytes());
-this.strides = strides;
+    this.code =
+        new VectorCode(
+            "Tile" + height + "x" + vectors + "by" + strides.row(), Tile.class, compute.bytes());
+    this.strides = strides;
     this.height = height;
     this.vectors = vectors;
     this.lanes = compute.lanes();
   }
 
-  static <A> Tiered.Candidate<Tile<A>> candidate(Compute<A> compute, int height, int vectors, Strides strides) {
+  static <A> Tiered.Candidate<Tile<A>> candidate(
+      Compute<A> compute, int height, int vectors, Strides strides) {
     Tile<A> sample = new Tile<>();
     sample.rows = 2 * height;
     sample.to = SAMPLE_DEPTH;
     sample.offsets = new int[SAMPLE_DEPTH];
-    sample.a = compute.allocate(sample.rows * strides.row() + SAMPLE_DEPTH * Math.max(strides.left(), strides.right()) + 2 * compute.lanes());
+    sample.a =
+        compute.allocate(
+            sample.rows * strides.row()
+                + SAMPLE_DEPTH * Math.max(strides.left(), strides.right())
+                + 2 * compute.lanes());
     sample.b = sample.a;
     sample.start = sample.a;
     sample.c = sample.a;
@@ -52,37 +60,50 @@ this.strides = strides;
     return code.define();
   }
 
-  private void accumulate(int[][] sums, int row) { int aStep = stride(strides.row(), "aStep");
+  private void accumulate(int[][] sums, int row) {
+    int aStep = stride(strides.row(), "aStep");
     int a = code.arrayField("a");
     int b = code.arrayField("b");
     IntUnaryOperator offset = offsets();
-    
+
     int bStep = stride(strides.right(), "bStep");
     int aAt = code.plus(code.intField("aAt"), code.integer(IMUL, row, aStep));
     int bAt = code.intField("bAt");
-code.repeat(code.intField("from"), code.intField("to"),
-// With a constant step the JIT drops the checks from the loop's middle, but compiles it three times over.
-strides.right() == 0 ? code.intField("one") : code.integer(1),
-k -> {
-int line = code.plus(bAt, code.integer(IMUL, k, bStep));
-int[] right = IntStream.range(0, vectors).map(v -> code.load(b, code.plus(line, code.integer(v * lanes)))).toArray();
-int at = code.plus(aAt, offset.applyAsInt(k));
-for (int i = 0; i < height; i++) {
-  int left = code.spread(code.scalar(a, at));
-  for (int v = 0; v < vectors; v++) { code.set(sums[i][v], code.call("fma", left, right[v], sums[i][v])); }
-  at = code.plus(at, aStep);
-}
-});
-}
+    code.repeat(
+        code.intField("from"),
+        code.intField("to"),
+        // With a constant step the JIT drops the checks from the loop's middle, but compiles it
+        // three times over.
+        strides.right() == 0 ? code.intField("one") : code.integer(1),
+        k -> {
+          int line = code.plus(bAt, code.integer(IMUL, k, bStep));
+          int[] right =
+              IntStream.range(0, vectors)
+                  .map(v -> code.load(b, code.plus(line, code.integer(v * lanes))))
+                  .toArray();
+          int at = code.plus(aAt, offset.applyAsInt(k));
+          for (int i = 0; i < height; i++) {
+            int left = code.spread(code.scalar(a, at));
+            for (int v = 0; v < vectors; v++) {
+              code.set(sums[i][v], code.call("fma", left, right[v], sums[i][v]));
+            }
+            at = code.plus(at, aStep);
+          }
+        });
+  }
 
-private int stride(int known, String field) { return known == 0 ? code.intField(field) : code.integer(known); }
+  private int stride(int known, String field) {
+    return known == 0 ? code.intField(field) : code.integer(known);
+  }
 
-/** From k to the left operand's offset. */
-private IntUnaryOperator offsets() {
-if (strides.left() != 0) { return k -> code.integer(IMUL, k, code.integer(strides.left())); }
-int table = code.tableField("offsets");
-return k -> code.entry(table, k);
-}
+  /** From k to the left operand's offset. */
+  private IntUnaryOperator offsets() {
+    if (strides.left() != 0) {
+      return k -> code.integer(IMUL, k, code.integer(strides.left()));
+    }
+    int table = code.tableField("offsets");
+    return k -> code.entry(table, k);
+  }
 
   /**
    * Visits the tile's vectors in a matrix. Its fields are read on the spot, so that none holds a

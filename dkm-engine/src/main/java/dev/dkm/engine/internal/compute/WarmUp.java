@@ -63,6 +63,9 @@ final class WarmUp<T> implements Runnable {
     }
     if (polls < TRIES * POLLS_PER_TRY) {
       THREAD.schedule(this, POLL_MILLIS, TimeUnit.MILLISECONDS);
+    } else {
+      LoggerFactory.getLogger(WarmUp.class)
+          .debug("{} stays plain, since the JIT leaves its vectors on the heap.", candidate.code());
     }
   }
 
