@@ -30,6 +30,7 @@ final class Product<A> implements Step<A> {
   private final int out;
   private final Workers workers;
   private final @Nullable Panels<A> weights;
+  private final @Nullable SparseRow<A> sparse;
 
   /** With {@code streamed} set, a shared right operand is packed ahead of the tiles. */
   Product(Compute<A> compute, Node node, int[] in, int out, boolean streamed, Workers workers) {
@@ -46,12 +47,21 @@ final class Product<A> implements Step<A> {
             ? Workers.SERIAL
             : workers;
     this.weights = streamed && node.input(1).shape().isShared() ? new Panels<>(compute) : null;
+    this.sparse =
+        weights != null
+                && form.transposeRight()
+                && node.input(1).node().structure() == Structure.FULL
+            ? new SparseRow<>(compute, node.input(1).columns(), node.shape().columns())
+            : null;
   }
 
   @Override
   public void prepare(Frame<A> frame) {
     if (weights != null) {
       pack(frame, weights);
+    }
+    if (sparse != null) {
+      sparse.forget();
     }
   }
 
@@ -60,6 +70,8 @@ final class Product<A> implements Step<A> {
     int rows = frame.rows(node.shape());
     if (node.input(1).shape().kind() == Shape.Kind.DATA) {
       sumOverData(frame, rows);
+    } else if (rows == 1 && sparse != null && sparse.suits(frame.get(in[0]))) {
+      sparse.multiply(frame, frame.get(in[0]), frame.get(in[1]), frame.get(out));
     } else {
       Panels<A> right = weights != null ? weights : pack(frame, frame.panels);
       if (workers.count() == 1) {

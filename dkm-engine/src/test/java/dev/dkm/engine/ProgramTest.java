@@ -16,6 +16,8 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -51,6 +53,44 @@ class ProgramTest {
     // The sums of i and of its square over 0 to 9 are 45 and 285.
     assertThat(results.get(0)[0]).isEqualTo(4 * 285 + 12 * 45 + 90);
     assertThat(results.get(1)).startsWith(4 * 285 + 6 * 45, 4 * 45 + 60);
+  }
+
+  @Test
+  void aSparseRowAloneHasTheBitsThatItHasInABatch() {
+    Random random = new Random(0);
+    Matrix weights = Matrix.of(701, 100, (i, j) -> random.nextGaussian());
+    Expr x = Program.input("x", Shape.row(100));
+    Pass<?> pass =
+        Program.prepare(
+            List.of(
+                Matrices.product(
+                    x, Matrices.transpose(Program.input("w", Shape.shared(701, 100))))),
+            Backend.serial(),
+            (leaf, into) -> System.arraycopy(weights.toArray(), 0, into, 0, 701 * 100));
+    IntFunction<double[]> first =
+        size ->
+            Arrays.copyOf(
+                pass.rows(
+                        new Feed() {
+                          @Override
+                          public int size() {
+                            return size;
+                          }
+
+                          @Override
+                          public void fill(
+                              Expr leaf, int example, double[] values, Scratch scratch) {
+                            Arrays.setAll(values, j -> j % 40 == 3 ? j / 7.0 : 0);
+                          }
+                        },
+                        Workers.SERIAL)
+                    .get(0),
+                701);
+    assertThat(first.apply(1)).containsExactly(first.apply(2));
+    assertThat(first.apply(1)[700])
+        .isCloseTo(
+            (3 * weights.get(700, 3) + 43 * weights.get(700, 43) + 83 * weights.get(700, 83)) / 7,
+            within(1e-12));
   }
 
   @Test

@@ -169,13 +169,14 @@ class ComputeTest {
     A data = array(compute, new Random(0).doubles(4000, -1, 1).toArray());
     for (int vectors = 1; vectors <= 2; vectors++) {
       for (int height = 1; height <= Routines.Tiles.height(vectors); height *= 2) {
-        Tile<A> t = new Tile<>(); t.offsets = IntStream.range(0, 20).map(k -> 3 * k).toArray();
+        Tile<A> t = new Tile<>();
+        t.offsets = IntStream.range(0, 20).map(k -> 3 * k).toArray();
         t.a = data;
         t.b = data;
         t.start = data;
         t.aAt = 5;
         t.aStep = 37;
-        
+
         t.from = 2;
         t.to = 19;
         t.bAt = 11;
@@ -190,8 +191,8 @@ class ComputeTest {
             List.<Consumer<Tile<A>>>of(
                 compute::multiply,
                 TileCode.candidate(compute, height, vectors, Strides.ANY).code(),
-TileCode.candidate(compute, height, vectors, new Strides(37, 0, 41)).code(),
-TileCode.candidate(compute, height, vectors, new Strides(37, 3, 41)).code())) {
+                TileCode.candidate(compute, height, vectors, new Strides(37, 0, 41)).code(),
+                TileCode.candidate(compute, height, vectors, new Strides(37, 3, 41)).code())) {
           t.c = compute.allocate(t.rows * t.columns);
           routine.accept(t);
           results.add(values(compute, t.c, t.rows * t.columns));
