@@ -25,7 +25,7 @@ import org.openjdk.jmh.util.Statistics;
  * @param allocated bytes for one operation in the leanest iteration
  */
 record Jmh(double seconds, double megabytes, double allocated) {
-  /** Warms up for so many seconds, then measures as long in short iterations. */
+  /** Warms up for so many seconds, then measures for half as long in short iterations. */
   static Jmh run(
       String benchmark,
       int seconds,
@@ -42,7 +42,7 @@ record Jmh(double seconds, double megabytes, double allocated) {
             .warmupIterations(1)
             .warmupTime(TimeValue.seconds(seconds))
             .measurementIterations(iterations)
-            .measurementTime(TimeValue.milliseconds(1000L * seconds / iterations))
+            .measurementTime(TimeValue.milliseconds(500L * seconds / iterations))
             .jvmArgs(
                 flags
                     .apply(ManagementFactory.getRuntimeMXBean().getInputArguments())

@@ -158,18 +158,18 @@ final class Speed implements Callable<Integer> {
   }
 
   private static Jmh step(String workload, String work, int threads) throws RunnerException {
-    boolean slow = work.equals("train") && !workload.startsWith("dense");
+
     return Jmh.run(
         "Steps.batch",
-        slow ? 15 : 6,
-        workload.equals("conv-4") ? 5 : workload.equals("conv-2") ? 10 : 30,
+        work.equals("train") ? 24 : 12,
+        workload.equals("conv-4") ? 5 : workload.equals("conv-2") ? 8 : 15,
         Map.of("workload", workload, "work", work, "threads", Integer.toString(threads)),
         flags -> flags);
   }
 
   private static double brief(String benchmark, UnaryOperator<List<String>> flags)
       throws RunnerException {
-    return Jmh.run(benchmark, 2, 10, Map.of(), flags).seconds();
+    return Jmh.run(benchmark, 4, 10, Map.of(), flags).seconds();
   }
 
   private static void row(String measure, String format, double value) {

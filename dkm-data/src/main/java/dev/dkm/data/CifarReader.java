@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
  * 32.
  */
 final class CifarReader implements DataReader {
+  private static final int PLANE = 32 * 32;
   private static final Shape SHAPE = Shape.image(32, 32, 3);
   private static final String TRAIN = "data_batch_\\d+\\.bin|train\\.bin";
   private static final String TEST = "test_batch\\.bin|test\\.bin";
@@ -61,7 +62,7 @@ final class CifarReader implements DataReader {
               new Images.Image(
                   Integer.toString(images.size()),
                   names.get(label),
-                  interleave(record, labelBytes, SHAPE)));
+                  interleave(record, labelBytes)));
         }
       }
     }
@@ -69,12 +70,12 @@ final class CifarReader implements DataReader {
   }
 
   /** From a plane for each channel to channels side by side. */
-  private static byte[] interleave(byte[] planes, int at, Shape shape) {
-    byte[] pixels = new byte[shape.size()];
-    for (int c = 0, from = at; c < shape.columns(); c++) {
-      for (int to = c; to < pixels.length; to += shape.columns()) {
-        pixels[to] = planes[from++];
-      }
+  private static byte[] interleave(byte[] planes, int at) {
+    byte[] pixels = new byte[3 * PLANE];
+    for (int p = 0; p < PLANE; p++) {
+      pixels[3 * p] = planes[at + p];
+      pixels[3 * p + 1] = planes[at + PLANE + p];
+      pixels[3 * p + 2] = planes[at + 2 * PLANE + p];
     }
     return pixels;
   }
