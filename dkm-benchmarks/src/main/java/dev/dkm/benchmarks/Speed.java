@@ -53,26 +53,29 @@ final class Speed implements Callable<Integer> {
 
   private void workloads(List<String> workloads) throws IOException, RunnerException {
     System.out.println(
-        "| Workload | Train /s | Predict /s | Peak MB | Bytes allocated a step |"
+        "| Workload | Train /s | Share of the peak | Predict /s | Peak MB | Bytes allocated a step"
+            + " |"
             + (!isCompared()
                 ? ""
                 : " PyTorch: train, predict, MB | Train ratio | Predict ratio |"));
-    System.out.println("|---".repeat(!isCompared() ? 5 : 8) + "|");
+    System.out.println("|---".repeat(!isCompared() ? 6 : 9) + "|");
+    double peak = 2 * peak();
     for (String workload : workloads) {
-      workload(workload);
+      workload(workload, peak);
     }
   }
 
-  private void workload(String workload) throws IOException, RunnerException {
+  private void workload(String workload, double peak) throws IOException, RunnerException {
     Jmh train = step(workload, "train", 2);
     Jmh predict = step(workload, "predict", 2);
     double trained = Workload.batchSize(workload) / train.seconds();
     double predicted = Workload.batchSize(workload) / predict.seconds();
     System.out.printf(
         Locale.ROOT,
-        "| %s | %.0f | %.0f | %.0f | %.0f |",
+        "| %s | %.0f | %.0f%% | %.0f | %.0f | %.0f |",
         workload,
         trained,
+        100 * trained * new Workload(workload, 2).work() / peak,
         predicted,
         Math.max(train.megabytes(), predict.megabytes()),
         train.allocated());
@@ -126,10 +129,7 @@ final class Speed implements Callable<Integer> {
 
   private static void primitives() throws RunnerException {
     System.out.println("\n| Primitive | Result |\n|---|---|");
-    row(
-        "Peak of one core",
-        "%.0f GFLOP/s",
-        Peak.work() / brief("Peak.multiplyAdd", flags -> flags) / 1e9);
+    row("Peak of one core", "%.0f GFLOP/s", peak() / 1e9);
     Map<String, UnaryOperator<List<String>>> arithmetics = new LinkedHashMap<>();
     arithmetics.put("", flags -> flags);
     arithmetics.put(
@@ -155,6 +155,11 @@ final class Speed implements Callable<Integer> {
           "%.2f ns",
           1e9 * (brief("Primitives." + function, flags -> flags) - around) / Primitives.ELEMENTS);
     }
+  }
+
+  /** One core's float32 operations in a second. */
+  private static double peak() throws RunnerException {
+    return Peak.work() / brief("Peak.multiplyAdd", flags -> flags);
   }
 
   private static Jmh step(String workload, String work, int threads) throws RunnerException {

@@ -36,6 +36,7 @@ final class Workload {
   private final Workbench bench;
   private final Rig rig;
   private final Spec optimiser;
+  private final boolean wide;
 
   /**
    * {@code pooled}, {@code conv-SCALE}, or {@code dense-INDUCING} with an optional {@code -outside}
@@ -45,6 +46,7 @@ final class Workload {
     bench = new Workbench(threads, new Outsider());
     boolean images = !name.startsWith("dense");
     Shape features = images ? Shape.image(32, 32, 3) : Shape.row(9);
+    wide = !images;
     int outputs = images ? 10 : 1;
     String recipe = name.equals(POOLED) ? name : images ? "resnet20" : "sparse";
     Plan plan =
@@ -114,6 +116,14 @@ final class Workload {
       }
       return value;
     };
+  }
+
+  /**
+   * The floating-point operations of an example's products in training; one in float64 counts as
+   * two.
+   */
+  double work() {
+    return (wide ? 4 : 2) * rig.loss(ROWS).multiplyAdds();
   }
 
   /** The median time of a warm step in which only one thread has work. */

@@ -57,6 +57,14 @@ public final class Pass<A> {
     return results;
   }
 
+  /** Those of the products and convolutions, for each example. */
+  public double multiplyAdds() {
+    return Graphs.order(results, sequence.given::contains).stream()
+        .filter(expr -> !sequence.given.contains(expr))
+        .mapToDouble(expr -> MultiplyAdds.of(expr.node()))
+        .sum();
+  }
+
   /** Whether {@link #load} could take these arrays, as a program's own run passes them. */
   public boolean accepts(List<double[]> values) {
     return inputs.stream()

@@ -94,6 +94,19 @@ class ProgramTest {
   }
 
   @Test
+  void aPassCountsTheMultiplyAddsThatItDoes() {
+    Expr filters = Program.input("filters", Shape.shared(16, 9 * 16));
+    Expr x = Windows.convolve(Program.input("x", Shape.image(8, 8, 16)), filters, 3, 1);
+    Expr y =
+        Matrices.product(
+            Windows.convolve(x, filters, 3, 2).exp(),
+            Matrices.lower(Program.input("root", Shape.shared(16, 16))));
+    // Four patches of 36 points, 16 positions of 9 taps, and 16 positions of half a matrix.
+    assertThat(Program.prepare(List.of(y), Backend.serial(), (leaf, into) -> {}).multiplyAdds())
+        .isEqualTo((4 * 36 + 16 * 9 + 8) * 16 * 16);
+  }
+
+  @Test
   void aWarmTileAllocatesNothing() {
     Expr filters = Program.input("filters", Shape.shared(16, 9 * 16));
     Expr x = Windows.convolve(Program.input("x", Shape.image(6, 6, 16)), filters, 3, 1);

@@ -4,6 +4,7 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Optimiser;
 import dev.dkm.core.internal.train.Loss;
 import dev.dkm.engine.KeyedRandom;
+import dev.dkm.engine.Pass;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,6 +29,11 @@ public final class RigLoss implements Optimiser.Objective {
   /** Sets the rig's parameters. */
   public void store(double[] point) {
     loss.store(point);
+  }
+
+  /** Those of the streamed products and convolutions, for each example. */
+  public double multiplyAdds() {
+    return loss.program().passes().stream().mapToDouble(Pass::multiplyAdds).sum();
   }
 
   /** Why the last NaN arose. */
