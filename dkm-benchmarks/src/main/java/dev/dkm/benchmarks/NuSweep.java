@@ -48,7 +48,9 @@ final class NuSweep implements Callable<Integer> {
     System.out.println("| nu | " + metric + " | Log-likelihood |\n|---|---|---|");
     for (String nu : values) {
       Scores scores =
-          dkm.fit(split.train(), Options.of(overrides).with(Options.of(Map.of("nu", nu))))
+          dkm.fit(
+                  split.train(),
+                  Options.of(overrides, dkm.options()).with(Options.of(Map.of("nu", nu))))
               .evaluate(split.test());
       System.out.printf(
           Locale.ROOT,

@@ -69,7 +69,7 @@ final class Uci implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Dkm dkm = Dkm.create();
-    Options options = Options.target("y").with(Options.of(overrides));
+    Options options = Options.target("y").with(Options.of(overrides, dkm.options()));
     System.out.println(
         "| Set | Splits | RMSE | Log-likelihood | 90% coverage | DKM's share | Seconds a split |\n"
             + "|---|---|---|---|---|---|---|");
