@@ -166,17 +166,25 @@ class ComputeTest {
   @ParameterizedTest
   @MethodSource("computes")
   <A> void tilesHaveTheSameBitsBothWays(Compute<A> compute) {
+    int[] uneven = new Random(1).ints(20, 0, 100).toArray();
+    assertTilesMatchTheirTwin(compute, uneven, Strides.ANY);
+    assertTilesMatchTheirTwin(compute, uneven, new Strides(37, 0, 41));
+    assertTilesMatchTheirTwin(
+        compute, IntStream.range(0, 20).map(k -> 3 * k).toArray(), new Strides(37, 3, 41));
+  }
+
+  private static <A> void assertTilesMatchTheirTwin(
+      Compute<A> compute, int[] offsets, Strides strides) {
     A data = array(compute, new Random(0).doubles(4000, -1, 1).toArray());
     for (int vectors = 1; vectors <= 2; vectors++) {
       for (int height = 1; height <= Routines.Tiles.height(vectors); height *= 2) {
         Tile<A> t = new Tile<>();
-        t.offsets = IntStream.range(0, 20).map(k -> 3 * k).toArray();
         t.a = data;
         t.b = data;
         t.start = data;
         t.aAt = 5;
         t.aStep = 37;
-
+        t.offsets = offsets;
         t.from = 2;
         t.to = 19;
         t.bAt = 11;
@@ -189,10 +197,7 @@ class ComputeTest {
         List<double[]> results = new ArrayList<>();
         for (Consumer<Tile<A>> routine :
             List.<Consumer<Tile<A>>>of(
-                compute::multiply,
-                TileCode.candidate(compute, height, vectors, Strides.ANY).code(),
-                TileCode.candidate(compute, height, vectors, new Strides(37, 0, 41)).code(),
-                TileCode.candidate(compute, height, vectors, new Strides(37, 3, 41)).code())) {
+                compute::multiply, TileCode.candidate(compute, height, vectors, strides).code())) {
           t.c = compute.allocate(t.rows * t.columns);
           routine.accept(t);
           results.add(values(compute, t.c, t.rows * t.columns));
