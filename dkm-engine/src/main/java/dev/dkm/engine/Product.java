@@ -51,6 +51,7 @@ final class Product<A> implements Step<A> {
         weights != null
                 && form.transposeRight()
                 && node.input(1).node().structure() == Structure.FULL
+                && node.input(1).shape().size() >= SparseRow.FEWEST_ENTRIES
             ? new SparseRow<>(compute, node.input(1).columns(), node.shape().columns())
             : null;
   }

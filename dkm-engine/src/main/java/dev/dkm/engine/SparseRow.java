@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SparseRow<A> {
   /** A smaller matrix stays in the cache. */
-  private static final int FEWEST_ENTRIES = 1 << 16;
+  static final int FEWEST_ENTRIES = 1 << 16;
 
   private final Compute<A> compute;
   private final ScaledSum<A> sum;
@@ -34,9 +34,6 @@ final class SparseRow<A> {
   }
 
   boolean suits(A row) {
-    if ((long) depth * columns < FEWEST_ENTRIES) {
-      return false;
-    }
     int zeros = 0;
     for (int k = 0; k < depth; k++) {
       zeros += compute.get(row, k) == 0 ? 1 : 0;
