@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's buffers. Data is laid out as [height, width, example, column], so that a line of a
@@ -25,6 +26,12 @@ final class Frame<A> {
 
   /** The examples in the current tile. */
   int examples;
+
+  /** That tile's place in its batch. */
+  int tile;
+
+  /** Where its sums go, in a pass that makes some. */
+  @Nullable Totals totals;
 
   private final List<A> buffers;
   private final List<A> scratch = new ArrayList<>();

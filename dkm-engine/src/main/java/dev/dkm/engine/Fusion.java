@@ -34,6 +34,11 @@ final class Fusion {
   /** The JIT gives up inlining at about 60 calls, and a longer loop would keep its slow twin. */
   private static final int HEAVIEST = 62;
 
+  /** What it takes to leave out of a sum the lanes past a row's end. */
+  private static final int MASK_CALLS = 5;
+
+  private static final int WIDEST_VECTOR = 16;
+
   /**
    * One operation, or one loop.
    *
@@ -168,7 +173,8 @@ final class Fusion {
 
   /** Adds what a member reads or computes again to a loop's vector operations. */
   private void touch(Expr member, Map<Expr, Integer> touched) {
-    touched.put(member, Functions.weight(member.node().op()) + 1);
+    boolean masked = isSum(member) && member.node().input(0).columns() % WIDEST_VECTOR != 0;
+    touched.put(member, Functions.weight(member.node().op()) + 1 + (masked ? MASK_CALLS : 0));
     for (Expr input : member.node().inputs()) {
       if (recomputed.contains(input)) {
         touch(input, touched);

@@ -9,8 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.atomic.AtomicIntegerArray;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
 /**
@@ -89,21 +87,17 @@ public final class Pass<A> {
 
   /** Adds every tile's sums to the totals in tile order, so that threads change no bit. */
   public void sum(Feed feed, Workers workers, List<double[]> totals) {
-    Turns turns = new Turns(results.size());
+    Totals ordered = new Totals(totals);
     workers.forEach(
         tiles(feed),
         (worker, index) -> {
           try {
             Lane lane = borrow();
+            lane.frame.totals = ordered;
             lane.run(feed, index);
-            for (int i = 0; i < results.size(); i++) {
-              turns.await(index, i);
-              compute.addTo(totals.get(i), lane.result(i), results.get(i).shape().size());
-              turns.pass(i);
-            }
             release(lane);
           } catch (RuntimeException | Error e) {
-            turns.abandon();
+            ordered.abandon();
             throw e;
           }
         });
@@ -156,6 +150,7 @@ public final class Pass<A> {
     void run(Feed feed, int index) {
       int n = Math.min(tile, feed.size() - index * tile);
       frame.examples = n;
+      frame.tile = index;
       for (int i = 0; i < leafSlots.length; i++) {
         Shape shape = leaves.get(i).shape();
         for (int example = 0; example < n; example++) {
@@ -175,10 +170,6 @@ public final class Pass<A> {
       }
     }
 
-    A result(int i) {
-      return frame.get(resultSlots[i]);
-    }
-
     void read(int i, double[] into, int firstExample) {
       Shape shape = results.get(i).shape();
       int columns = shape.columns();
@@ -186,39 +177,9 @@ public final class Pass<A> {
         int at =
             (firstExample + row % frame.examples) * shape.size() + row / frame.examples * columns;
         for (int j = 0; j < columns; j++) {
-          into[at + j] = compute.get(result(i), row * columns + j);
+          into[at + j] = compute.get(frame.get(resultSlots[i]), row * columns + j);
         }
       }
-    }
-  }
-
-  /**
-   * The tile whose turn it is at each result, so that tiles follow one another down the results.
-   */
-  private static final class Turns {
-    private final AtomicIntegerArray current;
-    private volatile boolean abandoned;
-
-    Turns(int results) {
-      current = new AtomicIntegerArray(results);
-    }
-
-    void await(int turn, int result) {
-      for (long spin = 0; current.get(result) < turn && !abandoned; spin++) {
-        if (spin < 20_000) {
-          Thread.onSpinWait();
-        } else {
-          LockSupport.parkNanos(50_000);
-        }
-      }
-    }
-
-    void pass(int result) {
-      current.incrementAndGet(result);
-    }
-
-    void abandon() {
-      abandoned = true;
     }
   }
 }

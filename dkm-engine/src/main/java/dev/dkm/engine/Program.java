@@ -6,6 +6,7 @@ import dev.dkm.api.internal.Op;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import dev.dkm.engine.graph.AffineMaps;
 import dev.dkm.engine.graph.Graphs;
 import dev.dkm.engine.graph.Simplifier;
 import dev.dkm.engine.internal.compute.Computes;
@@ -98,7 +99,8 @@ public final class Program {
    */
   public static Pass<?> prepare(
       List<Expr> dataRoots, Backend backend, BiConsumer<Expr, double[]> leaves) {
-    List<Expr> roots = Simplifier.lower(Simplifier.fold(dataRoots));
+    List<Expr> roots =
+        Simplifier.lower(Simplifier.fold(AffineMaps.join(Simplifier.fold(dataRoots))));
     Pass<?> pass =
         new Pass<>(
             backend.precision().compute(),

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -34,7 +35,10 @@ final class StepSequence<A> {
   private final List<Expr> owners = new ArrayList<>();
   private final List<Integer> free = new ArrayList<>();
 
-  /** A given value and a result each have a buffer of their own. */
+  /**
+   * A given value and a result each have a buffer of their own, except that a sum over the examples
+   * goes to {@link Frame#totals} as soon as it is made, and frees its buffer.
+   */
   StepSequence(
       Compute<A> compute,
       List<Expr> results,
@@ -46,7 +50,11 @@ final class StepSequence<A> {
     this.examples = examples;
     List<Expr> all = Graphs.order(results, isGiven);
     given = all.stream().filter(isGiven).toList();
-    Stream.concat(given.stream(), results.stream()).distinct().forEach(this::addSlot);
+    Predicate<Expr> isSum =
+        expr -> examples > 0 && expr.shape().isShared() && results.contains(expr);
+    Stream.concat(given.stream(), results.stream().filter(isSum.negate()))
+        .distinct()
+        .forEach(this::addSlot);
     int kept = owners.size();
     List<Fusion.Unit> units = Fusion.of(all.stream().filter(isGiven.negate()).toList(), results);
     Map<Expr, Fusion.Unit> lastUse = new HashMap<>();
@@ -80,6 +88,7 @@ final class StepSequence<A> {
           .distinct()
           .filter(read -> slot(read) >= kept && unit.equals(lastUse.get(read)))
           .forEach(read -> free.add(0, slot(read)));
+      unit.writes().stream().filter(isSum).forEach(sum -> deliver(sum, results.indexOf(sum)));
     }
   }
 
@@ -110,6 +119,13 @@ final class StepSequence<A> {
   /** The memory of one frame. */
   long bytes() {
     return owners.stream().mapToLong(this::size).sum() * compute.bytes();
+  }
+
+  private void deliver(Expr sum, int index) {
+    int slot = slot(sum);
+    int size = sum.shape().size();
+    steps.add(frame -> Objects.requireNonNull(frame.totals).add(index, size, frame, slot));
+    free.add(0, slot);
   }
 
   private long size(Expr expr) {

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Walks and rewrites expression graphs. */
 public final class Graphs {
@@ -55,6 +56,15 @@ public final class Graphs {
       rebuilt.put(expr, node.op() == Op.INPUT ? expr : rule.apply(expr, node.withInputs(inputs)));
     }
     return roots.stream().map(rebuilt::get).toList();
+  }
+
+  /** How often each expression is read, or is a root. */
+  static Map<Expr, Integer> uses(List<Expr> roots) {
+    Map<Expr, Integer> uses = new HashMap<>();
+    Stream.concat(
+            roots.stream(), order(roots).stream().flatMap(expr -> expr.node().inputs().stream()))
+        .forEach(input -> uses.merge(input, 1, Integer::sum));
+    return uses;
   }
 
   /** The value for a key that the caller knows to be present. */

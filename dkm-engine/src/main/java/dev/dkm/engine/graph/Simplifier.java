@@ -9,7 +9,6 @@ import dev.dkm.api.math.Shape;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Rewrites that keep a graph's value and save work. */
 public final class Simplifier {
@@ -24,11 +23,7 @@ public final class Simplifier {
   public static List<Expr> fold(List<Expr> roots) {
     Simplifier simplifier = new Simplifier();
     List<Expr> merged = Graphs.rewrite(roots, (old, node) -> simplifier.cancel(node));
-    Map<Expr, Integer> uses = new HashMap<>();
-    Stream.concat(
-            merged.stream(),
-            Graphs.order(merged).stream().flatMap(expr -> expr.node().inputs().stream()))
-        .forEach(input -> uses.merge(input, 1, Integer::sum));
+    Map<Expr, Integer> uses = Graphs.uses(merged);
     return Graphs.rewrite(
         merged,
         (old, node) -> {
@@ -51,11 +46,13 @@ public final class Simplifier {
       return Node.product(small, filters, form);
     }
     Expr scaled = small.times(filters.node().input(1));
-    Structure structure = small.node().structure();
-    return Node.product(
-        structure == Structure.FULL ? scaled : Node.triangle(scaled, structure, 1),
-        filters.node().input(0),
-        form);
+    return Node.product(like(small, scaled), filters.node().input(0), form);
+  }
+
+  /** Marks a matrix as having another's zeros. */
+  static Expr like(Expr pattern, Expr matrix) {
+    Structure structure = pattern.node().structure();
+    return structure == Structure.FULL ? matrix : Node.triangle(matrix, structure, 1);
   }
 
   /** Readies a graph to run: drops stated derivatives, delays broadcasts and merges equals. */
