@@ -8,7 +8,9 @@ import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Table;
 import java.text.Normalizer;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
@@ -102,16 +104,15 @@ final class ColumnText {
       return new Census(filled, filled, 0, 0);
     }
     int[] counts = new int[4];
+    Map<String, Integer> kinds = new HashMap<>();
     labels()
         .filter(cell -> !cell.isEmpty())
         .forEach(
-            cell -> {
-              // Infinity is a fault in a numeric column, and no sign of a text one.
-              boolean number =
-                  !Double.isNaN(Cells.number(cell, decimalComma))
-                      || cell.matches("(?i)[+-]?inf(inity)?");
-              counts[number ? 1 : Dates.isDate(cell) ? 2 : isMark(cell) ? 3 : 0]++;
-            });
+            cell ->
+                counts[
+                    Double.isNaN(Cells.number(cell, decimalComma))
+                        ? kinds.computeIfAbsent(cell, ColumnText::kind)
+                        : 1]++);
     return new Census(IntStream.of(counts).sum(), counts[1], counts[2], counts[3]);
   }
 
@@ -167,6 +168,12 @@ final class ColumnText {
       throw wrong(ambiguous, "clear about day and month; give --date-order dmy or mdy");
     }
     return given;
+  }
+
+  /** The place in a {@link Census} of a cell that is no finite number, or 0 for text. */
+  private static int kind(String cell) {
+    // Infinity is a fault in a numeric column, and no sign of a text one.
+    return cell.matches("(?i)[+-]?inf(inity)?") ? 1 : Dates.isDate(cell) ? 2 : isMark(cell) ? 3 : 0;
   }
 
   private static boolean isMark(String cell) {

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -73,15 +74,7 @@ public final class Folds {
                           String label = column.label(row);
                           return label.isEmpty() ? originals[row] : ColumnText.key(label);
                         }))
-            .orElseGet(
-                () ->
-                    groups(
-                        IntStream.of(shuffled)
-                            .boxed()
-                            .sorted(
-                                Comparator.comparingDouble(
-                                    row -> Math.rint(4 * examples.target(row, 0)))),
-                        row -> originals[row]));
+            .orElseGet(() -> groups(byTarget(shuffled, examples), row -> originals[row]));
     List<List<Integer>> units = setAside(all, aside);
     if (units.size() < count) {
       throw new InputException(
@@ -161,6 +154,18 @@ public final class Folds {
       }
     }
     return rest;
+  }
+
+  /** Rows in the order of their class, or range of the target, and otherwise as they come. */
+  private static Stream<Integer> byTarget(int[] rows, Examples examples) {
+    return IntStream.of(rows)
+        .boxed()
+        .collect(
+            Collectors.groupingBy(
+                row -> Math.rint(4 * examples.target(row, 0)), TreeMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .flatMap(List::stream);
   }
 
   /** Largest first, which evens out the folds. */

@@ -24,6 +24,7 @@ final class ImageEncoding {
   static final Option<Boolean> VERBATIM = Option.flag("verbatimLabels", "");
 
   private static final int SAMPLED_IMAGES = 256;
+  private static final int FEWEST_VALUES = 100_000;
 
   /** Below this standard deviation, or beyond black and white, pixels are rescaled. */
   private static final double FAINT = 1.0 / 32;
@@ -77,7 +78,7 @@ final class ImageEncoding {
     int count = Math.min(SAMPLED_IMAGES, images.rows());
     int size = images.shape().size();
     // An odd stride that is no multiple of three meets every channel.
-    int stride = size / 4096 * 6 + 1;
+    int stride = (int) ((long) count * size / FEWEST_VALUES / 6 * 6 + 1);
     double[] values =
         IntStream.range(0, count)
             .mapToObj(i -> images.get((int) ((long) i * images.rows() / count)))
