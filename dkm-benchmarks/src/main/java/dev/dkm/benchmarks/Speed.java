@@ -25,6 +25,12 @@ final class Speed implements Callable<Integer> {
       description = "Another baseline than the module's own steps.py, for conv and dense.")
   @Nullable Path baseline;
 
+  @CommandLine.Option(
+      names = "--images",
+      paramLabel = "DIR",
+      description = "CIFAR's folder, to compare a real training's steps with the workload's.")
+  @Nullable Path images;
+
   @CommandLine.Mixin Peer torch = new Peer();
 
   @CommandLine.Option(
@@ -66,8 +72,8 @@ final class Speed implements Callable<Integer> {
   }
 
   private void workload(String workload, double peak) throws IOException, RunnerException {
-    Jmh train = step(workload, "train", 2);
-    Jmh predict = step(workload, "predict", 2);
+    Jmh train = step(workload, "train");
+    Jmh predict = step(workload, "predict");
     double trained = Workload.batchSize(workload) / train.seconds();
     double predicted = Workload.batchSize(workload) / predict.seconds();
     System.out.printf(
@@ -107,23 +113,24 @@ final class Speed implements Callable<Integer> {
     return baseline != null || torch.isPresent();
   }
 
-  private static void details() throws RunnerException {
+  private void details() throws RunnerException {
     System.out.println("\n| Measure | Result |\n|---|---|");
-    for (String workload : List.of("conv-1", Workload.POOLED)) {
-      double alone = step(workload, "train", 1).seconds();
-      row(
-          workload + " training, 2 threads over 1",
-          "%.2f",
-          alone / step(workload, "train", 2).seconds());
-      row(
-          workload + " step, serial share",
-          "%.1f%%",
-          100 * new Workload(workload, 2).serialSeconds() / alone);
+    for (String name : List.of("conv-1", Workload.POOLED)) {
+      Workload workload = new Workload(name, 2);
+      double gain = new Turns(workload).ratio(new Workload(name, 1));
+      row(name + " training, 2 threads over 1", "%.2f", gain);
+      row(name + " step, serial share", "%.1f%%", 100 * workload.serialShare() / gain);
     }
     row(
         "dense-256 step, a plugin's kernel over the built-in",
         "%.2f",
-        step("dense-256-outside", "train", 2).seconds() / step("dense-256", "train", 2).seconds());
+        new Turns(new Workload("dense-256", 2)).ratio(new Workload("dense-256-outside", 2)));
+    if (images != null) {
+      row(
+          "A step on real images, over the workload's",
+          "%.2f",
+          new Turns(new Workload(Workload.POOLED, 2)).ratio(images));
+    }
     row("One row's prediction", "%.0f microseconds", 1e6 * brief("OneRow.predict", flags -> flags));
   }
 
@@ -162,13 +169,13 @@ final class Speed implements Callable<Integer> {
     return Peak.work() / brief("Peak.multiplyAdd", flags -> flags);
   }
 
-  private static Jmh step(String workload, String work, int threads) throws RunnerException {
+  private static Jmh step(String workload, String work) throws RunnerException {
 
     return Jmh.run(
         "Steps.batch",
         work.equals("train") ? 24 : 12,
         workload.equals("conv-4") ? 5 : workload.equals("conv-2") ? 8 : 15,
-        Map.of("workload", workload, "work", work, "threads", Integer.toString(threads)),
+        Map.of("workload", workload, "work", work),
         flags -> flags);
   }
 

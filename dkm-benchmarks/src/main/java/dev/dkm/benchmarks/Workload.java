@@ -1,5 +1,6 @@
 package dev.dkm.benchmarks;
 
+import com.google.common.math.Quantiles;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
@@ -17,7 +18,6 @@ import dev.dkm.core.probe.Design;
 import dev.dkm.core.probe.Rig;
 import dev.dkm.core.probe.RigLoss;
 import dev.dkm.core.probe.Workbench;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -126,19 +126,18 @@ final class Workload {
     return (wide ? 4 : 2) * rig.loss(ROWS).multiplyAdds();
   }
 
-  /** The median time of a warm step in which only one thread has work. */
-  double serialSeconds() {
+  /** The median share of a step's time in which only one thread has work. */
+  double serialShare() {
     DoubleSupplier step = step();
-    double[] times = new double[60];
-    Arrays.setAll(
-        times,
-        i -> {
-          long before = System.nanoTime() - bench.parallelNanos();
-          double loss = step.getAsDouble();
-          long spent = System.nanoTime() - bench.parallelNanos() - before;
-          return Double.isFinite(loss) ? spent / 1e9 : Double.NaN;
-        });
-    return Arrays.stream(times).skip(39).sorted().skip(10).findFirst().orElseThrow();
+    double[] shares = new double[15];
+    for (int i = 0; i < shares.length; i++) {
+      long begun = System.nanoTime();
+      long before = bench.parallelNanos();
+      double loss = step.getAsDouble();
+      double parallel = (double) (bench.parallelNanos() - before) / (System.nanoTime() - begun);
+      shares[i] = Double.isFinite(loss) ? 1 - parallel : Double.NaN;
+    }
+    return Quantiles.median().compute(shares);
   }
 
   /** The latent mean and variance of a batch. */
