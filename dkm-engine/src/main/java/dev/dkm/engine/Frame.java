@@ -47,9 +47,7 @@ final class Frame<A> {
     /**
      * What {@link GridTransform} and {@link ScaledSum} use, so that their callers keep the others.
      */
-    INNER,
-    /** Never written. */
-    ZEROS
+    INNER
   }
 
   Frame(Compute<A> compute, List<A> buffers) {

@@ -5,7 +5,9 @@ import dev.dkm.engine.internal.compute.Code;
 import dev.dkm.engine.internal.compute.Compute;
 import dev.dkm.engine.internal.compute.FormulaBuilder;
 import dev.dkm.engine.internal.compute.Operands;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -17,21 +19,37 @@ final class GridTransform<A> {
   /** Slabs go through in pieces, so that the half-done square stays in the L1 cache. */
   private static final int PIECE_BYTES = 1024;
 
+  private final Compute<A> compute;
+  private final double[][] matrix;
   private final int outputs;
   private final int inputs;
   private final int piece;
-  private final Consumer<Operands<A>> loop;
+
+  /** By the range of a line's inputs that exist, and the number of outputs that are wanted. */
+  private final AtomicReferenceArray<Consumer<Operands<A>>> loops;
 
   GridTransform(Compute<A> compute, double[][] matrix) {
+    this.compute = compute;
+    this.matrix = matrix;
     outputs = matrix.length;
     inputs = matrix[0].length;
     piece = PIECE_BYTES / compute.bytes();
-    FormulaBuilder f = new FormulaBuilder();
-    int[] terms = IntStream.range(0, inputs).map(j -> f.read(Code.LOAD, j, j)).toArray();
-    for (int i = 0; i < outputs; i++) {
-      f.write(Code.STORE, combine(f, matrix[i], terms), inputs + i, inputs + i);
+    loops = new AtomicReferenceArray<>(inputs * inputs * outputs);
+  }
+
+  /** Reads one array and writes another: with an array for each slab it would be far slower. */
+  private Consumer<Operands<A>> loop(int first, int end, int wanted) {
+    int index = (first * inputs + end - 1) * outputs + wanted - 1;
+    if (loops.get(index) == null) {
+      FormulaBuilder f = new FormulaBuilder();
+      int[] terms = IntStream.range(0, end - first).map(j -> f.read(Code.LOAD, 0, j)).toArray();
+      for (int i = 0; i < wanted; i++) {
+        int sum = combine(f, Arrays.copyOfRange(matrix[i], first, end), terms);
+        f.write(Code.STORE, sum, 1, terms.length + i);
+      }
+      loops.set(index, compute.routines().exactLoop(f.build(false)));
     }
-    loop = compute.routines().exactLoop(f.build(false));
+    return loops.get(index);
   }
 
   /** Weights of 1 go first, which spares a multiplication. */
@@ -52,46 +70,28 @@ final class GridTransform<A> {
                 : f.apply(Code.FMA, terms[j], weight, sum);
       }
     }
-    return sum;
+    return sum < 0 ? f.constant(0) : sum;
   }
 
   /** Transforms the first {@code length} elements of each slab. */
   void apply(Frame<A> frame, Grid<A> from, Grid<A> to, int length) {
     // An odd number of cache lines between slabs spreads them over the cache's sets.
     int step = piece + Compute.SLACK;
-    int unwanted = outputs * inputs * step;
-    A middle = frame.scratch(Scratch.INNER, unwanted + step);
-    A zeros = frame.scratch(Scratch.ZEROS, piece);
+    A middle = frame.scratch(Scratch.INNER, outputs * inputs * step);
+    int height = from.bottom - from.top;
+    int width = from.right - from.left;
+    int corner = from.at + from.top * from.down + from.left * from.across;
+    Consumer<Operands<A>> down = loop(from.top, from.bottom, to.bottom);
+    Consumer<Operands<A>> across = loop(from.left, from.right, to.right);
     Operands<A> o = frame.operands;
     for (int at = 0; at < length; at += piece) {
       int columns = Math.min(piece, length - at);
-      for (int i = 0; i < inputs; i++) {
-        if (i >= from.top && i < from.bottom) {
-          o.place(
-              i, from.array, from.at + i * from.down + from.left * from.across + at, from.across);
-        } else {
-          o.place(i, zeros, 0, 0);
-        }
-      }
-      for (int i = 0; i < outputs; i++) {
-        o.place(inputs + i, middle, (i * inputs + from.left) * step, step);
-      }
-      loop.accept(o.size(from.right - from.left, columns));
-      for (int j = 0; j < inputs; j++) {
-        if (j >= from.left && j < from.right) {
-          o.place(j, middle, j * step, inputs * step);
-        } else {
-          o.place(j, zeros, 0, 0);
-        }
-      }
-      for (int j = 0; j < outputs; j++) {
-        if (j < to.right) {
-          o.place(inputs + j, to.array, to.at + j * to.across + at, to.down);
-        } else {
-          o.place(inputs + j, middle, unwanted, 0);
-        }
-      }
-      loop.accept(o.size(to.bottom, columns));
+      o.cursors(0, height, corner + at, from.down, from.across)
+          .cursors(height, to.bottom, 0, width * step, step);
+      down.accept(o.array(0, from.array).array(1, middle).size(width, columns));
+      o.cursors(0, width, 0, step, width * step)
+          .cursors(width, to.right, to.at + at, to.across, to.down);
+      across.accept(o.array(0, middle).array(1, to.array).size(to.bottom, columns));
     }
   }
 }

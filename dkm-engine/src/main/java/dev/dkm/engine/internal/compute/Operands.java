@@ -54,6 +54,14 @@ public final class Operands<A> {
     return this;
   }
 
+  /** Sets {@code count} cursors whose starts lie evenly apart. */
+  public Operands<A> cursors(int first, int count, int start, int apart, int perRow) {
+    for (int i = 0; i < count; i++) {
+      cursor(first + i, start + i * apart, perRow);
+    }
+    return this;
+  }
+
   /** Sets the array and the cursor of one index. */
   public Operands<A> place(int index, A array, int start, int perRow) {
     return array(index, array).cursor(index, start, perRow);
