@@ -189,19 +189,23 @@ public final class Multiplier<A> {
     if (!tiles.strides().are(tile.aStep, offsetStep, tile.bStep)) {
       tiles = find(tile.aStep, offsetStep, tile.bStep);
     }
-    for (int row = firstRow; row < endRow; row += tile.rows) {
-      int height = Math.min(tallest, Integer.highestOneBit(endRow - row));
-      tile.rows =
-          left == Structure.FULL && needed == Structure.FULL ? (endRow - row) & -height : height;
+    int top =
+        needed == Structure.LOWER ? Math.min(endRow, Math.max(firstRow, j & -tallest)) : firstRow;
+    int bottom =
+        needed == Structure.UPPER
+            ? Math.max(firstRow, Math.min(endRow, (j + width + tallest - 1) & -tallest))
+            : endRow;
+    clear(firstRow, top, j);
+    clear(bottom, endRow, j);
+    for (int row = top; row < bottom; row += tile.rows) {
+      int height = Math.min(tallest, Integer.highestOneBit(bottom - row));
+      tile.rows = left == Structure.FULL ? (bottom - row) & -height : height;
       tile.from = left == Structure.UPPER ? Math.max(from, row) : from;
       tile.to = left == Structure.LOWER ? Math.min(to, row + height) : to;
       tile.aAt = aAt + row * tile.aStep;
       int at = cAt + row * cStep + j;
-      boolean unneeded =
-          (needed == Structure.LOWER && j >= row + height)
-              || (needed == Structure.UPPER && row >= j + width);
-      if (unneeded || tile.from >= tile.to) {
-        compute.copy(zeros, 0, 0, c, at, cStep, adding ? 0 : tile.rows, tile.columns);
+      if (tile.from >= tile.to) {
+        clear(row, row + tile.rows, j);
       } else if (tile.columns == width) {
         run(tiles.get(height, vectors), c, at, cStep);
       } else {
@@ -209,6 +213,13 @@ public final class Multiplier<A> {
         run(tiles.get(height, vectors), edge, 0, width);
         compute.copy(edge, 0, width, c, at, cStep, tile.rows, tile.columns);
       }
+    }
+  }
+
+  private void clear(int firstRow, int endRow, int column) {
+    if (!adding && firstRow < endRow) {
+      compute.copy(
+          zeros, 0, 0, c, cAt + firstRow * cStep + column, cStep, endRow - firstRow, tile.columns);
     }
   }
 

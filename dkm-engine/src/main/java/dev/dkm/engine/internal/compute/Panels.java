@@ -9,8 +9,12 @@ public final class Panels<A> {
 
   private static final int LONGEST_ROW_BYTES = 512;
 
-  /** A triangle of up to so many vectors gets narrow panels, which skip more of its zeros. */
-  private static final int NARROW_TRIANGLE = 4;
+  /**
+   * A triangle of up to so many vectors gets narrow panels, which skip more of its zeros. That only
+   * pays where their tiles are no taller than the wide ones.
+   */
+  private static final int NARROW_TRIANGLE =
+      Routines.Tiles.height(1) == Routines.Tiles.height(2) ? 4 : 0;
 
   private final Compute<A> compute;
   private A own;

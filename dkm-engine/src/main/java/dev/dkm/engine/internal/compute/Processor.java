@@ -15,6 +15,9 @@ final class Processor {
   static final boolean HAS_VECTORS = hasVectors();
   static final int VECTOR_BYTES = HAS_VECTORS ? Vectors.bytes() : 32;
 
+  /** The vector registers that code may count on: AVX-512 has 32, and others may have only 16. */
+  static final int REGISTERS = VECTOR_BYTES == 64 ? 32 : 16;
+
   private Processor() {}
 
   /** The bytes that this thread has allocated so far, or 0 if the JVM does not say. */

@@ -30,12 +30,9 @@ public final class Routines<A> {
 
   /** Register tiles by their vectors and height, which is a power of two. */
   record Tiles<A>(Strides strides, List<Tiered<Tile<A>>> all) {
-    /**
-     * The tallest. It leaves registers for the operands: AVX-512 has 32, and the others may have
-     * only 16.
-     */
+    /** The tallest, which leaves registers for the operands. */
     static int height(int vectors) {
-      return Processor.VECTOR_BYTES == 64 ? 8 : 8 / vectors;
+      return Math.min(8, Processor.REGISTERS / 2 / vectors);
     }
 
     Tiered<Tile<A>> get(int height, int vectors) {

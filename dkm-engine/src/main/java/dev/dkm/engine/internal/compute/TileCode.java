@@ -73,8 +73,10 @@ final class TileCode {
         code.intField("from"),
         code.intField("to"),
         // With a constant step the JIT drops the checks from the loop's middle, but compiles it
-        // three times over.
-        strides.right() == 0 ? code.intField("one") : code.integer(1),
+        // three times over, and holds every row's operand at once.
+        strides.right() == 0 || height * (vectors + 1) + vectors > Processor.REGISTERS
+            ? code.intField("one")
+            : code.integer(1),
         k -> {
           int line = code.plus(bAt, code.integer(IMUL, k, bStep));
           int[] right =
