@@ -14,12 +14,9 @@ import dev.dkm.core.internal.network.Network;
 import dev.dkm.core.internal.network.Weights;
 import dev.dkm.core.internal.output.Output;
 import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.core.internal.solve.Focus;
 import dev.dkm.core.internal.solve.Solver;
 import dev.dkm.engine.Backend;
-import dev.dkm.engine.Feed;
 import dev.dkm.engine.KeyedRandom;
-import dev.dkm.engine.Program;
 import dev.dkm.engine.Workers;
 import dev.dkm.engine.linalg.Factoriser;
 import java.util.ArrayList;
@@ -213,7 +210,7 @@ final class Training {
   private final class StageRun {
     private final Stage stage;
     private final long first;
-    private final ProgramSpec program;
+    private final StageBatches batches;
     private final Loss loss;
     private final Optimiser optimiser;
     private final double[] point;
@@ -221,8 +218,6 @@ final class Training {
 
     /** The last point whose loss was sound. */
     private double[] previous;
-
-    private @Nullable Matrix focus = start.state().get(MemberFile.FOCUS);
 
     StageRun(Stage stage, long first, boolean learnsGrams) {
       this.stage = stage;
@@ -238,7 +233,7 @@ final class Training {
               batch,
               learning,
               backend(batch));
-      program =
+      ProgramSpec program =
           new ProgramSpec(
               blueprint.architecture(),
               ProgramSpec.shapes(weights),
@@ -247,6 +242,7 @@ final class Training {
               batch,
               List.copyOf(learning),
               learnsGrams);
+      batches = new StageBatches(registry, rows, program, seed, workers, start);
       optimiser = registry.create(Optimiser.class, stage.optimiser());
       point = loss.point();
       state = restored(MemberFile.OPTIMISER, new double[optimiser.stateSize(point.length)]);
@@ -259,7 +255,7 @@ final class Training {
       while (step < end()) {
         long keyed = optimiser.needsFixedObjective() ? first : step;
         long key = KeyedRandom.key(seed, keyed);
-        loss.use(batch(keyed, key), key);
+        loss.use(batches.get(keyed, key, done(keyed), this::learned), key);
         loss.rates(stage.rates(), schedule() * Math.pow(BACK_OFF, setbacks), rates);
         System.arraycopy(point, 0, before, 0, point.length);
         double value = optimiser.step(loss, point, state, rates);
@@ -298,57 +294,30 @@ final class Training {
             step,
             steps(),
             value,
-            () -> {
-              loss.store(point);
-              return new Snapshot(
-                  step,
-                  setbacks,
-                  firstLoss,
-                  List.copyOf(losses),
-                  false,
-                  Map.copyOf(weights.values()),
-                  state(),
-                  paceParts(),
-                  best);
-            });
+            () ->
+                new Snapshot(
+                    step,
+                    setbacks,
+                    firstLoss,
+                    List.copyOf(losses),
+                    false,
+                    Map.copyOf(learned()),
+                    state(),
+                    paceParts(),
+                    best));
       }
       loss.store(point);
     }
 
-    private Program.Streamer batch(long keyed, long key) {
-      if (!Focus.suits(blueprint.architecture(), rows.count(), program.batch())
-          || done(keyed) < Focus.START) {
-        return rows.batch(program, keyed, key);
-      }
-      Feed all = rows.sample(Integer.MAX_VALUE);
-      if (focus == null) {
-        loss.store(point);
-        focus =
-            Focus.batches(
-                registry,
-                blueprint.architecture(),
-                weights.values(),
-                all,
-                program.batch(),
-                seed,
-                workers);
-      }
-      double[] places = focus.row((int) (keyed % focus.rows()));
-      return Program.local(
-          all.select(Arrays.stream(places).mapToInt(place -> (int) place).toArray()), workers);
+    private Map<String, Matrix> learned() {
+      loss.store(point);
+      return weights.values();
     }
 
     private Map<String, Matrix> state() {
-      Map<String, Matrix> all =
-          new HashMap<>(
-              Map.of(
-                  MemberFile.OPTIMISER,
-                  Matrix.of(state),
-                  MemberFile.PREVIOUS,
-                  Matrix.of(previous)));
-      if (focus != null) {
-        all.put(MemberFile.FOCUS, focus);
-      }
+      Map<String, Matrix> all = new HashMap<>(batches.state());
+      all.put(MemberFile.OPTIMISER, Matrix.of(state));
+      all.put(MemberFile.PREVIOUS, Matrix.of(previous));
       return all;
     }
 
