@@ -44,7 +44,7 @@ public final class Program {
   private final List<Expr> kept;
 
   public Program(List<Expr> roots, Backend backend) {
-    this.results = Simplifier.lower(roots);
+    this.results = Simplifier.lower(roots).stream().map(Graphs::owner).toList();
     this.backend = backend;
     List<Expr> order = Graphs.order(results);
     Set<Expr> crossing = new HashSet<>(results);
