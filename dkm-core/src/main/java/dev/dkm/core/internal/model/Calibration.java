@@ -14,7 +14,8 @@ import java.util.function.ToDoubleFunction;
  * @param model the logarithm of a factor on the latent variance; for classes, on the
  *     log-probabilities
  * @param noise the logarithm of a factor on the Gaussian noise variance
- * @param slope how the logarithm of both grows with the standardised prediction
+ * @param slope how the logarithm of both grows with the standardised prediction; for classes, the
+ *     logarithm of a power on each one's gap to the likeliest
  * @param tail one over the degrees of freedom of a Student-t that replaces the Gaussian
  * @param varying how the logarithm of both variances grows with what a blend's model of the noise
  *     says
@@ -27,6 +28,9 @@ public record Calibration(double model, double noise, double slope, double tail,
 
   private static final double FARTHEST_LEVEL = 3;
   private static final double LEAST_PROBABILITY = 1e-12;
+
+  /** The gap between log-probabilities that the power leaves as it is. */
+  private static final double USUAL_GAP = 3;
 
   /** How many of the first corrections suit a target. */
   static int corrections(Targets targets, boolean conjugate) {
@@ -105,9 +109,13 @@ public record Calibration(double model, double noise, double slope, double tail,
     return Math.log(Math.max(probability, LEAST_PROBABILITY));
   }
 
+  /** Smoothed labels squeeze the wide gaps most, which a temperature alone cannot undo. */
   double[] temper(double[] probabilities) {
+    double top = log(Arrays.stream(probabilities).max().orElseThrow());
+    double factor = -USUAL_GAP * Math.exp(model);
+    double power = Math.exp(slope);
     double[] logits = new double[probabilities.length];
-    Arrays.setAll(logits, c -> Math.exp(model) * log(probabilities[c]));
+    Arrays.setAll(logits, c -> factor * Math.pow((top - log(probabilities[c])) / USUAL_GAP, power));
     return Densities.softmax(logits);
   }
 }

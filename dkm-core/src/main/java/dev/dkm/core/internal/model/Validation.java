@@ -21,6 +21,9 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
   /** Rows that pin four numbers down well; quadrature, being slow, gets a tenth of them. */
   private static final int ENOUGH_ROWS = 10_000;
 
+  /** Fewer labels pin down a temperature, but no power beside it. */
+  private static final int FEWEST_FOR_POWER = 500;
+
   /** For a model that leaves no rows out. */
   public static Validation none(Targets targets) {
     return new Validation(
@@ -108,7 +111,7 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
     List<double[]> probabilities =
         votes.stream().map(vote -> Calibration.NONE.temper(vote.probabilities(classes))).toList();
     return Calibration.fit(
-        1,
+        votes.size() < FEWEST_FOR_POWER ? 1 : 3,
         false,
         trial ->
             IntStream.range(0, votes.size())
