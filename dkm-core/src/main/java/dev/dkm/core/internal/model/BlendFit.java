@@ -3,6 +3,7 @@ package dev.dkm.core.internal.model;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import dev.dkm.api.Task;
+import dev.dkm.core.internal.model.Calibration.Correction;
 import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.engine.Workers;
@@ -10,6 +11,7 @@ import dev.dkm.engine.graph.Graphs;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
@@ -239,11 +241,11 @@ public final class BlendFit {
             target -> {
               ToDoubleFunction<Calibration> fit =
                   logLikelihood(used(target), weights.get(target), target);
-              Calibration best =
-                  Calibration.fit(
-                      Calibration.corrections(targets, conjugate),
-                      ballots.get(0).size() > weights.get(target).length,
-                      fit);
+              Set<Correction> free = Calibration.corrections(targets, conjugate);
+              if (ballots.get(0).size() > weights.get(target).length) {
+                free.add(Correction.VARYING);
+              }
+              Calibration best = Calibration.fit(free, fit);
               return new Fitted(best, fit.applyAsDouble(best));
             })
         .toList();

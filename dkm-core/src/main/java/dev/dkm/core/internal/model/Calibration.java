@@ -5,8 +5,11 @@ import dev.dkm.core.internal.output.Densities;
 import dev.dkm.core.internal.output.TrainedLikelihood;
 import dev.dkm.core.internal.preprocess.Targets;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /**
  * Corrections fitted to the rows that each member left out.
@@ -32,19 +35,29 @@ public record Calibration(double model, double noise, double slope, double tail,
   /** The gap between log-probabilities that the power leaves as it is. */
   private static final double USUAL_GAP = 3;
 
-  /** How many of the first corrections suit a target. */
-  static int corrections(Targets targets, boolean conjugate) {
-    return !conjugate ? 1 : targets.log() ? 3 : 4;
+  /** In the order of the record's components. */
+  enum Correction {
+    MODEL,
+    NOISE,
+    SLOPE,
+    TAIL,
+    VARYING
   }
 
-  /**
-   * Maximises a total log-likelihood over the first few corrections, and perhaps the last, under a
-   * weak pull towards none.
-   */
-  static Calibration fit(
-      int corrections, boolean varying, ToDoubleFunction<Calibration> logLikelihood) {
-    double[] divisors = {1, 1, 1, 10, varying ? 1 : Double.POSITIVE_INFINITY};
-    Arrays.fill(divisors, corrections, 4, Double.POSITIVE_INFINITY);
+  /** Those that suit a numeric target. A heavy tail would give a transformed one no mean. */
+  static Set<Correction> corrections(Targets targets, boolean conjugate) {
+    return EnumSet.range(
+        Correction.MODEL,
+        !conjugate ? Correction.MODEL : targets.log() ? Correction.SLOPE : Correction.TAIL);
+  }
+
+  /** Maximises a total log-likelihood over some corrections, under a weak pull towards none. */
+  static Calibration fit(Set<Correction> free, ToDoubleFunction<Calibration> logLikelihood) {
+    double[] divisors =
+        Stream.of(Correction.values())
+            .mapToDouble(
+                c -> !free.contains(c) ? Double.POSITIVE_INFINITY : c == Correction.TAIL ? 10 : 1)
+            .toArray();
     return of(
         PatternSearch.maximise(
             new double[5],

@@ -4,6 +4,7 @@ import com.google.common.primitives.Ints;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
+import dev.dkm.core.internal.model.Calibration.Correction;
 import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.engine.Workers;
@@ -13,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -47,7 +49,7 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
             .mapToObj(
                 target -> {
                   if (targets.task() == Task.CLASSIFICATION) {
-                    return temperature(thin(votes, ENOUGH_ROWS), targets.outputs());
+                    return forClasses(thin(votes, ENOUGH_ROWS), targets.outputs());
                   }
                   List<Vote> used =
                       thin(
@@ -57,7 +59,6 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
                           conjugate ? ENOUGH_ROWS : ENOUGH_ROWS / 10);
                   return Calibration.fit(
                       Calibration.corrections(targets, conjugate),
-                      false,
                       trial ->
                           used.stream()
                               .mapToDouble(
@@ -107,12 +108,13 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
             .toList();
   }
 
-  private static Calibration temperature(List<Vote> votes, int classes) {
+  private static Calibration forClasses(List<Vote> votes, int classes) {
     List<double[]> probabilities =
         votes.stream().map(vote -> Calibration.NONE.temper(vote.probabilities(classes))).toList();
     return Calibration.fit(
-        votes.size() < FEWEST_FOR_POWER ? 1 : 3,
-        false,
+        votes.size() < FEWEST_FOR_POWER
+            ? Set.of(Correction.MODEL)
+            : Set.of(Correction.MODEL, Correction.SLOPE),
         trial ->
             IntStream.range(0, votes.size())
                 .mapToDouble(

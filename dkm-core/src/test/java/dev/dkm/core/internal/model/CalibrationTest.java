@@ -3,7 +3,9 @@ package dev.dkm.core.internal.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.dkm.core.internal.model.Calibration.Correction;
 import dev.dkm.core.internal.output.Densities;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -16,17 +18,16 @@ class CalibrationTest {
 
   @Test
   void aPowerUndoesSqueezedGapsWhereATemperatureCannot() {
-    assertThat(worstError(3)).isLessThan(0.01);
-    assertThat(worstError(1)).isGreaterThan(0.03);
+    assertThat(worstError(Correction.MODEL, Correction.SLOPE)).isLessThan(0.01);
+    assertThat(worstError(Correction.MODEL)).isGreaterThan(0.03);
   }
 
   /** Over two-class rows whose stated log-odds are the root of the true ones. */
-  private static double worstError(int corrections) {
+  private static double worstError(Correction... corrections) {
     double[] gaps = IntStream.rangeClosed(1, 40).mapToDouble(i -> i / 5.0).toArray();
     Calibration fitted =
         Calibration.fit(
-            corrections,
-            false,
+            Set.of(corrections),
             trial -> {
               double total = 0;
               for (double gap : gaps) {
