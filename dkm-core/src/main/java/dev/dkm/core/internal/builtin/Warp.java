@@ -66,8 +66,10 @@ final class Warp {
    * Rises by 1 between two knots.
    *
    * @param median the value to take off, so that most rows are 0
+   * @param freedom how far its learned weight may stray. A category's levels share it out, or a
+   *     table of many categories would overfit
    */
-  private record Ramp(int feature, double from, double to, double median) {}
+  private record Ramp(int feature, double from, double to, double median, double freedom) {}
 
   Warp(int width, LayerScope scope) {
     this.scope = scope;
@@ -88,7 +90,7 @@ final class Warp {
     while (features.size() < width) {
       addNumber(STANDARD, pieces);
     }
-    shape = learned("shape", ramps.size(), 1).times(0.5);
+    shape = logShape("shape").times(0.5);
   }
 
   /** The number of columns, with each marker of gaps counted as one. */
@@ -121,7 +123,7 @@ final class Warp {
 
   /** A logarithm for each ramp, which starts at 0. */
   Expr logShape(String name) {
-    return learned(name, ramps.size(), 1);
+    return learned(name, ramps.size(), 1).times(perRamp(Ramp::freedom));
   }
 
   /**
@@ -173,7 +175,7 @@ final class Warp {
 
   private void addIndicators(int count) {
     for (int i = 0; i < count; i++) {
-      ramps.add(new Ramp(features.size(), 0, 1, 0));
+      ramps.add(new Ramp(features.size(), 0, 1, 0, 1.0 / Math.max(1, count - 1)));
       features.add(new Feature(groups, 0, 1, 0, 1, 1, 1, 0));
     }
     groups += count > 0 ? 1 : 0;
@@ -203,7 +205,7 @@ final class Warp {
       double to = knots[k];
       DoubleUnaryOperator rise = value -> Math.max(0, Math.min(1, (value - from) / (to - from)));
       rises.add(rise);
-      ramps.add(new Ramp(features.size(), from, to, rise.applyAsDouble(median)));
+      ramps.add(new Ramp(features.size(), from, to, rise.applyAsDouble(median), 1));
     }
     double summed =
         variance(
