@@ -15,6 +15,9 @@ record WarpedRecipe(SparseRecipe plain) implements Recipe {
   /** The rows that full-batch training may visit in all. */
   private static final int SMALL_VISITS = 160_000;
 
+  /** Times the root of the rows: so small a model has learned what it can in fewer epochs. */
+  private static final double STEPS_PER_ROOT = 35;
+
   @Override
   public String model() {
     return plain.model();
@@ -66,7 +69,8 @@ record WarpedRecipe(SparseRecipe plain) implements Recipe {
             : Options.DEFAULTS
                 .with(Option.LAYERS, 3)
                 .with(Option.BATCH, 256)
-                .with(Option.STEPS, rows / 4);
+                .with(Option.INDUCING, 64)
+                .with(Option.STEPS, (int) Math.min(rows / 4.0, STEPS_PER_ROOT * Math.sqrt(rows)));
     return options.get(Option.EPOCHS).isPresent() ? size.without(Option.STEPS) : size;
   }
 }
