@@ -39,13 +39,13 @@ final class Blender {
   /** With less, a part is not worth its time. */
   private static final double LEAST_SHARE = 0.15;
 
-  /**
-   * A DKM that outweighs the other part after a short schedule has found structure, and repays
-   * these steps and members.
-   */
-  private static final int LONG_STEPS = 4000;
+  /** A DKM with this share after a short schedule has found structure, and repays a long one. */
+  private static final double PROMISING_SHARE = 0.3;
 
-  private static final int LONG_FOLDS = 3;
+  /** Labels say less than numbers do, and overfit sooner. */
+  private static final double PROMISING_SHARE_OF_CLASSES = 0.5;
+
+  private static final int LONG_STEPS = 4000;
   private static final int POLISHING_STEPS = 500;
 
   /**
@@ -107,10 +107,7 @@ final class Blender {
     IntUnaryOperator folds =
         deadline.isPresent() && deadline.get().isHalfSpent()
             ? first
-            : c ->
-                Math.max(
-                    folds(candidate(c), data),
-                    c < firstLong() ? 1 : Math.min(LONG_FOLDS, data.members()));
+            : c -> folds(candidate(c), data);
     BlendFit fit = train(kept, folds, LATER_ROUND);
 
     Map<Integer, List<Trainer.Job>> wholes = Maps.toMap(kept, c -> whole(c, folds.applyAsInt(c)));
@@ -161,9 +158,10 @@ final class Blender {
 
   private boolean repaysMore(int candidate, BlendFit trial) {
     Blueprint part = candidate(candidate);
+    boolean classes = data.prepared().encoder().targets().task() == Task.CLASSIFICATION;
     return lineup.mixesKinds()
         && part.model().equals("sparse")
-        && trial.share(candidate) > 0.5
+        && trial.share(candidate) > (classes ? PROMISING_SHARE_OF_CLASSES : PROMISING_SHARE)
         && part.batch() < part.rows()
         && part.steps() < LONG_STEPS
         && Stream.of(Option.STEPS, Option.EPOCHS, Option.TIME_LIMIT)
