@@ -18,6 +18,14 @@ final class Deadline {
   /** The most of the limit that the timing trial may take. */
   private static final double TRIAL = 0.12;
 
+  /**
+   * Steps look steady while the JIT still holds a core, so a trial takes at least this share of the
+   * limit, up to these seconds.
+   */
+  private static final double LEAST_TRIAL = 0.02;
+
+  private static final double WARM_SECONDS = 15;
+
   private final double limit;
   private final long begun;
   private final List<Double> seconds = new ArrayList<>();
@@ -66,8 +74,9 @@ final class Deadline {
   boolean isSteady() {
     double spent = seconds.stream().mapToDouble(step -> step).sum();
     int n = seconds.size();
+    double least = Math.max(1, Math.min(WARM_SECONDS, LEAST_TRIAL * limit));
     return (n >= 2 && (spent > TRIAL * limit || elapsed() > 3 * TRIAL * limit))
-        || (n >= 12 && spent > 1 && median(n - n / 3, n) > 0.9 * median(n / 3, n - n / 3));
+        || (n >= 12 && spent > least && median(n - n / 3, n) > 0.9 * median(n / 3, n - n / 3));
   }
 
   /** The steps that the time left holds, at the speed of the later half of those so far. */
