@@ -5,6 +5,7 @@ Arguments: the training file, the test file, and the task. The target is y.
 
 import json
 import sys
+import tempfile
 
 import catboost
 import pandas as pd
@@ -26,7 +27,10 @@ def main(train_path: str, test_path: str, task: str) -> None:
         inputs = inputs.astype(dict.fromkeys(text, str))
         return catboost.Pool(inputs, table["y"], cat_features=text)
 
+    # Scoring writes logs, even when training is told not to.
+    scratch = tempfile.TemporaryDirectory()
     settings: dict[str, object] = {"verbose": 0, "allow_writing_files": False}
+    settings["train_dir"] = scratch.name
     if len(text) > MANY_TEXT_COLUMNS:
         settings["one_hot_max_size"] = 10
     if task == "regression":
@@ -36,6 +40,7 @@ def main(train_path: str, test_path: str, task: str) -> None:
         metric = "Logloss" if train["y"].nunique() == 2 else "MultiClass"
     model.fit(pool(train))
     print(json.dumps({"loss": model.eval_metrics(pool(test), [metric])[metric][-1]}))
+    scratch.cleanup()
 
 
 if __name__ == "__main__":
