@@ -3,6 +3,7 @@ package dev.dkm.core.internal.train;
 import dev.dkm.api.Option;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /** Works out how many steps a {@link Option#TIME_LIMIT} leaves. For one thread. */
 final class Deadline {
@@ -28,6 +29,7 @@ final class Deadline {
 
   private final double limit;
   private final long begun;
+  private final LongSupplier nanoTime;
   private final List<Double> seconds = new ArrayList<>();
   private double last;
   private double closingSteps;
@@ -35,9 +37,10 @@ final class Deadline {
   /** The steps of a member of an ensemble, which time can only cut. */
   private long planned = Integer.MAX_VALUE;
 
-  Deadline(double limit, long begun) {
+  Deadline(double limit, long begun, LongSupplier nanoTime) {
     this.limit = limit;
     this.begun = begun;
+    this.nanoTime = nanoTime;
   }
 
   /** Starts timing a training, after which so many examples are predicted. */
@@ -54,7 +57,8 @@ final class Deadline {
     Deadline part =
         new Deadline(
             (share * (AIM * limit - CLOSING_SECONDS - elapsed()) + CLOSING_SECONDS) / AIM,
-            System.nanoTime());
+            nanoTime.getAsLong(),
+            nanoTime);
     part.planned = job.blueprint().steps();
     part.start(job.rows().length, job.blueprint().batch());
     return part;
@@ -81,11 +85,22 @@ final class Deadline {
 
   /** The steps that the time left holds, at the speed of the later half of those so far. */
   int stepsLeft() {
-    double step =
-        seconds.subList(seconds.size() / 2, seconds.size()).stream()
-            .mapToDouble(each -> each)
+    return stepsOf(
+        seconds.stream()
+            .skip(seconds.size() / 2)
+            .mapToDouble(step -> step)
             .average()
-            .orElseThrow();
+            .orElseThrow());
+  }
+
+  /**
+   * The same after a trial. The JIT slows nearly all of its steps, so the quickest twentieth count.
+   */
+  int stepsAfterTrial() {
+    return stepsOf(seconds.stream().sorted().toList().get(seconds.size() / 20));
+  }
+
+  private int stepsOf(double step) {
     return (int)
         Math.max(
             1,
@@ -95,7 +110,7 @@ final class Deadline {
   }
 
   private double elapsed() {
-    return (System.nanoTime() - begun) / 1e9;
+    return (nanoTime.getAsLong() - begun) / 1e9;
   }
 
   private double median(int from, int to) {

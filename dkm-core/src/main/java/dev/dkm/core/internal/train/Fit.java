@@ -151,7 +151,10 @@ public final class Fit {
     boolean single = !first.blend() && data.members() == 1;
     checkTiming(first.candidates().get(0), single);
     Options given = options;
-    deadline = options.get(Option.TIME_LIMIT).map(seconds -> new Deadline(seconds, begun));
+    deadline =
+        options
+            .get(Option.TIME_LIMIT)
+            .map(seconds -> new Deadline(seconds, begun, System::nanoTime));
     deadline.filter(clock -> single).ifPresent(this::fillTime);
     options =
         MirrorCheck.settle(
@@ -251,7 +254,7 @@ public final class Fit {
         throw ended;
       }
     }
-    options = options.with(planner.within(clock.stepsLeft(), rows, options));
+    options = options.with(planner.within(clock.stepsAfterTrial(), rows, options));
     options =
         options.with(
             Option.PACE, Pace.even((int) planner.blueprint(rows, options).steps()).parts());
