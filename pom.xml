@@ -41,7 +41,8 @@
     <javacpp.platform>linux-x86_64</javacpp.platform>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.17</slf4j.version>
-    <test.jvm.flags>-XX:+UseSerialGC -Djava.awt.headless=true --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Dguice_bytecode_gen_option=DISABLED -Xmx2g</test.jvm.flags>
+    <!-- Tests are short jobs too, so they take the launcher's options. -->
+    <test.jvm.flags>"@${maven.multiModuleProjectDirectory}/dkm-cli/src/dist/bin/jvm.options" -Djava.awt.headless=true -Xmn256m -Xms512m -Xmx2g</test.jvm.flags>
   </properties>
   <dependencyManagement>
     <dependencies>
