@@ -16,7 +16,7 @@ record PooledSize(List<Integer> widths, List<Integer> units, double examples) {
   private static final List<PooledSize> LADDER =
       List.of(
           new PooledSize(List.of(32, 64, 96), List.of(1, 1, 2), 0),
-          new PooledSize(List.of(32, 96, 128), List.of(1, 1, 2), 70_000),
+          new PooledSize(List.of(32, 64, 128), List.of(1, 2, 2), 70_000),
           new PooledSize(List.of(32, 128, 128), List.of(1, 2, 2), 100_000),
           new PooledSize(List.of(64, 128, 256), List.of(2, 2, 2), 400_000),
           new PooledSize(List.of(64, 256, 256), List.of(3, 3, 3), 1_200_000));
