@@ -35,6 +35,15 @@ public record Calibration(double model, double noise, double slope, double tail,
   /** The gap between log-probabilities that the power leaves as it is. */
   private static final double USUAL_GAP = 3;
 
+  /** Fewer labels pin down a temperature, but no power beside it. */
+  private static final int FEWEST_FOR_POWER = 500;
+
+  /**
+   * The prior deviation of the power's logarithm. Models need about this much, and 1,000 labels
+   * alone would be wrong by as much again.
+   */
+  private static final double USUAL_LOG_POWER = 0.1;
+
   /** In the order of the record's components. */
   enum Correction {
     MODEL,
@@ -67,6 +76,16 @@ public record Calibration(double model, double noise, double slope, double tail,
                     ? Double.NaN
                     : logLikelihood.applyAsDouble(of(x))
                         - (x[0] * x[0] / 9 + x[1] * x[1] / 9 + 4 * x[2] * x[2] + x[4] * x[4]) / 2));
+  }
+
+  /** The temperature and power for so many labels. */
+  static Calibration fitClasses(int labels, ToDoubleFunction<Calibration> logLikelihood) {
+    return fit(
+        labels < FEWEST_FOR_POWER
+            ? Set.of(Correction.MODEL)
+            : Set.of(Correction.MODEL, Correction.SLOPE),
+        trial ->
+            logLikelihood.applyAsDouble(trial) - Math.pow(trial.slope / USUAL_LOG_POWER, 2) / 2);
   }
 
   static Calibration of(ModelFile.CalibrationEntry entry) {

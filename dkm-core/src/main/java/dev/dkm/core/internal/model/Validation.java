@@ -4,7 +4,6 @@ import com.google.common.primitives.Ints;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
-import dev.dkm.core.internal.model.Calibration.Correction;
 import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.engine.Workers;
@@ -14,7 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -22,9 +20,6 @@ import java.util.stream.IntStream;
 public record Validation(List<Calibration> calibrations, Scores scores) {
   /** Rows that pin four numbers down well; quadrature, being slow, gets a tenth of them. */
   private static final int ENOUGH_ROWS = 10_000;
-
-  /** Fewer labels pin down a temperature, but no power beside it. */
-  private static final int FEWEST_FOR_POWER = 500;
 
   /** For a model that leaves no rows out. */
   public static Validation none(Targets targets) {
@@ -111,10 +106,8 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
   private static Calibration forClasses(List<Vote> votes, int classes) {
     List<double[]> probabilities =
         votes.stream().map(vote -> Calibration.NONE.temper(vote.probabilities(classes))).toList();
-    return Calibration.fit(
-        votes.size() < FEWEST_FOR_POWER
-            ? Set.of(Correction.MODEL)
-            : Set.of(Correction.MODEL, Correction.SLOPE),
+    return Calibration.fitClasses(
+        votes.size(),
         trial ->
             IntStream.range(0, votes.size())
                 .mapToDouble(

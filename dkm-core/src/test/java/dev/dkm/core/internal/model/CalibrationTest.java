@@ -22,6 +22,19 @@ class CalibrationTest {
     assertThat(worstError(Correction.MODEL)).isGreaterThan(0.03);
   }
 
+  @Test
+  void aPowerIsBelievedAsFarAsTheLabelsPinItDown() {
+    assertThat(logPower(499)).isZero();
+    assertThat(logPower(1000)).isCloseTo(0.15, within(0.02));
+    assertThat(logPower(100_000)).isCloseTo(0.3, within(0.02));
+  }
+
+  /** Fitted to labels that favour 0.3, and of which 1,000 know it to within 0.1. */
+  private static double logPower(int labels) {
+    return Calibration.fitClasses(labels, trial -> -labels * Math.pow(trial.slope() - 0.3, 2) / 20)
+        .slope();
+  }
+
   /** Over two-class rows whose stated log-odds are the root of the true ones. */
   private static double worstError(Correction... corrections) {
     double[] gaps = IntStream.rangeClosed(1, 40).mapToDouble(i -> i / 5.0).toArray();
