@@ -17,11 +17,15 @@
     <module>dkm-api</module>
     <module>dkm-samples</module>
     <module>dkm-engine</module>
+    <module>dkm-network</module>
+    <module>plugins/dkm-kernels</module>
+    <module>plugins/dkm-tables</module>
+    <module>plugins/dkm-advice</module>
     <module>dkm-core</module>
     <module>dkm-inducing</module>
     <module>dkm-conv</module>
     <module>dkm-data</module>
-    <module>dkm-formats</module>
+    <module>plugins/dkm-formats</module>
     <module>dkm-testkit</module>
     <module>dkm-cli</module>
     <module>dkm-examples</module>
@@ -59,6 +63,26 @@
       <dependency>
         <groupId>dev.dkm</groupId>
         <artifactId>dkm-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-network</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-kernels</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-tables</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-advice</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -132,6 +156,11 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-numbers-gamma</artifactId>
         <version>1.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.hipparchus</groupId>
+        <artifactId>hipparchus-core</artifactId>
+        <version>4.1</version>
       </dependency>
       <dependency>
         <groupId>org.ow2.asm</groupId>
@@ -386,7 +415,7 @@
               <quiet>true</quiet>
               <!-- Some of ND4J's jars have no valid module name. -->
               <legacyMode>true</legacyMode>
-              <excludePackageNames>*.internal:*.internal.*:dev.dkm.core.distributed:dev.dkm.core.files:dev.dkm.core.probe</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*:dev.dkm.core.files:dev.dkm.core.probe</excludePackageNames>
             </configuration>
             <executions>
               <execution>

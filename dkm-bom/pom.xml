@@ -28,6 +28,26 @@
       </dependency>
       <dependency>
         <groupId>dev.dkm</groupId>
+        <artifactId>dkm-network</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-kernels</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-tables</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-advice</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
         <artifactId>dkm-core</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -8,7 +8,7 @@
   </parent>
   <artifactId>dkm-core</artifactId>
   <name>dkm-core</name>
-  <description>Preprocessing, training, model files and the Dkm entry point.</description>
+  <description>The host: plugins, folds, the blend, calibration, model files and the Dkm entry point.</description>
   <properties>
     <module.name>dev.dkm.core</module.name>
   </properties>
@@ -20,6 +20,26 @@
     <dependency>
       <groupId>dev.dkm</groupId>
       <artifactId>dkm-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-network</artifactId>
+    </dependency>
+    <!-- Plugins that every model needs. The host cannot compile against them. -->
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-kernels</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-tables</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-advice</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.google.inject</groupId>
@@ -34,8 +54,8 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-numbers-gamma</artifactId>
+      <groupId>org.hipparchus</groupId>
+      <artifactId>hipparchus-core</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.dkm</groupId>

@@ -85,6 +85,11 @@
       <artifactId>scala-library</artifactId>
       <version>2.13.17</version>
     </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-samples</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
   <build>
     <plugins>

@@ -77,6 +77,12 @@ public interface Model {
   /** Each layer's learned Gram matrix between the rows, in one member of the ensemble. */
   List<Matrix> grams(Dataset data, int member);
 
+  /**
+   * One member's top kernel between up to 8,192 rows, or its Gram matrix of a {@link Option#LAYER}.
+   * It reads {@link Option#MEMBER}, and tells the listener which member that is.
+   */
+  Matrix gram(Dataset data, Options options, Listener listener);
+
   /** What {@link #grams} would be had no Gram matrix been learned: the deep kernel's. */
   List<Matrix> deepKernelGrams(Dataset data, int member);
 

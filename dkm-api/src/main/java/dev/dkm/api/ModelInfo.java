@@ -13,8 +13,9 @@ public interface ModelInfo {
    *
    * @param model as {@link Option#MODEL} names it
    * @param share its weight in the predictions, averaged over the targets
+   * @param holdsRows whether its members keep their training rows
    */
-  record Part(String model, int members, double share) {}
+  record Part(String model, int members, double share, boolean holdsRows) {}
 
   /** The kind of model, as {@link Option#MODEL} names it; {@code auto} for a blend. */
   String model();
@@ -37,7 +38,7 @@ public interface ModelInfo {
   /** The shape of the images that it takes, if it takes images. */
   Optional<Shape> imageShape();
 
-  /** The first part's input layer, then its others. */
+  /** The input layer and then the others, of the first part that has any. */
   List<Spec> layers();
 
   /** The likelihood. */

@@ -127,7 +127,11 @@ public final class Option<T> {
 
   /** The kind of model. */
   public static final Option<String> MODEL =
-      run(text("model", "NAME", "auto, gp, deep-kernel, exact, sparse, conv, or a plugin's."));
+      run(
+          text(
+              "model",
+              "NAME",
+              "auto, gp, deep-kernel, exact, sparse, full-rank, conv, or a plugin's."));
 
   /** Seconds for the whole fit. */
   public static final Option<Double> TIME_LIMIT =
@@ -191,6 +195,16 @@ public final class Option<T> {
   /** Whether a table model's kernel layers add a linear term. */
   public static final Option<Boolean> LINEAR =
       builtIn(flag("linear", "Add a linear term to a plain kernel. Default: on."));
+
+  /** The ids of the learners that may join a blend. */
+  public static final Option<List<String>> LEARNERS =
+      builtIn(
+          text(
+                  "learners",
+                  "A,B",
+                  "The learners that may join the blend; see dkm plugins. Default: all that suit"
+                      + " the data.")
+              .list());
 
   /** The likelihood. */
   public static final Option<Spec> LIKELIHOOD =
@@ -454,9 +468,22 @@ public final class Option<T> {
                   "Ranges or fixed values to suggest within. Default: the training ranges.")
               .list());
 
-  /** The Gram layer to embed with, from 1. */
+  /** The Gram layer to embed with or to show, from 1. */
   public static final Option<Integer> LAYER =
-      asking(count("layer", "L", "The Gram layer to embed with, from 1. Default: the last."));
+      asking(
+          count(
+              "layer",
+              "L",
+              "The Gram layer, from 1. Default: for embed the last, and for gram the top kernel."));
+
+  /** The member whose kernel is shown, from 1. */
+  public static final Option<Integer> MEMBER =
+      asking(
+          count(
+              "member",
+              "K",
+              "The member for gram, from 1. Default: the one with the largest share that has such a"
+                  + " matrix."));
 
   /** An input layer of your own. */
   public static final Option<Spec> INPUT =

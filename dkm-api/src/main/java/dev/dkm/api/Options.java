@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * An immutable set of options. Whatever is absent is chosen from the data.
@@ -64,6 +65,11 @@ public final class Options {
   /** An option's value, if it is set. */
   public <T> Optional<T> get(Option<T> option) {
     return Optional.ofNullable(values.get(option.name())).map(option::read);
+  }
+
+  /** Whether any of some options is set. */
+  public boolean hasAny(Option<?>... options) {
+    return Stream.of(options).anyMatch(option -> values.containsKey(option.name()));
   }
 
   /** The options that are set, by name. */

@@ -27,6 +27,13 @@ public interface Predictions {
   double[] probabilities(int row);
 
   /**
+   * What a classifier would learn from a row's label, in nats: the entropy of its mean
+   * probabilities, less their mean entropy over members and latent values. A model with neither
+   * kind of doubt gives the entropy itself.
+   */
+  double information(int row);
+
+  /**
    * What is unusual in a table's row: {@code outside:COLUMN}, {@code unseen:COLUMN} or {@code
    * gap:COLUMN}.
    */

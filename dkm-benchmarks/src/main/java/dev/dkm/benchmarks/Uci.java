@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -85,7 +86,8 @@ final class Uci implements Callable<Integer> {
         System.err.println(set.getKey() + " " + index + " " + scores.get(index).metrics());
       }
       Comparison all =
-          new Comparison(set.getKey(), scores, Duration.ofNanos(System.nanoTime() - begun));
+          new Comparison(
+              set.getKey(), Optional.empty(), scores, Duration.ofNanos(System.nanoTime() - begun));
       System.out.printf(
           Locale.ROOT,
           "| %s | %d | %.3g +/- %.1g | %.3f +/- %.2f | %.1f%% | %.0f%% | %.0f |%n",

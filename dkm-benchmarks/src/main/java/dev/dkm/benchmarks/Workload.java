@@ -14,10 +14,10 @@ import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.probe.Design;
-import dev.dkm.core.probe.Rig;
-import dev.dkm.core.probe.RigLoss;
 import dev.dkm.core.probe.Workbench;
+import dev.dkm.network.probe.Rig;
+import dev.dkm.network.probe.RigLoss;
+import dev.dkm.network.probe.RigModel;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -52,15 +52,17 @@ final class Workload {
     Plan plan =
         bench
             .create(Recipe.class, Spec.of(recipe))
-            .plan(new DataSummary(ROWS, features, images, Task.REGRESSION, outputs), options(name));
+            .plan(
+                new DataSummary(ROWS, features, images, Task.REGRESSION, outputs, true),
+                options(name));
     optimiser = name.equals(POOLED) ? plan.stages().get(0).optimiser() : Spec.of("adam");
     // The baseline has no linear term in its kernels.
     List<Spec> layers =
         plan.layers().stream()
             .map(layer -> layer.id().equals("kernel") ? layer.with("linear", false) : layer)
             .toList();
-    Design design =
-        new Design(
+    RigModel design =
+        new RigModel(
             plan.input(),
             layers,
             Spec.of(images ? "softmax" : "gaussian"),

@@ -39,6 +39,11 @@ abstract class Action implements Callable<Integer> {
     return List.of();
   }
 
+  /** Options of its topics for which it has a flag of its own. */
+  List<Option<?>> replaced() {
+    return List.of();
+  }
+
   /** Loads the plugins ahead of parsing, and gives the command its options' flags. */
   final void prepare(String... arguments) {
     if (!topics().isEmpty()) {
@@ -95,7 +100,7 @@ abstract class Action implements Callable<Integer> {
           && Files.exists(input)
           && (Files.isSameFile(output, input)
               || (output.toRealPath().startsWith(input.toRealPath())
-                  && !output.toString().matches("(?i).*\\.(dkm|csv|html)")))) {
+                  && !output.toString().matches("(?i).*\\.(dkm|csv|html|npy)")))) {
         throw new InputException("%s is also an input; give -o another path.", output);
       }
     }
@@ -113,7 +118,10 @@ abstract class Action implements Callable<Integer> {
             own().stream(),
             topics().stream()
                 .flatMap(
-                    topic -> dkm().options().stream().filter(option -> option.topic() == topic)))
+                    topic ->
+                        dkm().options().stream()
+                            .filter(
+                                option -> option.topic() == topic && !replaced().contains(option))))
         .toList();
   }
 }

@@ -26,12 +26,7 @@ final class Info extends Action {
   void run(Dkm dkm, Console console) {
     Model model = dkm.load(file);
     ModelInfo info = model.info();
-    int member =
-        info.parts().stream()
-            .takeWhile(
-                part -> info.parts().stream().anyMatch(other -> other.share() > part.share()))
-            .mapToInt(ModelInfo.Part::members)
-            .sum();
+    int member = shown(model);
     Map<String, Double> hyperparameters = model.hyperparameters(member);
     Map<String, Double> objective = model.objective(member);
     if (!json) {
@@ -55,8 +50,8 @@ final class Info extends Action {
         .ifPresent(
             shape ->
                 fields.put("imageSize", List.of(shape.width(), shape.height(), shape.columns())));
-    fields.put("input", info.layers().get(0));
-    fields.put("stack", info.layers().subList(1, info.layers().size()));
+    fields.put("input", info.layers().stream().findFirst().orElse(null));
+    fields.put("stack", info.layers().stream().skip(1).toList());
     fields.put("likelihood", info.likelihood());
     info.validation().ifPresent(scores -> fields.put("validation", Summary.fields(scores)));
     fields.put("relevance", info.relevance());
@@ -64,6 +59,24 @@ final class Info extends Action {
     fields.put("objective", objective);
     fields.put("provenance", info.provenance());
     out().println(Json.text(fields));
+  }
+
+  /**
+   * The first member of the part with the largest share, among those that have learned anything to
+   * show.
+   */
+  private static int shown(Model model) {
+    int best = 0;
+    double most = -1;
+    int first = 0;
+    for (ModelInfo.Part part : model.info().parts()) {
+      if (part.share() > most && !model.hyperparameters(first).isEmpty()) {
+        best = first;
+        most = part.share();
+      }
+      first += part.members();
+    }
+    return best;
   }
 
   private void print(String title, Map<String, Double> values) {

@@ -42,6 +42,7 @@ public final class Main {
           Suggest.class,
           UpdateModel.class,
           Embed.class,
+          GramMatrix.class,
           Compare.class,
           Inspect.class,
           Info.class,

@@ -6,6 +6,7 @@ import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Plugin;
+import dev.dkm.api.spi.learner.Learner;
 import dev.dkm.core.Dkm;
 import dev.dkm.testkit.Contracts;
 import dev.dkm.testkit.Finding;
@@ -38,7 +39,8 @@ final class PluginCommands {
     @CommandLine.Option(
         names = "--kind",
         paramLabel = "KIND",
-        description = "kernel (the default), column-kernel, likelihood or layer.")
+        description =
+            "kernel (the default), column-kernel, string-kernel, likelihood, layer or learner.")
     String kind = "kernel";
 
     /** What a kind is, and the flags that train with one. */
@@ -46,18 +48,27 @@ final class PluginCommands {
 
     private static final Map<String, Kind> KINDS =
         Map.of(
-            "kernel", new Kind(List.of(Kernel.class, ColumnKernel.class), "--kernel @ID@"),
+            "kernel",
+            new Kind(List.of(Kernel.class, ColumnKernel.class), "--kernel @ID@"),
             "column-kernel",
-                new Kind(List.of(Kernel.class, ColumnKernel.class), "--kernel '@ID@[x]'"),
-            "likelihood", new Kind(List.of(Likelihood.class), "--likelihood @ID@"),
-            "layer", new Kind(List.of(Layer.class), "--config stack.json"));
+            new Kind(List.of(Kernel.class, ColumnKernel.class), "--kernel '@ID@[x]'"),
+            "string-kernel",
+            new Kind(List.of(Kernel.class, ColumnKernel.class), "--kernel '@ID@[text]'"),
+            "learner",
+            new Kind(List.of(Learner.class), "--learners @ID@,full-rank"),
+            "likelihood",
+            new Kind(List.of(Likelihood.class), "--likelihood @ID@"),
+            "layer",
+            new Kind(List.of(Layer.class), "--config stack.json"));
 
     @Override
     void run(Dkm dkm, Console console) throws IOException {
       Kind chosen = KINDS.get(kind);
       if (chosen == null) {
         throw new InputException(
-            "There is no kind '%s'; give --kind kernel, column-kernel, likelihood or layer.", kind);
+            "There is no kind '%s'; give --kind kernel, column-kernel, string-kernel, likelihood,"
+                + " layer or learner.",
+            kind);
       }
       String id = String.valueOf(folder.toAbsolutePath().normalize().getFileName());
       if (!id.matches("[a-z][a-z0-9]*(-[a-z0-9]+)*")) {

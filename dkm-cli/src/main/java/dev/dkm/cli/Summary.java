@@ -89,11 +89,13 @@ final class Summary {
   }
 
   private static String kind(ModelInfo.Part part) {
-    return switch (part.model()) {
-      case "full-rank" -> "a Gaussian process that keeps the training rows";
-      case "gp" -> "a Gaussian process";
-      default -> "a deep kernel machine";
-    };
+    String kind =
+        switch (part.model()) {
+          case "full-rank", "gp" -> "a Gaussian process";
+          case "sparse", "exact", "conv" -> "a deep kernel machine";
+          default -> "the learner '" + part.model() + "'";
+        };
+    return part.holdsRows() ? kind + " that keeps the training rows" : kind;
   }
 
   /** The first release's models lack these scores. */

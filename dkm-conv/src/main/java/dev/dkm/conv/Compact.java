@@ -6,6 +6,7 @@ import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.Stage;
+import dev.dkm.api.spi.learner.Offer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,7 +21,7 @@ final class Compact extends ImageRecipe {
 
   @Override
   public int suitability(DataSummary data, Options options) {
-    return data.images() ? 50 : 0;
+    return data.images() ? Offer.USUAL : 0;
   }
 
   /** Cosines between many inducing points are small, and only a sharp kernel bends them enough. */

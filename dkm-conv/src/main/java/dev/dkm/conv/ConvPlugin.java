@@ -7,6 +7,7 @@ import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Recipe;
+import dev.dkm.api.spi.input.DataKind;
 import java.util.List;
 
 /** Convolutional layers and presets. ServiceLoader finds this class. */
@@ -29,6 +30,8 @@ public final class ConvPlugin implements Plugin {
 
   @Override
   public void register(Extensions extensions) {
+    extensions.add(
+        DataKind.class, "images", "Pictures, or arrays of pixels", settings -> new ImageKind());
     extensions.add(
         InputLayer.class,
         "patch-input",

@@ -8,6 +8,7 @@ import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.Stage;
+import dev.dkm.api.spi.learner.Offer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -75,7 +76,7 @@ final class Pooled extends ImageRecipe {
                 .anyMatch(option -> options.get(option).isPresent())
             || options.get(Option.ZCA).orElse(false)
             || options.get(Option.NU).filter(values -> values.size() > 1).isPresent();
-    return !data.images() ? 0 : own ? 30 : 60;
+    return !data.images() ? 0 : own ? Offer.USUAL - 20 : Offer.USUAL + 10;
   }
 
   /** Smoothed labels train better, but only calibration makes their probabilities true. */
@@ -188,7 +189,7 @@ final class Pooled extends ImageRecipe {
   /** Shifts slow learning down, which only pays once images come round again. */
   @Override
   int shift(Shape image, double epochs) {
-    double share = epochs < 1.5 ? 0 : epochs < 5 ? 1.0 / 32 : 1.0 / 16;
+    double share = epochs < MirrorCheck.FEWEST_EPOCHS ? 0 : epochs < 5 ? 1.0 / 32 : 1.0 / 16;
     return (int) Math.round(share * Math.min(image.height(), image.width()));
   }
 

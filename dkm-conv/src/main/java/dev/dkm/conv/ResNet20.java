@@ -6,6 +6,7 @@ import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.Stage;
+import dev.dkm.api.spi.learner.Offer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,7 +22,7 @@ final class ResNet20 extends ImageRecipe {
 
   @Override
   public int suitability(DataSummary data, Options options) {
-    return data.images() ? 40 : 0;
+    return data.images() ? Offer.USUAL - 10 : 0;
   }
 
   /** Whitening starts each Gram matrix far from its kernel, which a larger nu would soon undo. */

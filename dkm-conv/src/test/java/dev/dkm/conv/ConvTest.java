@@ -9,10 +9,10 @@ import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.probe.Design;
-import dev.dkm.core.probe.Rig;
 import dev.dkm.core.probe.Workbench;
 import dev.dkm.data.DemoData;
+import dev.dkm.network.probe.Rig;
+import dev.dkm.network.probe.RigModel;
 import dev.dkm.samples.Samples;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +57,7 @@ class ConvTest {
     Rig.Probe probe =
         new Rig(
                 BENCH,
-                Design.of(Rig.INPUT, layers, "gaussian", Shape.image(side, side, 3), 1),
+                RigModel.of(Rig.INPUT, layers, "gaussian", Shape.image(side, side, 3), 1),
                 images,
                 Rig.random(2, 1, 2),
                 Map.of("input/inducing", pixels, "2.conv/mixing", shifts))
@@ -105,7 +105,7 @@ class ConvTest {
     Rig.Probe probe =
         new Rig(
                 BENCH,
-                Design.of(
+                RigModel.of(
                     Samples.spec("patch-input(inducing=4)"),
                     List.of(Samples.spec("normalise(scale=0.5)"), Rig.POOL, Rig.PROBE),
                     "gaussian",

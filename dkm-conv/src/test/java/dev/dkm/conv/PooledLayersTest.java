@@ -8,9 +8,9 @@ import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.math.Sums;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.probe.Design;
-import dev.dkm.core.probe.Rig;
 import dev.dkm.core.probe.Workbench;
+import dev.dkm.network.probe.Rig;
+import dev.dkm.network.probe.RigModel;
 import dev.dkm.samples.Samples;
 import java.util.Arrays;
 import java.util.List;
@@ -185,7 +185,7 @@ class PooledLayersTest {
             .toList();
     return new Rig(
         BENCH,
-        Design.of(input, all, "gaussian", shape, 1),
+        RigModel.of(input, all, "gaussian", shape, 1),
         x,
         Rig.random(x.rows(), 1, 2),
         Map.of());

@@ -1,22 +1,48 @@
 package dev.dkm.core;
 
+import com.google.common.collect.Maps;
 import dev.dkm.api.Scores;
+import dev.dkm.api.spi.Spec;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * One model's cross-validation.
  *
+ * @param kernel the one that it was given, if any
  * @param folds the scores on each held-out fold
  * @param time spent on all folds
  */
-public record Comparison(String model, List<Scores> folds, Duration time) {
+public record Comparison(String model, Optional<Spec> kernel, List<Scores> folds, Duration time) {
   /** A metric's mean over the folds. */
   public double mean(String metric) {
     return folds.stream().mapToDouble(scores -> scores.get(metric)).average().orElseThrow();
   }
 
-  /** The standard error of that mean. */
+  /**
+   * This one's scores less another's, fold by fold. Their standard error is that of a paired
+   * comparison.
+   */
+  public Comparison minus(Comparison other) {
+    return new Comparison(
+        model,
+        kernel,
+        IntStream.range(0, folds.size())
+            .mapToObj(
+                k ->
+                    new Scores(
+                        folds.get(k).rows(),
+                        Maps.transformEntries(
+                            Maps.filterKeys(
+                                folds.get(k).metrics(), other.folds.get(k).metrics()::containsKey),
+                            (metric, value) -> value - other.folds.get(k).get(metric))))
+            .toList(),
+        time.minus(other.time));
+  }
+
+  /** The standard error of a metric's mean. */
   public double standardError(String metric) {
     double mean = mean(metric);
     return Math.sqrt(

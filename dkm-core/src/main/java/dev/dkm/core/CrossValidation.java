@@ -11,9 +11,9 @@ import dev.dkm.api.Task;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Folds;
+import dev.dkm.core.internal.preprocess.RowFilters;
 import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
-import dev.dkm.core.internal.train.Blueprint;
 import dev.dkm.core.internal.train.Fit;
 import dev.dkm.engine.Workers;
 import java.time.Duration;
@@ -28,7 +28,7 @@ final class CrossValidation {
       Registry registry,
       Workers workers,
       Dataset data,
-      List<String> models,
+      List<Options> variants,
       int splits,
       Options options,
       Listener listener) {
@@ -36,38 +36,49 @@ final class CrossValidation {
       throw new InputException(
           "Comparing needs at least 2 splits, not %d; raise --splits.", splits);
     }
-    TrainingData prepared = Fit.prepare(registry, data, options, Rules.CURRENT, listener);
+    Rules rules = Rules.current(registry);
+    Options first = options.with(variants.get(0));
+    TrainingData prepared = TrainingData.of(registry, data, first, rules, listener);
     Folds folds =
-        new Folds(prepared, prepared.encoder().encode(prepared.data(), listener), options, splits);
+        new Folds(
+            prepared,
+            prepared.encoder().encode(prepared.data(), listener),
+            first,
+            splits,
+            0,
+            rules);
     Options fixed =
         options.without(Option.CHECKPOINT).with(Option.TASK, prepared.encoder().targets().task());
-    models.forEach(
-        model ->
-            Blueprint.of(
-                registry,
-                prepared.encoder(),
-                folds.training(0).length,
-                fixed.with(Option.MODEL, model)));
-    List<Comparison> results = new ArrayList<>();
-    for (String model : models) {
-      long begun = System.nanoTime();
-      List<Scores> scores = new ArrayList<>();
-      for (int k = 0; k < splits; k++) {
-        Listener part = part(listener, results.size() * splits + k, models.size() * splits);
-        Model fitted =
+    List<Options> all = variants.stream().map(fixed::with).toList();
+    // A mistake in the last should show before the first has trained.
+    all.forEach(
+        own ->
             new Fit(
                     registry,
                     workers,
-                    prepared.data().select(folds.training(k)),
-                    fixed.with(Option.MODEL, model),
-                    part)
+                    prepared.data().select(folds.training(0)),
+                    own,
+                    Listener.SILENT)
+                .firstCandidate());
+    List<Comparison> results = new ArrayList<>();
+    for (Options own : all) {
+      long begun = System.nanoTime();
+      List<Scores> scores = new ArrayList<>();
+      for (int k = 0; k < splits; k++) {
+        Listener part = part(listener, results.size() * splits + k, all.size() * splits);
+        Model fitted =
+            new Fit(registry, workers, prepared.data().select(folds.training(k)), own, part)
                 .start();
         scores.add(
             fitted.evaluate(
                 known(prepared.data().select(folds.heldOut(k)), fitted.info(), listener)));
       }
       results.add(
-          new Comparison(model, List.copyOf(scores), Duration.ofNanos(System.nanoTime() - begun)));
+          new Comparison(
+              own.get(Option.MODEL).orElseThrow(),
+              own.get(Option.KERNEL),
+              List.copyOf(scores),
+              Duration.ofNanos(System.nanoTime() - begun)));
     }
     return results;
   }
@@ -77,7 +88,7 @@ final class CrossValidation {
     if (info.task() == Task.REGRESSION) {
       return held;
     }
-    Dataset known = TrainingData.withClasses(held, info.targets().get(0), info.classes());
+    Dataset known = RowFilters.withClasses(held, info.targets().get(0), info.classes());
     if (known.rows() < held.rows()) {
       listener.warning(
           "Left out "

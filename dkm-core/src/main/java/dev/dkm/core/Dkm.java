@@ -15,6 +15,7 @@ import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.Plugin;
+import dev.dkm.api.spi.Spec;
 import dev.dkm.core.files.Json;
 import dev.dkm.core.internal.model.ModelDescription;
 import dev.dkm.core.internal.model.ModelFiles;
@@ -43,6 +44,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Reads data, fits models and loads them. Threads may share one instance. Wrong data or options
@@ -149,12 +151,7 @@ public final class Dkm {
     return registry.options();
   }
 
-  /** Reads a JSON config file, whose keys are the names of built-in {@link Option}s. */
-  public static Options readConfig(Path path) {
-    return Json.options(path, Option.builtIn());
-  }
-
-  /** Reads a JSON config file that may also set the plugins' options. */
+  /** Reads a JSON config file, whose keys are the names of {@link #options}. */
   public Options readOptions(Path path) {
     return Json.options(path, options());
   }
@@ -167,7 +164,9 @@ public final class Dkm {
   /** Reads with options such as {@link Option#DELIMITER} and {@link Option#SPLIT}. */
   public Dataset read(Path path, Options options, Listener listener) {
     return registry.blaming(
-        () -> new Readers(registry).read(path, StartingModel.reading(options), listener));
+        () ->
+            new Readers(registry)
+                .read(path, StartingModel.reading(options, registry, workers), listener));
   }
 
   /** Reads in consecutive parts, so that a table need not fit in memory. */
@@ -188,7 +187,7 @@ public final class Dkm {
             1,
             VALUES_IN_PART
                 / (description.encoder().features().size()
-                    + 2 * description.owners().size() * description.encoder().targets().outputs()));
+                    + 2 * description.all().size() * description.encoder().targets().outputs()));
     stream(
         path,
         options,
@@ -207,8 +206,9 @@ public final class Dkm {
   /** How training would read each column, in words. */
   public Map<String, String> inspect(Dataset data, Options options) {
     return data instanceof Table table && options.get(Option.TARGET).isEmpty()
-        ? TrainingData.describe(table, options)
-        : Fit.prepare(registry, data, options, Rules.CURRENT, Listener.SILENT).columns();
+        ? TrainingData.describe(registry, table, options)
+        : TrainingData.of(registry, data, options, Rules.current(registry), Listener.SILENT)
+            .columns();
   }
 
   /** Fits a model. The same data, options and seed give the same model on one machine. */
@@ -247,7 +247,7 @@ public final class Dkm {
 
   /** Where the run in a checkpoint folder read its data, unless that came from memory. */
   public Optional<Path> source(Path folder) {
-    return Optional.of(Checkpoints.read(folder).source())
+    return Optional.of(Checkpoints.read(folder).file().source())
         .filter(source -> !source.isEmpty())
         .map(Path::of);
   }
@@ -255,7 +255,7 @@ public final class Dkm {
   /** Finishes a run whose data has moved. */
   public Model resume(Path folder, Path data, Listener listener) {
     Run run = Checkpoints.read(folder);
-    Options options = Options.of(run.options(), options());
+    Options options = Options.of(run.file().options(), options());
     // The first release hashed the rows beyond a limit too.
     return resume(
         folder,
@@ -288,8 +288,31 @@ public final class Dkm {
   /** Cross-validates several values of {@link Option#MODEL} on the same splits. */
   public List<Comparison> compare(
       Dataset data, List<String> models, int splits, Options options, Listener listener) {
-    return registry.blaming(
-        () -> CrossValidation.run(registry, workers, data, models, splits, options, listener));
+    return compare(data, models, List.of(), splits, options, listener);
+  }
+
+  /** The same for each of those with each of several kernels, if any are given. */
+  public List<Comparison> compare(
+      Dataset data,
+      List<String> models,
+      List<Spec> kernels,
+      int splits,
+      Options options,
+      Listener listener) {
+    List<Options> variants =
+        models.stream()
+            .map(model -> Options.DEFAULTS.with(Option.MODEL, model))
+            .flatMap(
+                model ->
+                    kernels.isEmpty()
+                        ? Stream.of(model)
+                        : kernels.stream().map(kernel -> model.with(Option.KERNEL, kernel)))
+            .toList();
+    return variants.isEmpty()
+        ? List.of()
+        : registry.blaming(
+            () ->
+                CrossValidation.run(registry, workers, data, variants, splits, options, listener));
   }
 
   /** Loads a model. This and predicting need no native library. */

@@ -1,6 +1,7 @@
 package dev.dkm.engine;
 
 import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.KeyedRandom;
 
 /** The examples of one batch. Threads read it at once. */
 public interface Feed {

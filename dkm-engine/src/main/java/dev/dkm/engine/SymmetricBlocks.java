@@ -57,11 +57,6 @@ public final class SymmetricBlocks {
         });
   }
 
-  /** The memory of a matrix of a size. */
-  public static double bytes(double size) {
-    return size * (size + SIDE) / 2 * Double.BYTES;
-  }
-
   public double get(int row, int column) {
     return row < column
         ? get(column, row)

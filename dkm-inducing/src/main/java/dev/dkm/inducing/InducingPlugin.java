@@ -6,6 +6,7 @@ import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Recipe;
+import dev.dkm.api.spi.learner.Learner;
 
 /** Inducing-point layers, selectors and recipes. ServiceLoader finds this class. */
 public final class InducingPlugin implements Plugin {
@@ -63,5 +64,15 @@ public final class InducingPlugin implements Plugin {
         "sparse-deep-kernel",
         "The inducing-point deep kernel",
         settings -> new SparseRecipe("deep-kernel"));
+    extensions.add(
+        Learner.class,
+        InducingLearner.DKM,
+        "The inducing-point DKM, sized for a blend",
+        settings -> new InducingLearner(InducingLearner.DKM));
+    extensions.add(
+        Learner.class,
+        InducingLearner.GP,
+        "The inducing-point GP, where the full-rank one cannot stand in; it also models the noise",
+        settings -> new InducingLearner(InducingLearner.GP));
   }
 }

@@ -8,6 +8,7 @@ import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.Stacks;
 import dev.dkm.api.spi.Stage;
+import dev.dkm.api.spi.learner.Offer;
 import java.util.List;
 
 /** The inducing-point GP, deep kernel and DKM for tables. docs/tables.md lists the sizes. */
@@ -21,7 +22,8 @@ record SparseRecipe(String model) implements Recipe {
 
   @Override
   public int suitability(DataSummary data, Options options) {
-    return data.images() ? 1 : model.equals("sparse") ? 50 : 10;
+    // A last resort for images. The GP and deep kernel give way to the exact ones on small tables.
+    return data.images() ? 1 : model.equals("sparse") ? Offer.USUAL : 10;
   }
 
   @Override

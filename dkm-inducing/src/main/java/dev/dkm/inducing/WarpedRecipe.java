@@ -32,15 +32,11 @@ record WarpedRecipe(SparseRecipe plain) implements Recipe {
   @Override
   public Plan plan(DataSummary data, Options options) {
     Plan plan = plain.plan(data, size(data, options).with(options));
-    return new Plan(
-        Spec.of("warped-input").with("input", plan.input()),
-        plan.layers(),
-        false,
-        plan.inducingCount(),
-        plan.outputPenalty(),
-        plan.augmentations(),
-        plan.stages(),
-        plan.notes());
+    return plan.withLayers(warped(plan.input()), plan.layers());
+  }
+
+  static Spec warped(Spec input) {
+    return Spec.of("warped-input").with("input", input);
   }
 
   /**

@@ -14,7 +14,7 @@ import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.probe.Rig;
+import dev.dkm.network.probe.Rig;
 import dev.dkm.samples.Samples;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

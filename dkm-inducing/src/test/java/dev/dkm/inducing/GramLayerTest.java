@@ -13,9 +13,9 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.api.math.Sums;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.probe.Design;
-import dev.dkm.core.probe.Rig;
 import dev.dkm.core.probe.Workbench;
+import dev.dkm.network.probe.Rig;
+import dev.dkm.network.probe.RigModel;
 import dev.dkm.samples.Samples;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +54,7 @@ class GramLayerTest {
     List<Rig.Probe> probes =
         new Rig(
                 BENCH,
-                Design.of(
+                RigModel.of(
                     Samples.spec("dense-input(inducing=4)"), layers, "gaussian", Shape.row(2), 1),
                 Rig.random(9, 2, 1),
                 Rig.random(9, 1, 2),
@@ -95,7 +95,7 @@ class GramLayerTest {
     List<Rig.Probe> probes =
         new Rig(
                 BENCH,
-                Design.of(
+                RigModel.of(
                     Samples.spec("dense-input(inducing=4)"), layers, "gaussian", Shape.row(2), 1),
                 Rig.random(9, 2, 1),
                 Rig.random(9, 1, 2),

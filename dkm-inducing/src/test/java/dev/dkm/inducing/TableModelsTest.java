@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.dkm.api.Estimate;
 import dev.dkm.api.Model;
+import dev.dkm.api.ModelInfo;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
@@ -69,13 +70,12 @@ class TableModelsTest {
     Model model =
         DKM.fit(Samples.wave(200, 1), SMALL.without(Option.FOLDS).without(Option.MODEL), notes);
     assertThat(model.evaluate(Samples.wave(2000, 2)).get("coverage90")).isBetween(0.86, 0.95);
-    assertThat(model.info().members()).isEqualTo(5);
+    assertThat(model.info().parts())
+        .extracting(ModelInfo.Part::model)
+        .containsExactly("sparse", "gp");
+    assertThat(model.info().parts()).noneMatch(ModelInfo.Part::holdsRows);
     assertThat(model.info().relevance().keySet()).containsExactly("x1", "x2", "x3");
-    assertThat(notes.text())
-        .contains(
-            "for the plain GP, so the "
-                + (model.info().model().equals("gp") ? "GP" : "DKM")
-                + " is used");
+    assertThat(notes.text()).contains("a blend, weighted on held-out rows, of sparse, gp.");
     Estimate estimate = model.predict(new double[] {0, 0, 0}).estimate(0);
     assertThat(estimate.cdf(estimate.quantile(0.05))).isCloseTo(0.05, within(1e-9));
   }

@@ -16,7 +16,9 @@ class WarpedRecipeTest {
   void aLargeTableTrainsInFewerEpochsAtTheSameSize(int rows, int steps) {
     Plan plan =
         new WarpedRecipe(new SparseRecipe("sparse"))
-            .plan(new DataSummary(rows, Shape.row(5), false, Task.REGRESSION, 1), Options.DEFAULTS);
+            .plan(
+                new DataSummary(rows, Shape.row(5), false, Task.REGRESSION, 1, true),
+                Options.DEFAULTS);
     assertThat(plan.stages().get(0).steps()).isEqualTo(steps);
     assertThat(plan.inducingCount()).isEqualTo(64);
   }

@@ -3,7 +3,7 @@ package dev.dkm.spark;
 import dev.dkm.api.InputException;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.core.distributed.Places;
+import dev.dkm.spark.internal.Places;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;

@@ -5,7 +5,7 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
-import dev.dkm.core.distributed.Host;
+import dev.dkm.spark.internal.Host;
 import java.io.Serial;
 import java.util.ArrayList;
 import java.util.HashMap;

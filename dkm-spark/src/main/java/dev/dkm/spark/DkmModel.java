@@ -8,7 +8,7 @@ import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Cells;
-import dev.dkm.core.distributed.Host;
+import dev.dkm.spark.internal.Host;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -6,7 +6,7 @@ import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Shape;
-import dev.dkm.core.distributed.Places;
+import dev.dkm.spark.internal.Places;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -4,7 +4,7 @@ import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
-import dev.dkm.core.distributed.Places;
+import dev.dkm.spark.internal.Places;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;

@@ -6,7 +6,7 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.core.distributed.Shard;
+import dev.dkm.spark.internal.Shard;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.dkm.spark;
 
 import com.google.common.collect.Streams;
-import dev.dkm.core.distributed.Cluster;
-import dev.dkm.core.distributed.PassRequest;
-import dev.dkm.core.distributed.Shard;
+import dev.dkm.spark.internal.Cluster;
+import dev.dkm.spark.internal.PassRequest;
+import dev.dkm.spark.internal.Shard;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.Locale;

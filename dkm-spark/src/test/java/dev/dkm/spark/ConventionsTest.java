@@ -14,7 +14,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.core.distributed.Host;
+import dev.dkm.spark.internal.Host;
 import java.util.List;
 import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.ml.attribute.AttributeGroup;

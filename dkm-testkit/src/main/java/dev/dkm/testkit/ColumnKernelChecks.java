@@ -5,10 +5,12 @@ import dev.dkm.api.Options;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.ColumnKernel;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.probe.Design;
-import dev.dkm.core.probe.Rig;
+import dev.dkm.api.spi.WrittenKernels;
 import dev.dkm.core.probe.Workbench;
+import dev.dkm.network.probe.Rig;
+import dev.dkm.network.probe.RigModel;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,11 +58,10 @@ record ColumnKernelChecks(Workbench bench, Spec kernel) {
   }
 
   private Rig rig(Matrix x, double nugget) {
-    Spec input =
-        Rig.INPUT.with("kernel", Spec.of("expression").with("of", kernel).with("nugget", nugget));
+    Spec input = Rig.INPUT.with("kernel", WrittenKernels.expression(kernel, nugget));
     return new Rig(
         bench,
-        Design.of(input, List.of(Rig.PROBE), "gaussian", Shape.row(x.columns()), 1),
+        RigModel.of(input, List.of(Rig.PROBE), "gaussian", Shape.row(x.columns()), 1),
         positive(x),
         Rig.random(x.rows(), 1, 6),
         Map.of());

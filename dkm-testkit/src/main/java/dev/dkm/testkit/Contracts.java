@@ -1,5 +1,6 @@
 package dev.dkm.testkit;
 
+import com.google.common.collect.ImmutableMap;
 import dev.dkm.api.InputException;
 import dev.dkm.api.NumericalException;
 import dev.dkm.api.spi.Augmentation;
@@ -14,6 +15,11 @@ import dev.dkm.api.spi.Optimiser;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.StringKernel;
+import dev.dkm.api.spi.advice.Adviser;
+import dev.dkm.api.spi.input.ColumnKind;
+import dev.dkm.api.spi.input.DataKind;
+import dev.dkm.api.spi.learner.Learner;
 import dev.dkm.core.Extension;
 import dev.dkm.core.probe.Workbench;
 import java.nio.file.Path;
@@ -78,18 +84,30 @@ public final class Contracts {
   private static Map<String, Check> checks(Workbench bench, Class<?> kind, Spec spec) {
     DataChecks data = new DataChecks(bench, spec);
     Map<Class<?>, Supplier<Map<String, Check>>> byKind =
-        Map.of(
-            Kernel.class, new KernelChecks(bench, spec)::all,
-            ColumnKernel.class, new ColumnKernelChecks(bench, spec)::all,
-            Likelihood.class, new LikelihoodChecks(bench, spec)::all,
-            InputLayer.class, new LayerChecks(bench, spec, true)::all,
-            Layer.class, new LayerChecks(bench, spec, false)::all,
-            Optimiser.class, new OptimiserChecks(bench, spec)::all,
-            Recipe.class, data::recipe,
-            InducingSelector.class, data::selector,
-            Augmentation.class, data::augmentation,
-            DataReader.class, data::reader);
+        ImmutableMap.<Class<?>, Supplier<Map<String, Check>>>builder()
+            .put(Kernel.class, new KernelChecks(bench, spec)::all)
+            .put(ColumnKernel.class, () -> columnKernel(bench, spec))
+            .put(Likelihood.class, new LikelihoodChecks(bench, spec)::all)
+            .put(InputLayer.class, new LayerChecks(bench, spec, true)::all)
+            .put(Layer.class, new LayerChecks(bench, spec, false)::all)
+            .put(Optimiser.class, new OptimiserChecks(bench, spec)::all)
+            .put(Learner.class, new LearnerChecks(bench, spec)::all)
+            .put(ColumnKind.class, new InputChecks(bench, spec)::columnKind)
+            .put(DataKind.class, new InputChecks(bench, spec)::dataKind)
+            .put(Adviser.class, data::adviser)
+            .put(Recipe.class, data::recipe)
+            .put(InducingSelector.class, data::selector)
+            .put(Augmentation.class, data::augmentation)
+            .put(DataReader.class, data::reader)
+            .buildOrThrow();
     return Objects.requireNonNull(byKind.get(kind)).get();
+  }
+
+  private static Map<String, Check> columnKernel(Workbench bench, Spec spec) {
+    ColumnKernel kernel = bench.create(ColumnKernel.class, spec);
+    return kernel instanceof StringKernel
+        ? new StringKernelChecks(bench, spec, kernel.columnKind().orElseThrow()).all()
+        : new ColumnKernelChecks(bench, spec).all();
   }
 
   private static Optional<String> run(Check check) {

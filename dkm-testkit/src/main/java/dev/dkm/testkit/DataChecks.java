@@ -1,12 +1,13 @@
 package dev.dkm.testkit;
 
+import dev.dkm.api.Explanation;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
+import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
@@ -16,8 +17,8 @@ import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.InducingSelector;
 import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.probe.Rig;
 import dev.dkm.core.probe.Workbench;
+import dev.dkm.network.probe.Rig;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -33,8 +34,10 @@ import java.util.stream.Stream;
 
 /** The contracts of the extensions that handle data, and build no formula. */
 record DataChecks(Workbench bench, Spec spec) {
-  private static final Shape IMAGE = Shape.image(8, 8, 3);
-  private static final int ROWS = 24;
+
+  private static final Shape IMAGE = TrialData.IMAGE;
+
+  private static final int ROWS = TrialData.ROWS;
 
   Map<String, Check> selector() {
     return Map.of(
@@ -127,30 +130,53 @@ record DataChecks(Workbench bench, Spec spec) {
     }
   }
 
+  Map<String, Check> adviser() {
+    return Map.of(
+        "effects that add up, and suggestions among the candidates",
+        () -> {
+          Table table = TrialData.numbers();
+          Model model =
+              bench.fit(
+                  table,
+                  Options.target("y")
+                      .with(Option.MODEL, "gp")
+                      .with(Option.STEPS, 5)
+                      .with(Option.FOLDS, 1));
+          Explanation why = model.explain(table.select(0)).get(0);
+          double sum = why.baselines().get(0, 0) + Arrays.stream(why.effects().row(0)).sum();
+          double mean = model.predict(table).estimate(0).mean();
+          int suggested =
+              model
+                  .suggest(
+                      table, Options.DEFAULTS.with(Option.MAXIMISE, true).with(Option.COUNT, 2))
+                  .rows()
+                  .rows();
+          return Check.unless(
+                  Check.close(sum, mean, 1e-6),
+                  () ->
+                      "a baseline and its effects add up to "
+                          + sum
+                          + " for a prediction of "
+                          + mean)
+              .or(
+                  () ->
+                      Check.unless(
+                          suggested == 2, () -> "asked for 2 rows, it suggests " + suggested));
+        });
+  }
+
   Map<String, Check> recipe() {
     return Map.of(
         "plans that train, save and load",
         () -> {
-          Matrix x = Rig.random(ROWS, 2, 5);
-          Table table =
-              Table.of(
-                  IntStream.range(0, ROWS).mapToObj(x::row).toArray(double[][]::new),
-                  IntStream.range(0, ROWS).mapToDouble(row -> x.get(row, 0) + 0.1 * row).toArray());
-          Images images =
-              new Images(
-                  IMAGE,
-                  IntStream.range(0, ROWS)
-                      .mapToObj(
-                          row -> {
-                            byte[] pixels = new byte[IMAGE.size()];
-                            new Random(row).nextBytes(pixels);
-                            return new Images.Image("image " + row, "class " + row % 2, pixels);
-                          })
-                      .toList());
-          return trains(table, new DataSummary(ROWS, Shape.row(2), false, Task.REGRESSION, 1))
+          return trains(
+                  TrialData.numbers(),
+                  new DataSummary(ROWS, Shape.row(2), false, Task.REGRESSION, 1, true))
               .orElseGet(
                   () ->
-                      trains(images, new DataSummary(ROWS, IMAGE, true, Task.CLASSIFICATION, 2))
+                      trains(
+                              TrialData.images(),
+                              new DataSummary(ROWS, IMAGE, true, Task.CLASSIFICATION, 2, false))
                           .orElse(Optional::empty))
               .problem();
         });

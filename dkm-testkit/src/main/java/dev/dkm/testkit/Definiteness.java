@@ -1,7 +1,7 @@
 package dev.dkm.testkit;
 
 import dev.dkm.api.math.Matrix;
-import dev.dkm.core.probe.Rig;
+import dev.dkm.network.probe.Rig;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

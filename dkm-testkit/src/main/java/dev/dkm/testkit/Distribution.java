@@ -1,6 +1,6 @@
 package dev.dkm.testkit;
 
-import dev.dkm.core.probe.RigLikelihood;
+import dev.dkm.network.probe.RigLikelihood;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;

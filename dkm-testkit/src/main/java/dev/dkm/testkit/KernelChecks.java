@@ -6,11 +6,11 @@ import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.probe.Design;
-import dev.dkm.core.probe.Rig;
-import dev.dkm.core.probe.RigKernel;
-import dev.dkm.core.probe.RigLoss;
 import dev.dkm.core.probe.Workbench;
+import dev.dkm.network.probe.Rig;
+import dev.dkm.network.probe.RigKernel;
+import dev.dkm.network.probe.RigLoss;
+import dev.dkm.network.probe.RigModel;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -126,7 +126,7 @@ record KernelChecks(Workbench bench, Spec kernel) {
     Spec layer = Spec.of("kernel").with("kernel", kernel).with("nugget", 0.1);
     return new Rig(
         bench,
-        Design.of(Rig.INPUT, List.of(layer), "gaussian", Shape.row(x.columns()), 1),
+        RigModel.of(Rig.INPUT, List.of(layer), "gaussian", Shape.row(x.columns()), 1),
         x,
         Rig.random(x.rows(), 1, 6),
         Map.of());

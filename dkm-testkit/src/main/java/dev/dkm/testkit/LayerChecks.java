@@ -6,11 +6,12 @@ import dev.dkm.api.Options;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.probe.Design;
-import dev.dkm.core.probe.Rig;
 import dev.dkm.core.probe.Workbench;
+import dev.dkm.network.probe.Rig;
+import dev.dkm.network.probe.RigModel;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,7 +69,7 @@ record LayerChecks(Workbench bench, Spec layer, boolean first) {
   private Rig rig(Shape features) {
     return new Rig(
             bench,
-            Design.of(first ? layer : Rig.INPUT, stack(), "gaussian", features, 1),
+            RigModel.of(first ? layer : Rig.INPUT, stack(), "gaussian", features, 1),
             Rig.random(EXAMPLES, features.size(), 1),
             Rig.random(EXAMPLES, 1, 2),
             Map.of())

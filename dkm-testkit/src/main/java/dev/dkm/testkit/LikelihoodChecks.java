@@ -7,10 +7,10 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.probe.Design;
-import dev.dkm.core.probe.Rig;
-import dev.dkm.core.probe.RigLikelihood;
 import dev.dkm.core.probe.Workbench;
+import dev.dkm.network.probe.Rig;
+import dev.dkm.network.probe.RigLikelihood;
+import dev.dkm.network.probe.RigModel;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -96,7 +96,7 @@ record LikelihoodChecks(Workbench bench, Spec spec) {
     List<Spec> layers = List.of(Spec.of("kernel").with("nugget", 0.1));
     return new Rig(
             bench,
-            Design.of(Rig.INPUT, layers, spec.id(), Shape.row(2), columns),
+            RigModel.of(Rig.INPUT, layers, spec.id(), Shape.row(2), columns),
             Rig.random(y.rows(), 2, 1),
             y,
             Map.of())

@@ -9,10 +9,18 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.dkm.api.Option;
+import dev.dkm.api.data.Images;
+import dev.dkm.api.spi.Optimiser;
+import dev.dkm.core.Dkm;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,12 +59,16 @@ class BoundariesTest {
       delimiter = '|',
       textBlock =
           """
-          api.internal     | api engine core
+          api.internal     | api engine network core
           engine.internal  | engine
-          engine           | engine core benchmarks
-          core.internal    | core
-          core.distributed | core.distributed spark
-          core.files       | core cli
+          engine           | engine network core spark.internal benchmarks
+          network          | network core spark.internal testkit benchmarks
+          network.probe    | network.probe core.probe testkit benchmarks
+          kernels          | kernels
+          tables           | tables
+          advice           | advice
+          core.internal    | core spark.internal
+          core.files       | core cli spark.internal
           core.probe       | core.probe testkit benchmarks
           core             | core cli testkit spark benchmarks examples.programs examples.service
           """)
@@ -79,6 +91,53 @@ class BoundariesTest {
         .dependOnClassesThat()
         .resideInAnyPackage("dev.dkm.api.spi..", "dev.dkm.api.data..", "java.nio.file..")
         .check(ALL);
+  }
+
+  @Test
+  void theHostNamesNoLearnerRecipeLikelihoodOrKindOfInput() throws IOException {
+    Set<String> ids =
+        Dkm.create().extensions().stream()
+            .filter(extension -> extension.kind() != Optimiser.class)
+            .map(extension -> '"' + extension.id() + '"')
+            .collect(Collectors.toSet());
+    assertThat(ids)
+        .contains("\"full-rank\"", "\"sparse\"", "\"gaussian\"", "\"category\"", "\"images\"");
+    // Upgrade steps describe old files, and the optimisers are a plugin whose settings have names
+    // of their own.
+    assertThat(
+            hostSources()
+                .filter(path -> !path.toString().matches(".*(Version\\d+\\.java|optimise.*)")))
+        .hasSizeGreaterThan(50)
+        .allSatisfy(
+            path -> assertThat(Files.readString(path)).as(path.toString()).doesNotContain(ids));
+    noClasses()
+        .that()
+        .resideInAPackage("dev.dkm.core..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Images.class)
+        .orShould()
+        .accessField(Option.class, "PRECOMPUTED")
+        .orShould()
+        .accessField(Option.class, "MIRROR")
+        .check(ALL);
+  }
+
+  @Test
+  void theHostStaysSmallAndEachOfItsPackagesHasTests() throws IOException {
+    long lines = 0;
+    for (Path source : hostSources().toList()) {
+      lines += Files.readAllLines(source).size();
+      assertThat(Path.of(source.getParent().toString().replace("main", "test")))
+          .isDirectoryContaining("glob:**Test.java");
+    }
+    assertThat(lines).as("A new capability is a plugin").isLessThanOrEqualTo(12_000);
+  }
+
+  private static Stream<Path> hostSources() {
+    return FileUtils.listFiles(new File("../dkm-core/src/main/java"), new String[] {"java"}, true)
+        .stream()
+        .map(File::toPath);
   }
 
   @Test
@@ -110,7 +169,7 @@ class BoundariesTest {
   }
 
   private static Stream<Path> modules() {
-    return Stream.of("..", "../dkm-examples")
+    return Stream.of("..", "../plugins", "../dkm-examples")
         .flatMap(folder -> Stream.of(new File(folder).listFiles()))
         .map(File::toPath)
         .filter(path -> Files.exists(path.resolve("pom.xml")));

@@ -57,7 +57,7 @@ public final class Fuzz {
         case "cifar" -> inspect(Files.write(folder.resolve("data_batch_1.bin"), bytes).getParent());
         case "config" ->
             BENCH.plan(
-                Samples.wave(10, 1), Dkm.readConfig(Files.write(folder.resolve("c.json"), bytes)));
+                Samples.wave(10, 1), DKM.readOptions(Files.write(folder.resolve("c.json"), bytes)));
         case "arff", "libsvm" -> inspect(Files.write(folder.resolve("t." + parser), bytes));
         default -> inspect(Files.write(folder.resolve("t.csv"), bytes));
       }

@@ -10,10 +10,10 @@ import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Latent;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.probe.Design;
-import dev.dkm.core.probe.Rig;
-import dev.dkm.core.probe.RigLoss;
 import dev.dkm.core.probe.Workbench;
+import dev.dkm.network.probe.Rig;
+import dev.dkm.network.probe.RigLoss;
+import dev.dkm.network.probe.RigModel;
 import dev.dkm.samples.Samples;
 import java.io.IOException;
 import java.io.InputStream;
@@ -115,7 +115,7 @@ class GoldenTest {
         stack ->
             new Rig(
                 BENCH,
-                new Design(
+                new RigModel(
                     Spec.of("exact-input"),
                     stack,
                     Spec.of("gaussian"),
@@ -155,7 +155,7 @@ class GoldenTest {
     Rig marginal =
         new Rig(
             BENCH,
-            new Design(
+            new RigModel(
                 Spec.of("exact-input"),
                 layers,
                 Spec.of("gaussian"),
@@ -280,7 +280,7 @@ class GoldenTest {
       List<Spec> all = Stream.concat(specs.stream(), more.stream()).toList();
       return new Rig(
           BENCH,
-          new Design(
+          new RigModel(
               input,
               all,
               Spec.of(likelihood),

@@ -7,14 +7,15 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.probe.Design;
-import dev.dkm.core.probe.Rig;
 import dev.dkm.core.probe.Workbench;
+import dev.dkm.network.probe.Rig;
+import dev.dkm.network.probe.RigModel;
 import dev.dkm.samples.Samples;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -41,7 +42,7 @@ class GradientTest {
     for (String likelihood : BENCH.ids(Likelihood.class)) {
       Rig rig =
           rig(
-              Design.of(
+              RigModel.of(
                   Spec.of("dense-input").with("inducing", 4), layers, likelihood, Shape.row(3), 2));
       assertThat(rig.loss(3 * ROWS).gradientFault(16)).as(likelihood).isEmpty();
       assertThat(rig.loss(ROWS).gradientFault(16)).as(likelihood + " on all rows").isEmpty();
@@ -53,7 +54,7 @@ class GradientTest {
   void exactModels(String likelihood, boolean knownNoise) {
     List<Spec> layers = Samples.specs("kernel(nugget=0.05)", "exact-gram", "kernel(nugget=0.05)");
     assertThat(
-            rig(new Design(
+            rig(new RigModel(
                     Spec.of("exact-input"),
                     layers,
                     Spec.of(likelihood),
@@ -99,7 +100,7 @@ class GradientTest {
         List.of(skip, kernel, Samples.spec("gram(taylor=true,nu=0.001)"), Spec.of(pool), kernel);
     Spec input = Spec.of("patch-input").with("inducing", inducing).with("zca", inducing == 3);
     assertThat(
-            rig(Design.of(input, layers, "softmax", Shape.image(height, width, 2), 2))
+            rig(RigModel.of(input, layers, "softmax", Shape.image(height, width, 2), 2))
                 .loss(3 * ROWS)
                 .gradientFault(25))
         .isEmpty();
@@ -124,7 +125,7 @@ class GradientTest {
             kernel,
             "normalise");
     assertThat(
-            rig(Design.of(
+            rig(RigModel.of(
                     Spec.of("patch-input").with("inducing", 3),
                     layers,
                     "softmax",
@@ -135,25 +136,21 @@ class GradientTest {
         .isEmpty();
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "warped-input(input=dense-input(inducing=4)),gaussian",
-    "full-rank-input(batch=9),gaussian",
-    "full-rank-input(batch=9),softmax"
-  })
-  void warpsAndTheFullRankKernel(String input, String likelihood) {
-    List<Spec> layers =
-        input.startsWith("warped")
-            ? Samples.specs("kernel(nugget=0.05,offset=1,kernel=arccos)")
-            : List.of();
+  @Test
+  void warps() {
     assertThat(
-            rig(Design.of(Samples.spec(input), layers, likelihood, Shape.row(3), 2))
+            rig(RigModel.of(
+                    Samples.spec("warped-input(input=dense-input(inducing=4))"),
+                    Samples.specs("kernel(nugget=0.05,offset=1,kernel=arccos)"),
+                    "gaussian",
+                    Shape.row(3),
+                    2))
                 .loss(3 * ROWS)
                 .gradientFault(25))
         .isEmpty();
   }
 
-  private static Rig rig(Design architecture) {
+  private static Rig rig(RigModel architecture) {
     boolean open = Set.of("beta", "gamma").contains(architecture.likelihood().id());
     Matrix y = Matrix.of(ROWS, 2, (i, j) -> open ? 0.25 + (i + j) % 2 / 2.0 : (i + j) % 2);
     return new Rig(

@@ -96,6 +96,8 @@ class ImageTrainingTest {
     assertThat(
             new Workbench()
                 .plan(images, Options.DEFAULTS.with(Option.EPOCHS, epochs))
+                .plan()
+                .orElseThrow()
                 .augmentations()
                 .get(0)
                 .settings())

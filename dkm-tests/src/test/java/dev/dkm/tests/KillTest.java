@@ -59,7 +59,7 @@ class KillTest {
         .isEqualTo(!forcibly);
     Samples.Notes notes = new Samples.Notes();
     assertThat(Samples.bytes(DKM.resume(checkpoint, notes)))
-        .isEqualTo(Samples.bytes(DKM.fit(table, Dkm.readConfig(config), Listener.SILENT)));
+        .isEqualTo(Samples.bytes(DKM.fit(table, DKM.readOptions(config), Listener.SILENT)));
     assertThat(notes.text()).containsPattern("Resuming from step [1-9]\\d* of 1500");
   }
 }

@@ -58,7 +58,7 @@ class ManualTest {
   void configFilesTrain(String page, boolean images, @TempDir Path folder) throws IOException {
     String json = matches(ROOT.resolve("docs").resolve(page), "(?s)```json(.*?)```").get(0);
     Options options =
-        Dkm.readConfig(Files.writeString(folder.resolve(page), json)).with(Option.STEPS, 2);
+        DKM.readOptions(Files.writeString(folder.resolve(page), json)).with(Option.STEPS, 2);
     Model model = DKM.fit(images ? Digits.first(40) : DemoData.concrete(), options);
     assertThat(model.info().layers()).containsAll(options.get(Option.STACK).orElseThrow());
   }

@@ -14,10 +14,10 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.probe.Design;
-import dev.dkm.core.probe.Rig;
-import dev.dkm.core.probe.RigLoss;
 import dev.dkm.core.probe.Workbench;
+import dev.dkm.network.probe.Rig;
+import dev.dkm.network.probe.RigLoss;
+import dev.dkm.network.probe.RigModel;
 import dev.dkm.samples.Samples;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +55,7 @@ class NumericsTest {
     RigLoss table =
         new Rig(
                 BENCH,
-                Design.of(
+                RigModel.of(
                     Rig.INPUT,
                     List.of(kernel, Spec.of("gram"), Spec.of("kernel")),
                     "gaussian",
@@ -74,8 +74,8 @@ class NumericsTest {
             Spec.of("normalise"),
             Rig.POOL,
             Spec.of("kernel"));
-    Design images =
-        new Design(
+    RigModel images =
+        new RigModel(
             Samples.spec("patch-input(inducing=4,standardise=false)"),
             layers,
             Spec.of("softmax"),

@@ -37,6 +37,9 @@ class OldFilesTest {
   private static final Path FIXTURES = Path.of("src/test/resources/fixtures");
   private static final int ROWS = 5;
 
+  /** Each folder was written by the release of its format. */
+  private static final List<String> RELEASED = List.of("v1", "v2", "v2-choice");
+
   /** What the other image fixtures lack: ZCA, a skip connection and a projection. */
   private static final Options RESIDUAL =
       Samples.TINY_CONV
@@ -125,8 +128,8 @@ class OldFilesTest {
   @TestFactory
   Stream<DynamicTest> everyFixturePredictsAsItDid(@TempDir Path scratch) throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
-    for (int version = 1; version <= version(); version++) {
-      Path folder = FIXTURES.resolve("v" + version);
+    for (String version : RELEASED) {
+      Path folder = FIXTURES.resolve(version);
       new ObjectMapper()
           .readTree(folder.resolve("expected.json").toFile())
           .properties()

@@ -13,9 +13,9 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.api.math.Sums;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.probe.Design;
-import dev.dkm.core.probe.Rig;
 import dev.dkm.core.probe.Workbench;
+import dev.dkm.network.probe.Rig;
+import dev.dkm.network.probe.RigModel;
 import dev.dkm.samples.Samples;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -77,7 +77,7 @@ class PropertiesTest {
     Rig rig =
         new Rig(
                 BENCH,
-                Design.of(
+                RigModel.of(
                     Samples.spec("patch-input(inducing=4)"),
                     layers,
                     "gaussian",

@@ -27,8 +27,7 @@ class PublicApiTest {
                     type.getPackageName()
                             .matches(
                                 "dev\\.dkm\\.(api|core|data|formats|inducing|conv|testkit)(\\..*)?")
-                        && !type.getPackageName()
-                            .matches(".*\\.(internal.*|distributed|files|probe)"))
+                        && !type.getPackageName().matches(".*\\.(internal.*|files|probe)"))
             .map(ClassPath.ClassInfo::load)
             .filter(PublicApiTest::isPublic)
             .flatMap(PublicApiTest::lines)
@@ -43,7 +42,7 @@ class PublicApiTest {
     Files.write(Path.of("target/public-api.txt"), current);
     List<String> recorded = Files.readAllLines(RECORD);
     assertThat(recorded)
-        .as("These are gone or changed, which breaks programs; keep them")
+        .as("These are gone or changed; keep them, or give the upgrade step in CHANGELOG.md")
         .isSubsetOf(current);
     assertThat(current)
         .as(
@@ -62,7 +61,7 @@ class PublicApiTest {
    */
   private static Stream<String> lines(Class<?> type) {
     long duties =
-        type.getPackageName().endsWith(".spi") || type == Listener.class
+        type.getPackageName().contains(".spi") || type == Listener.class
             ? Stream.of(type.getMethods())
                 .filter(method -> Modifier.isAbstract(method.getModifiers()))
                 .count()

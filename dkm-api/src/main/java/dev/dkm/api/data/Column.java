@@ -17,8 +17,20 @@ public final class Column {
   private final IntFunction<String> text;
   private final @Nullable IntToDoubleFunction numbers;
 
+  private final boolean verbatim;
+
   private Column(
       String name, int size, IntFunction<String> text, @Nullable IntToDoubleFunction numbers) {
+    this(name, size, text, numbers, false);
+  }
+
+  private Column(
+      String name,
+      int size,
+      IntFunction<String> text,
+      @Nullable IntToDoubleFunction numbers,
+      boolean verbatim) {
+    this.verbatim = verbatim;
     this.name = name;
     this.size = size;
     this.text = text;
@@ -96,7 +108,17 @@ public final class Column {
         name,
         rows.length,
         row -> text(rows[row]),
-        all == null ? null : row -> all.applyAsDouble(rows[row]));
+        all == null ? null : row -> all.applyAsDouble(rows[row]),
+        verbatim);
+  }
+
+  /** Labels with no gap but the empty one: a folder can be named na. */
+  static Column verbatim(String name, int size, IntFunction<String> labels) {
+    return new Column(name, size, labels, null, true);
+  }
+
+  boolean isVerbatim() {
+    return verbatim;
   }
 
   private static String spell(double value) {

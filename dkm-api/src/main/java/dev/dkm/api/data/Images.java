@@ -1,16 +1,21 @@
 package dev.dkm.api.data;
 
 import dev.dkm.api.InputException;
+import dev.dkm.api.Options;
 import dev.dkm.api.math.Shape;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Images of one size, kept as a byte for each value unless that would lose detail. */
 public final class Images implements Dataset {
   /** The most values in one image: 1024 by 1024 pixels of four channels. */
   public static final int MOST_VALUES = 1 << 22;
+
+  /** The column of {@link #table} that has each image's own label. */
+  public static final String LABEL = "label";
 
   private final Shape shape;
   private final List<Image> images;
@@ -123,5 +128,24 @@ public final class Images implements Dataset {
         shape,
         IntStream.of(rows).mapToObj(images::get).toList(),
         columns == null ? null : columns.select(rows));
+  }
+
+  /** The labels, then any columns that came with the images. */
+  @Override
+  public Table table() {
+    Stream<Column> others =
+        columns().stream()
+            .flatMap(table -> table.columns().stream())
+            .filter(column -> !column.name().equals(LABEL));
+    return new Table(
+        Stream.concat(Stream.of(Column.verbatim(LABEL, rows(), row -> get(row).label())), others)
+            .toList(),
+        row -> "Image " + get(row).name(),
+        columns().map(Table::spelling).orElse(Options.DEFAULTS));
+  }
+
+  @Override
+  public String noun() {
+    return "images";
   }
 }

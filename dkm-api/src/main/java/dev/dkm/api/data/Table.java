@@ -121,4 +121,14 @@ public final class Table implements Dataset {
         row -> place(copy[row]),
         spelling);
   }
+
+  @Override
+  public Table table() {
+    return this;
+  }
+
+  @Override
+  public String noun() {
+    return "a table";
+  }
 }

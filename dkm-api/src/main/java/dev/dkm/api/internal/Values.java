@@ -114,7 +114,8 @@ public final class Values {
     return value instanceof Map || value == null ? spec(value) : value;
   }
 
-  private static double parse(Object value) {
+  /** NaN if it is no number. */
+  public static double parse(Object value) {
     try {
       return text(value).equals("inf") ? Double.POSITIVE_INFINITY : Double.parseDouble(text(value));
     } catch (NumberFormatException e) {

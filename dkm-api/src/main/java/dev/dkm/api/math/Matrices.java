@@ -69,6 +69,22 @@ public final class Matrices {
         : product(a, Expr.of(Matrix.of(a.columns(), 1, (i, j) -> i == index ? 1 : 0)));
   }
 
+  /** Some columns, in any order and any number of times. */
+  public static Expr columns(Expr a, List<Integer> indices) {
+    indices.forEach(index -> Objects.checkIndex(index, a.columns()));
+    return Node.gather(a, List.copyOf(indices));
+  }
+
+  /** So many columns, of which each is the sum of those that have it as their place. */
+  public static Expr sumColumns(Expr a, List<Integer> places, int count) {
+    if (places.size() != a.columns()) {
+      throw new InputException(
+          "There are %d places for %s; give one for each column.", places.size(), a.shape());
+    }
+    places.forEach(place -> Objects.checkIndex(place, count));
+    return Node.scatter(a, List.copyOf(places), count);
+  }
+
   /** The diagonal, as a column. */
   public static Expr diagonal(Expr a) {
     return Node.of(Op.DIAGONAL, square(a).shape().withColumns(1), a);

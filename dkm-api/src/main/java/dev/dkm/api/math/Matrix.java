@@ -48,6 +48,12 @@ public final class Matrix {
     return of(rows.length, rows.length == 0 ? 0 : rows[0].length, (i, j) -> rows[i][j]);
   }
 
+  /** Copies entries that lie row by row. */
+  public static Matrix of(int rows, int columns, double[] entries) {
+    Objects.checkFromIndexSize(0, Math.multiplyExact(rows, columns), entries.length);
+    return new Matrix(rows, columns, Arrays.copyOf(entries, rows * columns));
+  }
+
   /** A matrix with one value throughout. */
   public static Matrix filled(int rows, int columns, double value) {
     return of(rows, columns, (i, j) -> value);

@@ -60,4 +60,20 @@ final class NormalTail {
     }
     return sum.div(x.times(2).plus(1));
   }
+
+  static double cdf(double z) {
+    double tail = scaledTail(z) * Math.exp(-z * z / 2);
+    return z > 0 ? 1 - tail : tail;
+  }
+
+  /** The mass beyond z, over {@code exp(-z^2 / 2)}. */
+  static double scaledTail(double z) {
+    double x = Math.abs(z) / Math.sqrt(2);
+    double q = 1 - 2 * PIVOT / (x + PIVOT);
+    double sum = 0;
+    for (int power = SERIES.length - 1; power >= 0; power--) {
+      sum = sum * q + SERIES[power];
+    }
+    return sum / (1 + 2 * x) / 2;
+  }
 }

@@ -1,6 +1,8 @@
 package dev.dkm.api.spi;
 
 import dev.dkm.api.math.Expr;
+import dev.dkm.api.spi.input.ColumnKind;
+import java.util.Optional;
 
 /**
  * A positive semidefinite function of two rows of a table, on chosen columns and in their own
@@ -18,4 +20,18 @@ import dev.dkm.api.math.Expr;
 public interface ColumnKernel {
   /** The formula, in entrywise operations on what {@link Columns#gram} gives. */
   Expr evaluate(Columns columns, Parameters parameters);
+
+  /**
+   * The id of the {@link ColumnKind} that the columns which it names are read as, if it needs one.
+   */
+  default Optional<String> columnKind() {
+    return Optional.empty();
+  }
+
+  /**
+   * Whether it is defined only at real rows, so that inducing inputs must stay where they start.
+   */
+  default boolean needsRealRows() {
+    return false;
+  }
 }

@@ -2,6 +2,9 @@ package dev.dkm.api.spi;
 
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Gram;
+import dev.dkm.api.spi.input.InputColumn;
+import java.util.function.Function;
+import java.util.function.ToDoubleBiFunction;
 import java.util.function.UnaryOperator;
 
 /**
@@ -22,6 +25,40 @@ public interface Columns {
    */
   Gram gram(UnaryOperator<Expr> features);
 
+  /**
+   * The same of the rows' raw values, summed over those of the columns that have {@link
+   * InputColumn#values}. Threads call both functions at once.
+   *
+   * @param prepare turns a value, which is empty for a gap, into whatever is quick to compare
+   * @param inner any positive semidefinite function. Training calls it for each pair of a batch's
+   *     rows in each step
+   */
+  <V> Gram gram(Function<String, V> prepare, ToDoubleBiFunction<V, V> inner);
+
+  /** The inner products of one row's features with other features of the second. */
+  Expr cross(UnaryOperator<Expr> first, UnaryOperator<Expr> second);
+
+  /** Whether each row is paired only with itself. */
+  boolean isDiagonal();
+
+  /** Adds to a kernel between a row and itself, and not to that between two equal rows. */
+  Expr plusDiagonal(Expr k, Expr amount);
+
+  /** The kernel's parameters, with all else that a layer can ask. */
+  LayerContext context();
+
+  /**
+   * The same pairs, for a part of the kernel.
+   *
+   * @param columns as they stand between square brackets
+   * @param scope the name of the part's parameters
+   * @param reach where its length scales start, in spreads
+   */
+  Columns on(String columns, String scope, double reach);
+
+  /** Some training rows, each with itself. Call it from an initialiser. */
+  Columns sampled();
+
   /** Declares a length scale for each column, which starts near the column's spread. */
   Expr lengthScales(String name);
 
@@ -30,4 +67,10 @@ public interface Columns {
    * it.
    */
   Expr periods(String name);
+
+  /**
+   * Declares periods that start at the periodogram's peak of a rank, where a harmonic counts as a
+   * peak of its own; rank -1 is a trend.
+   */
+  Expr peaks(String name, int rank);
 }

@@ -12,9 +12,4 @@ import dev.dkm.api.math.Shape;
  * @param conjugate whether the likelihood has {@link ScalarLikelihood#conjugateNoise}
  */
 public record DataSummary(
-    int rows, Shape features, boolean images, Task task, int outputs, boolean conjugate) {
-  /** With the task's default likelihood. */
-  public DataSummary(int rows, Shape features, boolean images, Task task, int outputs) {
-    this(rows, features, images, task, outputs, task == Task.REGRESSION);
-  }
-}
+    int rows, Shape features, boolean images, Task task, int outputs, boolean conjugate) {}

@@ -23,4 +23,12 @@ public interface Kernel {
   default int mostDimensions() {
     return Integer.MAX_VALUE;
   }
+
+  /**
+   * Whether it tells points apart by their direction from the origin, of which one column has only
+   * two. A table's first layer then adds a constant feature.
+   */
+  default boolean isDirectional() {
+    return false;
+  }
 }

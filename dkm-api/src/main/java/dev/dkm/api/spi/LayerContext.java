@@ -1,12 +1,15 @@
 package dev.dkm.api.spi;
 
-import dev.dkm.api.InputException;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.learner.Network;
+import dev.dkm.api.spi.learner.Schema;
 import java.util.List;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** What a layer can declare and ask. Names are private to the layer. */
 public interface LayerContext extends Parameters {
@@ -54,7 +57,43 @@ public interface LayerContext extends Parameters {
    * For an input layer: a kernel's blocks on a table's features and some inducing inputs among
    * them.
    */
-  default Blocks apply(ColumnKernel kernel, Expr features, Expr inducing) {
-    throw new InputException("This host has no kernels on columns; upgrade dkm.");
-  }
+  Blocks apply(ColumnKernel kernel, Expr features, Expr inducing);
+
+  @Override
+  LayerContext scope(String name);
+
+  /** What the rows consist of. */
+  Schema schema();
+
+  /** A scalar that stays positive, where working out its start takes data. */
+  Expr positive(String name, DoubleSupplier initial);
+
+  /** The present value of a formula of parameters and constants. */
+  Matrix value(Expr shared);
+
+  /** Whether a test, made once before training, was positive. The formula may depend on it. */
+  boolean holds(String name, Supplier<Expr> test);
+
+  /**
+   * The most dimensions that the points of some blocks span: a table's features, or else any
+   * number.
+   */
+  int dimensions(Blocks blocks);
+
+  /** This context for a nested input layer, whose features are a function of each row's. */
+  LayerContext through(UnaryOperator<Expr> features);
+
+  /**
+   * Each example's row of a data matrix, as the rows of a shared one; those beyond the batch are 0.
+   */
+  Expr gather(Expr data, int rows);
+
+  /**
+   * Inducing inputs that are a batch of up to so many rows in training, and afterwards those of
+   * {@link Network#holding}.
+   */
+  Expr batchRows(int size);
+
+  /** State that a learner added to the weights after training. */
+  Expr solved(String name);
 }

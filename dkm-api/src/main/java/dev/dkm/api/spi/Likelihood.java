@@ -1,5 +1,6 @@
 package dev.dkm.api.spi;
 
+import dev.dkm.api.spi.learner.Schema;
 import java.util.List;
 
 /** How observations arise from the latent function. */
@@ -12,5 +13,10 @@ public sealed interface Likelihood permits ScalarLikelihood, ClassLikelihood {
   /** Whether the posterior has a closed form: see {@link ScalarLikelihood#conjugateNoise}. */
   default boolean isConjugate() {
     return this instanceof ScalarLikelihood scalar && scalar.conjugateNoise().isPresent();
+  }
+
+  /** Whether it is the one to use where the user names none. */
+  default boolean isUsualFor(Schema schema) {
+    return false;
   }
 }

@@ -4,7 +4,9 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Matrix;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
 /** Declares what is learned. Asking for a name again gives the same parameter. */
@@ -16,23 +18,13 @@ public interface Parameters {
   Expr real(String name, double initial);
 
   /** A scalar that stays strictly between two bounds. */
-  default Expr bounded(String name, double initial, double low, double high) {
-    throw new InputException("This host has no bounded parameters; upgrade dkm.");
-  }
+  Expr bounded(String name, double initial, double low, double high);
 
   /** A row of values that stay positive. {@code NAME[0]} names the first. */
-  default Expr positives(String name, double... initial) {
-    return matrix(
-            name,
-            RateGroup.HYPER,
-            random -> Matrix.of(1, initial.length, (i, j) -> Math.log(initial[j])))
-        .exp();
-  }
+  Expr positives(String name, double... initial);
 
   /** A row of unconstrained values. */
-  default Expr reals(String name, double... initial) {
-    return matrix(name, RateGroup.HYPER, random -> Matrix.of(initial));
-  }
+  Expr reals(String name, double... initial);
 
   /** An unconstrained matrix. {@code initial} is called once, for a new model only. */
   Expr matrix(String name, RateGroup group, Function<RandomGenerator, Matrix> initial);
@@ -63,4 +55,10 @@ public interface Parameters {
 
   /** A separate set of names, for a part of the extension. */
   Parameters scope(String name);
+
+  /**
+   * Builds a formula, which must declare each of these parameters, with what the user has said of
+   * them.
+   */
+  Expr given(Map<String, Given> givens, Supplier<Expr> formula);
 }

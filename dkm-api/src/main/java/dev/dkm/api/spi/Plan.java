@@ -30,4 +30,22 @@ public record Plan(
     stages = List.copyOf(stages);
     notes = List.copyOf(notes);
   }
+
+  /** This plan with other layers. */
+  public Plan withLayers(Spec first, List<Spec> others) {
+    return new Plan(
+        first, others, exact, inducingCount, outputPenalty, augmentations, stages, notes);
+  }
+
+  /** This plan on another schedule. */
+  public Plan withStages(List<Stage> others) {
+    return new Plan(
+        input, layers, exact, inducingCount, outputPenalty, augmentations, others, notes);
+  }
+
+  /** This plan with other notes. */
+  public Plan withNotes(List<String> others) {
+    return new Plan(
+        input, layers, exact, inducingCount, outputPenalty, augmentations, stages, others);
+  }
 }

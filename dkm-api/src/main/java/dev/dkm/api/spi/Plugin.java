@@ -6,7 +6,7 @@ package dev.dkm.api.spi;
  */
 public interface Plugin {
   /** The version of this SPI. It rises when a release adds something that older hosts lack. */
-  int API_VERSION = 2;
+  int API_VERSION = 3;
 
   /** Returns {@link #API_VERSION}, which the compiler copies into the plugin. */
   int apiVersion();

@@ -1,9 +1,11 @@
 package dev.dkm.api.spi;
 
+import dev.dkm.api.math.Densities;
 import dev.dkm.api.math.Expr;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -43,7 +45,13 @@ public non-sealed interface ScalarLikelihood extends Likelihood {
    *
    * @param cdf the probability of an observation at or below its argument
    */
-  record Conditional(double mean, double variance, DoubleUnaryOperator cdf) {}
+  record Conditional(double mean, double variance, DoubleUnaryOperator cdf) {
+    /** A Gaussian. */
+    public static Conditional gaussian(double mean, double variance) {
+      return new Conditional(
+          mean, variance, y -> Densities.normalCdf((y - mean) / Math.sqrt(variance)));
+    }
+  }
 
   /** The values that y can take. */
   default Support support() {
@@ -95,6 +103,22 @@ public non-sealed interface ScalarLikelihood extends Likelihood {
    */
   default Optional<Expr> expectedLogDensity(
       Expr y, Expr mean, Expr variance, Parameters parameters) {
+    return Optional.empty();
+  }
+
+  /**
+   * The parameters that are variances of the standardised target. Users give and see them as
+   * standard deviations in its own units.
+   */
+  default Set<String> variances() {
+    return Set.of();
+  }
+
+  /**
+   * The likelihood that is this one with noise that varies with the inputs, for {@code --noise
+   * learned}.
+   */
+  default Optional<Spec> withVaryingNoise() {
     return Optional.empty();
   }
 }

@@ -8,7 +8,7 @@ import java.util.Optional;
  * The settings of one extension. One that the factory never asks for is an error, unless it names a
  * kernel's or a scalar likelihood's parameter.
  */
-public interface Settings {
+public interface Settings extends Factories {
   /** A number, which must lie in a closed range. The text {@code inf} stands for infinity. */
   double number(String name, double fallback, double min, double max);
 
@@ -19,9 +19,10 @@ public interface Settings {
   boolean flag(String name, boolean fallback);
 
   /** Any text. */
-  default String text(String name, String fallback) {
-    return fallback;
-  }
+  String text(String name, String fallback);
+
+  /** A spec, for a factory that makes its parts itself. */
+  Optional<Spec> spec(String name);
 
   /** Another extension, given as an id or a nested spec. */
   <T> T extension(String name, Class<T> kind, String fallbackId);
@@ -33,7 +34,5 @@ public interface Settings {
    * An option's value in training, if it was set. The model keeps it, and gives it again on
    * loading.
    */
-  default <T> Optional<T> option(Option<T> option) {
-    return Optional.empty();
-  }
+  <T> Optional<T> option(Option<T> option);
 }

@@ -9,6 +9,16 @@ import dev.dkm.api.Option;
  * @param option lets the user name the table's column; its own name is the side column's
  */
 public record SideColumn(Option<String> option, Kind kind) {
+
+  /** Adds to a conjugate likelihood's noise. The library itself reads it. */
+  public static final SideColumn KNOWN_NOISE = new SideColumn(Option.NOISE_COLUMN, Kind.DEVIATION);
+
+  /** Multiplies each row's expected log-likelihood. The library itself reads it. */
+  public static final SideColumn WEIGHT = new SideColumn(Option.WEIGHT_COLUMN, Kind.WEIGHT);
+
+  /** Followed by a target's index, it names the weight that is 1 where that target is filled. */
+  public static final String FILLED = "filled.";
+
   /** How the cells are read, and what stands in for a gap or a column that is not there. */
   public enum Kind {
     /** Any number, or a date as days since 1970. A gap is the training mean. */

@@ -1,5 +1,6 @@
 package dev.dkm.api.spi;
 
+import dev.dkm.api.internal.Values;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,11 @@ public record Spec(String id, Map<String, Object> settings) {
   /** An extension with its default settings. */
   public static Spec of(String id) {
     return new Spec(id, Map.of());
+  }
+
+  /** Reads text such as {@code rbf+polynomial(degree=3)}, as the command line does. */
+  public static Spec parse(String text) {
+    return Values.spec(text);
   }
 
   /** This spec with one setting added or replaced. */

@@ -11,16 +11,9 @@ import dev.dkm.api.math.Shape;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** Pieces that recipes and their layers share. */
 public final class Stacks {
-  /**
-   * Kernels that tell points apart by their direction from the origin, of which one column has only
-   * two.
-   */
-  private static final Pattern DIRECTIONAL =
-      Pattern.compile("\\b(arccos|erf|normalised-(gaussian|quadratic))\\b");
 
   private Stacks() {}
 
@@ -83,16 +76,22 @@ public final class Stacks {
           case "deep-kernel" -> Collections.nCopies(depth, Double.POSITIVE_INFINITY);
           default -> nu(options, depth, defaults.get(Option.NU).orElseThrow().get(0));
         };
-    boolean directional =
-        options
-            .get(Option.KERNEL)
-            .filter(given -> DIRECTIONAL.matcher(given.toString()).find())
-            .isPresent();
-    List<Spec> layers = new ArrayList<>(List.of(directional ? kernel.with("offset", 1.0) : kernel));
+    boolean chosen = options.get(Option.KERNEL).isPresent();
+    List<Spec> layers = new ArrayList<>(List.of(chosen ? kernel.with("lift", true) : kernel));
     for (double nu : nus) {
       layers.add(gram.with("nu", nu));
       layers.add(kernel);
     }
     return layers;
+  }
+
+  /** Refuses a kernel that is not valid in so many dimensions. */
+  public static void checkDimensions(Kernel kernel, long dimensions) {
+    if (kernel.mostDimensions() < Math.min(dimensions, Integer.MAX_VALUE)) {
+      throw new InputException(
+          "The kernel is valid in at most %d dimensions, and here it would have %s; put it on that"
+              + " many columns, as in --kernel 'ID[a]'.",
+          kernel.mostDimensions(), dimensions < Integer.MAX_VALUE ? dimensions : "any number");
+    }
   }
 }

@@ -43,4 +43,9 @@ public record Stage(Spec optimiser, int steps, int batch, Map<RateGroup, Double>
     scaled.computeIfPresent(group, (key, rate) -> factor == 0 ? null : rate * factor);
     return new Stage(optimiser, steps, batch, scaled);
   }
+
+  /** This stage in another number of steps. */
+  public Stage withSteps(int count) {
+    return new Stage(optimiser, count, batch, rates);
+  }
 }

@@ -2,22 +2,22 @@ package dev.dkm.core.probe;
 
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
+import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.spi.Plan;
+import dev.dkm.api.spi.Given;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.learner.Candidate;
 import dev.dkm.core.Extension;
 import dev.dkm.core.internal.model.ModelFiles;
-import dev.dkm.core.internal.network.Architecture;
 import dev.dkm.core.internal.plugin.PluginLoader;
 import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.core.internal.preprocess.Precomputed;
-import dev.dkm.core.internal.preprocess.Rules;
-import dev.dkm.core.internal.preprocess.TrainingData;
-import dev.dkm.core.internal.train.Blueprint;
 import dev.dkm.core.internal.train.Fit;
 import dev.dkm.engine.Workers;
+import dev.dkm.network.probe.Bench;
+import dev.dkm.network.probe.Rig;
+import dev.dkm.network.probe.RigLayers;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -31,9 +31,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The plugins on the class path, some more, and the layers of a {@link Rig}. */
-public final class Workbench {
-  final Registry registry;
-  final Workers workers;
+public final class Workbench implements Bench {
+  private final Registry registry;
+  private final Workers workers;
 
   /** On one thread. A plugin replaces any of its own class on the class path. */
   public Workbench(Plugin... plugins) {
@@ -55,41 +55,63 @@ public final class Workbench {
     return PluginLoader.in(jar);
   }
 
-  /**
-   * What one plugin offers, apart from the two built-in parts that cannot run outside their own
-   * models.
-   */
+  /** What one plugin offers. */
   public static List<Extension> offeredBy(Plugin plugin) {
     return new Registry(Set.of(plugin))
         .offers().stream()
-            .filter(
-                offer ->
-                    !offer.id().equals(Precomputed.KERNEL)
-                        && !offer.id().equals(Architecture.FULL_RANK))
             .map(offer -> new Extension(offer.kind(), offer.id(), offer.summary(), offer.source()))
             .toList();
   }
 
-  /** The ids of one kind of extension. */
+  @Override
+  public Workers workers() {
+    return workers;
+  }
+
+  @Override
+  public Map<String, Given> givens(Spec likelihood) {
+    return registry.givens(likelihood);
+  }
+
+  @Override
   public Set<String> ids(Class<?> kind) {
     return registry.ids(kind);
   }
 
-  /** Calls an extension's factory. */
+  @Override
   public <T> T create(Class<T> kind, Spec spec) {
     return registry.create(kind, spec);
   }
 
-  /** Does all that a fit does before it trains, and gives the recipe's plan. */
-  public Plan plan(Dataset data, Options options) {
-    TrainingData prepared = Fit.prepare(registry, data, options, Rules.CURRENT, Listener.SILENT);
-    prepared.encoder().encode(data, Listener.SILENT).target(0, 0);
-    return Blueprint.of(registry, prepared.encoder(), data.rows(), options).plan();
+  /** Does all that a fit does before it trains, and gives its first candidate. */
+  public Candidate plan(Dataset data, Options options) {
+    return new Fit(registry, workers, data, options, Listener.SILENT).firstCandidate();
+  }
+
+  /** Whether a learner offers anything for some data. */
+  public boolean takes(String learner, Dataset data, Options options) {
+    return new Fit(
+            registry,
+            workers,
+            data,
+            options.with(Option.LEARNERS, List.of(learner)).with(Option.FOLDS, 2),
+            Listener.SILENT)
+        .isTakenBy(learner);
+  }
+
+  /** Fits a model while a listener follows it. */
+  public Model fit(Dataset data, Options options, Listener listener) {
+    return new Fit(registry, workers, data, options, listener).start();
+  }
+
+  /** Finishes the run in a checkpoint folder. */
+  public Model resume(Path folder, Dataset data) {
+    return Fit.resume(registry, workers, folder, data, Listener.SILENT);
   }
 
   /** Fits a model. */
   public Model fit(Dataset data, Options options) {
-    return new Fit(registry, workers, data, options, Listener.SILENT).start();
+    return fit(data, options, Listener.SILENT);
   }
 
   /** A model, after a trip through its file. */

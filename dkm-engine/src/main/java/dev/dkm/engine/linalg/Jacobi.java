@@ -5,7 +5,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The eigenvectors of a small symmetric matrix by cyclic rotations, for where LAPACK is absent. */
+/**
+ * The eigenvectors of a small symmetric matrix by cyclic rotations, for where LAPACK is absent.
+ * Their signs decide how an image model starts, so a library's method would change the model that
+ * an older run resumes to.
+ */
 final class Jacobi {
   private static final int MOST_SWEEPS = 60;
 

@@ -27,7 +27,7 @@ public final class TrainJob {
     if (args.length != 3) {
       throw new InputException("Give three arguments: DATA MODEL CONFIG.json.");
     }
-    Options options = Dkm.readConfig(Path.of(args[2]));
+    Options options = Dkm.create().readOptions(Path.of(args[2]));
     SparkSession spark = SparkSession.builder().appName("dkm").getOrCreate();
     try {
       DkmModel model =

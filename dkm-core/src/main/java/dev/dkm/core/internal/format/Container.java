@@ -139,7 +139,7 @@ public record Container<H>(H header, Map<String, Matrix> matrices) {
       int rows = body.getInt();
       int columns = body.getInt();
       int layout = body.get();
-      if (rows < 1
+      if (rows < 0
           || columns < 0
           || rows > body.limit()
           || layout < 0

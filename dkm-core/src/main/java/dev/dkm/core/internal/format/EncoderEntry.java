@@ -1,13 +1,14 @@
 package dev.dkm.core.internal.format;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * How data becomes features and targets.
  *
  * @param rules the edition of the rules by which it does so
- * @param inputs empty for images
- * @param pixels the scaling of an image's values, if they have one
+ * @param data its kind, unless it is a plain table
+ * @param inputs the table's columns that make up the features, if any do
  * @param missing more spellings of a gap
  * @param notMissing usual spellings of a gap that are values
  * @param decimalComma whether the training table had decimal commas
@@ -17,9 +18,8 @@ import java.util.List;
  */
 public record EncoderEntry(
     int rules,
-    List<InputEntry> inputs,
-    ShapeEntry features,
-    @MayBeAbsent List<ScalingEntry> pixels,
+    @MayBeAbsent List<KindEntry> data,
+    List<KindEntry> inputs,
     TargetsEntry targets,
     @MayBeAbsent List<SideEntry> sides,
     @MayBeAbsent List<String> missing,
@@ -31,23 +31,12 @@ public record EncoderEntry(
   /** A column's mean and standard deviation. */
   public record ScalingEntry(double mean, double sd) {}
 
-  /**
-   * An input column, whose kind is NUMBER, DATE, DATE_DAY_FIRST, DATE_MONTH_FIRST or CATEGORY.
-   *
-   * @param values those that sum up the training rows, once scaled
-   * @param shares of the rows at each of those, or in each category
-   * @param limited whether values beyond those are drawn in
-   */
-  public record InputEntry(
-      String name,
+  /** A fitted column or data set: the id of its kind, and whatever that saves. */
+  public record KindEntry(
       String kind,
-      ScalingEntry scaling,
-      boolean gapFlag,
-      List<String> categories,
-      List<String> rare,
-      @MayBeAbsent List<Double> values,
-      @MayBeAbsent List<Double> shares,
-      @MayBeAbsent boolean limited) {}
+      @MayBeAbsent String name,
+      @MayBeAbsent Map<String, List<Double>> numbers,
+      @MayBeAbsent Map<String, List<String>> texts) {}
 
   /**
    * The target columns, with either classes or scalings. The support is POSITIVE, UNIT or empty.

@@ -15,7 +15,7 @@ import java.util.function.BiConsumer;
 public final class Headers {
   /** One step for each version after the first. */
   private static final List<BiConsumer<FileType<?>, ObjectNode>> UPGRADES =
-      List.of(Version2::upgrade);
+      List.of(Version2::upgrade, Version3::upgrade);
 
   /** The version that is written. */
   public static final int VERSION = UPGRADES.size() + 1;

@@ -4,34 +4,37 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A model's header. Member k's matrices are named {@code k/LAYER/PARAMETER}.
+ * A model's header. Member k's matrices are named {@code k/NAME}.
  *
- * @param preset the id of the recipe that planned it
+ * @param parts in the order of their members: one, unless the model is a blend
  * @param held the scores on held-out rows; of no rows if there were none
  * @param losses a list for each member
  * @param plugins the jar behind each extension, to name if it is missing
- * @param blend its parts, in the order of their members; none unless the model is a blend
  */
 public record ModelFile(
     String model,
-    @MayBeAbsent String preset,
-    ArchitectureEntry architecture,
     EncoderEntry encoder,
+    List<PartEntry> parts,
     List<CalibrationEntry> calibrations,
     ScoresEntry held,
     Map<String, Double> relevance,
     List<List<Double>> losses,
     Map<String, String> plugins,
-    Map<String, String> provenance,
-    @MayBeAbsent List<PartEntry> blend) {
-
+    Map<String, String> provenance) {
   /**
    * Members of one kind.
    *
-   * @param weights one for each target; none for the part that models the noise, which comes last
+   * @param options those that its extensions read
+   * @param weights one for each target in a blend; none for a part that stands alone or models the
+   *     noise
+   * @param noise whether it does the latter, and so comes last
    */
   public record PartEntry(
-      String model, ArchitectureEntry architecture, int members, List<Double> weights) {}
+      CandidateEntry candidate,
+      @MayBeAbsent Map<String, Object> options,
+      int members,
+      List<Double> weights,
+      @MayBeAbsent boolean noise) {}
 
   /** One target's corrections. */
   public record CalibrationEntry(

@@ -1,6 +1,5 @@
 package dev.dkm.core.internal.format;
 
-import dev.dkm.api.spi.Spec;
 import java.util.List;
 import java.util.Map;
 
@@ -10,7 +9,8 @@ import java.util.Map;
  * @param source the data's path, or empty if it came from memory
  * @param encodingRules the edition of the rules by which the data is encoded
  * @param foldRules that by which it is dealt into folds
- * @param blend whether the candidates are blended; otherwise the better one is kept
+ * @param kinds the ids of the kinds of column and data that it may be read as
+ * @param blend whether the candidates are blended; otherwise one is an ensemble
  * @param noise the model of a blend's noise, if it may have one
  * @param id what its members' files name it by
  */
@@ -20,31 +20,9 @@ public record RunFile(
     String dataHash,
     int encodingRules,
     int foldRules,
+    List<String> kinds,
     List<CandidateEntry> candidates,
     boolean finished,
     @MayBeAbsent boolean blend,
     @MayBeAbsent List<CandidateEntry> noise,
-    @MayBeAbsent String id) {
-  /** One model that the run trains, with the rows for each member. */
-  public record CandidateEntry(
-      String model,
-      @MayBeAbsent String preset,
-      PlanEntry plan,
-      ArchitectureEntry architecture,
-      int rows,
-      Map<String, String> plugins) {}
-
-  /** What the recipe planned. */
-  public record PlanEntry(
-      Spec input,
-      List<Spec> layers,
-      boolean exact,
-      int inducingCount,
-      double outputPenalty,
-      List<Spec> augmentations,
-      List<StageEntry> stages,
-      List<String> notes) {}
-
-  /** A run of steps, with the peak rates by group. */
-  public record StageEntry(Spec optimiser, int steps, int batch, Map<String, Double> rates) {}
-}
+    @MayBeAbsent String id) {}

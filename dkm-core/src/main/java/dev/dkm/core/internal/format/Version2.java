@@ -58,7 +58,7 @@ final class Version2 {
     }
   }
 
-  private static JsonNode take(ObjectNode object, String field) {
+  static JsonNode take(ObjectNode object, String field) {
     JsonNode value = object.required(field);
     object.remove(field);
     return value;

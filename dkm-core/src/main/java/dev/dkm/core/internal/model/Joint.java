@@ -8,16 +8,17 @@ import dev.dkm.api.Listener;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Scaling;
+import dev.dkm.api.internal.Picks;
 import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.KeyedRandom;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Matrix;
-import dev.dkm.api.math.Shape;
-import dev.dkm.core.internal.network.Weights;
-import dev.dkm.core.internal.preprocess.Examples;
-import dev.dkm.core.internal.preprocess.Precomputed;
-import dev.dkm.core.internal.preprocess.Scaling;
-import dev.dkm.engine.KeyedRandom;
+import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.core.internal.blend.EnsemblePredictions;
+import dev.dkm.core.internal.blend.Mixture;
 import dev.dkm.engine.graph.Graphs;
+import dev.dkm.network.trace.Weights;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -43,22 +44,25 @@ final class Joint {
   private static final double RIDGE = 1e-9;
 
   private final TrainedModel model;
-  private final Examples examples;
+  private final Rows examples;
   private final EnsemblePredictions predictions;
-  private final List<MemberCovariance> members;
+  private final List<Member> members;
 
   Joint(TrainedModel model, Dataset data) {
-    if (model.info().task() != Task.REGRESSION || Precomputed.holds(model.encoder().inputs())) {
+    if (model.info().task() != Task.REGRESSION) {
       throw new InputException(
-          model.info().task() != Task.REGRESSION
-              ? "Draws and joint predictions need a regression; predict gives a classifier's"
-                  + " probabilities."
-              : "A precomputed kernel has no entries between new rows; predict them one by one.");
+          "Draws and joint predictions need a regression; predict gives a classifier's"
+              + " probabilities.");
+    }
+    if (model.encoder().encoding().kernel().isPresent()) {
+      throw new InputException(
+          "The model takes %s, which has no entries between new rows; predict them one by one.",
+          model.encoder().encoding().noun());
     }
     this.model = model;
     this.examples = model.encoder().encode(data, Listener.SILENT);
     this.predictions = model.predict(examples, Options.DEFAULTS);
-    this.members = IntStream.range(0, model.info().members()).mapToObj(model::covariance).toList();
+    this.members = model.info().all().subList(0, model.info().members());
   }
 
   JointPrediction prediction() {
@@ -69,7 +73,7 @@ final class Joint {
         IntStream.range(0, targets).mapToObj(this::covariance).toList());
   }
 
-  Matrix covariance(int target) {
+  private Matrix covariance(int target) {
     int[] rows = IntStream.range(0, examples.size()).toArray();
     List<Mixture> single = estimates(rows, target);
     double[] centre =
@@ -87,16 +91,13 @@ final class Joint {
       add(
           sum,
           1,
-          Dense.rescaled(
-              latent(c, rows, target), i -> Math.sqrt(single.get(i).part(c).modelVariance())),
+          rescaled(latent(c, rows, target), i -> Math.sqrt(single.get(i).part(c).modelVariance())),
           i -> single.get(i).part(c).mean() - centre[i]);
     }
     for (int i = 0; i < sum.length; i += rows.length + 1) {
       sum[i] *= 1 + RIDGE;
     }
-    return Dense.rescaled(
-        Weights.matrix(Shape.shared(rows.length, rows.length), sum, 0),
-        i -> single.get(i).modelSd());
+    return rescaled(Matrix.of(rows.length, rows.length, sum), i -> single.get(i).modelSd());
   }
 
   /**
@@ -120,7 +121,7 @@ final class Joint {
         int[] own = IntStream.range(0, count).filter(draw -> picks[draw] == component).toArray();
         Matrix drawn =
             conditional(
-                Dense.rescaled(latent(component, Ints.concat(known, block), target), i -> 1),
+                rescaled(latent(component, Ints.concat(known, block), target), i -> 1),
                 Matrix.of(known.length, own.length, (i, j) -> standard[known[i]][own[j]]),
                 random);
         for (int i = 0; i < block.length; i++) {
@@ -137,7 +138,8 @@ final class Joint {
   /** Draws with a correlation matrix, whose first rows have known values. */
   private static Matrix conditional(Matrix correlation, Matrix known, Random random) {
     Matrix root =
-        Dense.value(Matrices.cholesky(Matrices.addDiagonal(Expr.of(correlation), Expr.of(RIDGE))));
+        Weights.constant(
+            Matrices.cholesky(Matrices.addDiagonal(Expr.of(correlation), Expr.of(RIDGE))));
     double[][] white = new double[root.rows()][];
     for (int i = 0; i < white.length; i++) {
       white[i] =
@@ -151,7 +153,7 @@ final class Joint {
         }
       }
     }
-    return Dense.value(Matrices.product(Expr.of(root), Expr.of(Matrix.of(white))));
+    return Weights.constant(Matrices.product(Expr.of(root), Expr.of(Matrix.of(white))));
   }
 
   private List<int[]> blocks() {
@@ -160,9 +162,8 @@ final class Joint {
     if (n <= 2 * BLOCK) {
       return n == 0 ? List.of() : List.of(all);
     }
-    List<Integer> order =
-        neighbouring(Dense.features(model.encoder(), examples, all), Ints.asList(all));
-    Set<Integer> first = new LinkedHashSet<>(Validation.thin(order, BLOCK));
+    List<Integer> order = neighbouring(examples.features(), Ints.asList(all));
+    Set<Integer> first = new LinkedHashSet<>(Picks.thin(order, BLOCK));
     return Stream.concat(
             Stream.of(first),
             Lists.partition(order.stream().filter(row -> !first.contains(row)).toList(), BLOCK)
@@ -181,12 +182,12 @@ final class Joint {
             .mapToDouble(
                 j ->
                     Scaling.of(
-                            Validation.thin(rows, 64).stream()
+                            Picks.thin(rows, 64).stream()
                                 .mapToDouble(row -> x.get(row, j))
                                 .toArray())
                         .sd())
             .toArray();
-    int widest = EnsemblePredictions.likeliest(widths);
+    int widest = Picks.largest(widths);
     List<Integer> sorted =
         rows.stream().sorted(Comparator.comparingDouble(row -> x.get(row, widest))).toList();
     return sorted.size() <= BLOCK / 4
@@ -197,7 +198,7 @@ final class Joint {
   }
 
   private int components() {
-    return model.description().isBlend() ? 1 : members.size();
+    return model.info().isBlend() ? 1 : members.size();
   }
 
   private List<Mixture> estimates(int[] rows, int target) {
@@ -206,33 +207,45 @@ final class Joint {
 
   /** A component's covariance before calibration. A blend's includes its parts' disagreement. */
   private Matrix latent(int component, int[] rows, int target) {
-    Matrix x = Dense.features(model.encoder(), examples, rows);
-    if (!model.description().isBlend()) {
-      return members.get(component).of(x, target);
+    Rows x = examples.select(rows);
+    if (!model.info().isBlend()) {
+      return latent(members.get(component), x, target);
     }
-    List<ModelPart> owners = model.description().owners();
+    List<ModelPart> owners = model.info().owners();
     List<Matrix> covariances =
-        model.workers().map(members.size(), k -> members.get(k).of(x, target));
+        model.workers().map(members.size(), k -> latent(members.get(k), x, target));
     IdentityHashMap<ModelPart, double[]> means = new IdentityHashMap<>();
     double[] centre = new double[rows.length];
     for (int k = 0; k < members.size(); k++) {
       ModelPart part = owners.get(k);
-      double[] own =
-          model.member(k).latents(MemberCovariance.feed(x), model.workers()).means(target, 0);
+      double[] own = members.get(k).predict(x).means(target);
       double[] mean = means.computeIfAbsent(part, key -> new double[rows.length]);
-      Arrays.setAll(mean, i -> mean[i] + own[i] / part.members());
-      Arrays.setAll(centre, i -> centre[i] + part.weights().get(target) * own[i] / part.members());
+      Arrays.setAll(mean, i -> mean[i] + own[i] / part.members().size());
+      Arrays.setAll(
+          centre, i -> centre[i] + part.weights().get(target) * own[i] / part.members().size());
     }
     double[] sum = new double[rows.length * rows.length];
     for (int k = 0; k < members.size(); k++) {
       double[] mean = Graphs.at(means, owners.get(k));
       add(
           sum,
-          owners.get(k).weights().get(target) / owners.get(k).members(),
+          owners.get(k).weights().get(target) / owners.get(k).members().size(),
           covariances.get(k),
           i -> mean[i] - centre[i]);
     }
-    return Weights.matrix(Shape.shared(rows.length, rows.length), sum, 0);
+    return Matrix.of(rows.length, rows.length, sum);
+  }
+
+  /** Rows count as independent for a member that knows no better. */
+  private static Matrix latent(Member member, Rows rows, int target) {
+    return member
+        .predictor()
+        .covariance(rows, target)
+        .orElseGet(
+            () -> {
+              double[] variances = member.predict(rows).variances(target);
+              return Matrix.of(rows.size(), rows.size(), (i, j) -> i == j ? variances[i] : 0);
+            });
   }
 
   /** Adds a share of a second moment about the common mean. */
@@ -242,5 +255,22 @@ final class Joint {
     double[] d = IntStream.range(0, n).mapToDouble(offset).toArray();
     Arrays.setAll(
         sum, at -> sum[at] + share * (covariance.get(at / n, at % n) + d[at / n] * d[at % n]));
+  }
+
+  /** The covariance with the same correlations and other standard deviations. */
+  private static Matrix rescaled(Matrix covariance, IntToDoubleFunction sd) {
+    double[] wanted = IntStream.range(0, covariance.rows()).mapToDouble(sd).toArray();
+    double[] factors =
+        IntStream.range(0, wanted.length)
+            .mapToDouble(
+                i -> covariance.get(i, i) > 0 ? wanted[i] / Math.sqrt(covariance.get(i, i)) : 0)
+            .toArray();
+    return Matrix.of(
+        wanted.length,
+        wanted.length,
+        (i, j) ->
+            i == j
+                ? wanted[i] * wanted[i]
+                : covariance.get(Math.max(i, j), Math.min(i, j)) * (factors[i] * factors[j]));
   }
 }

@@ -5,43 +5,40 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
-import dev.dkm.api.data.Images;
+import dev.dkm.api.internal.Prefixes;
+import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.format.ModelFile;
-import dev.dkm.core.internal.network.Architecture;
-import dev.dkm.core.internal.plugin.Readers;
+import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.core.internal.blend.Calibration;
+import dev.dkm.core.internal.blend.Combiner;
+import dev.dkm.core.internal.blend.Validation;
 import dev.dkm.core.internal.preprocess.Encoder;
-import dev.dkm.core.internal.preprocess.InputColumn;
-import dev.dkm.core.internal.preprocess.Precomputed;
-import dev.dkm.core.internal.preprocess.SideInput;
-import dev.dkm.core.internal.preprocess.Targets;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Everything that a trained model holds apart from its weights.
+ * What a trained model is made of.
  *
- * @param preset the recipe's id; empty in the first release's models
  * @param blocks its parts: one, unless the model is a blend
  * @param held the scores on held-out rows; of no rows for a single model
- * @param plugins the jar behind each extension that the model uses, to name if it is missing
  */
 public record ModelDescription(
     String model,
-    String preset,
     List<ModelPart> blocks,
     Encoder encoder,
     List<Calibration> calibrations,
     Scores held,
     Map<String, Double> relevance,
-    List<List<Double>> losses,
-    Map<String, String> plugins,
     Map<String, String> provenance)
     implements ModelInfo {
   public ModelDescription {
@@ -49,68 +46,57 @@ public record ModelDescription(
     provenance = Collections.unmodifiableMap(new LinkedHashMap<>(provenance));
   }
 
-  public static ModelDescription of(ModelFile file) {
-    Encoder encoder = Encoder.of(file.encoder());
-    List<ModelFile.PartEntry> parts =
-        file.blend().isEmpty()
-            ? List.of(
-                new ModelFile.PartEntry(
-                    file.model(), file.architecture(), file.losses().size(), List.of()))
-            : file.blend();
+  /** A model that has just been trained; the examples show which columns matter. */
+  public static ModelDescription of(
+      String model,
+      List<ModelPart> parts,
+      Encoder encoder,
+      Rows examples,
+      Validation validation,
+      Map<String, String> provenance) {
+    ModelPart heaviest = Collections.max(parts, Comparator.comparingDouble(ModelPart::weight));
     return new ModelDescription(
-        file.model(),
-        file.preset(),
-        parts.stream().map(part -> ModelPart.of(part, encoder)).toList(),
-        encoder,
-        file.calibrations().stream().map(Calibration::of).toList(),
-        new Scores(file.held().rows(), file.held().metrics()),
-        file.relevance(),
-        file.losses(),
-        file.plugins(),
-        file.provenance());
-  }
-
-  ModelFile toFile() {
-    return new ModelFile(
         model,
-        preset,
-        blocks.get(0).toEntry().architecture(),
-        encoder.toEntry(),
-        calibrations.stream().map(Calibration::toEntry).toList(),
-        new ModelFile.ScoresEntry(held.rows(), held.metrics()),
-        relevance,
-        losses,
-        plugins,
-        provenance,
-        isBlend() ? blocks.stream().map(ModelPart::toEntry).toList() : List.of());
+        parts,
+        encoder,
+        validation.calibrations(),
+        validation.scores(),
+        encoder.hasPlainColumns() ? Relevance.of(examples, heaviest.members()) : Map.of(),
+        provenance);
   }
 
   public ModelDescription with(List<ModelPart> parts, Encoder other, Map<String, String> origin) {
-    return new ModelDescription(
-        model, preset, parts, other, calibrations, held, relevance, losses, plugins, origin);
+    return new ModelDescription(model, parts, other, calibrations, held, relevance, origin);
   }
 
-  /** The first part's. */
-  public Architecture architecture() {
-    return blocks.get(0).architecture();
+  /** Every member, those of the noise included. */
+  public List<Member> all() {
+    return blocks.stream().flatMap(part -> part.members().stream()).toList();
   }
 
-  /** The part of each member, those of the noise included. */
-  public List<ModelPart> owners() {
+  /** Their weights, as a file names them. */
+  public Map<String, Matrix> matrices() {
+    List<Member> members = all();
+    Map<String, Matrix> all = new TreeMap<>();
+    IntStream.range(0, members.size())
+        .forEach(k -> all.putAll(Prefixes.add(k + "/", members.get(k).weights())));
+    return all;
+  }
+
+  /** The part of each member. */
+  List<ModelPart> owners() {
     return blocks.stream()
-        .flatMap(part -> Collections.nCopies(part.members(), part).stream())
+        .flatMap(part -> Collections.nCopies(part.members().size(), part).stream())
         .toList();
   }
 
   Combiner combiner() {
-    return !isBlend()
-        ? new EqualParts(calibrations)
-        : new Blend(
-            IntStream.range(0, calibrations.size())
-                .mapToObj(
-                    target -> weighted().mapToDouble(part -> part.weights().get(target)).toArray())
-                .toList(),
-            calibrations);
+    return Combiner.of(
+        IntStream.range(0, blocks.get(0).weights().size())
+            .mapToObj(
+                target -> weighted().mapToDouble(part -> part.weights().get(target)).toArray())
+            .toList(),
+        calibrations);
   }
 
   boolean isBlend() {
@@ -125,14 +111,25 @@ public record ModelDescription(
   public List<ModelInfo.Part> parts() {
     double total = weighted().mapToDouble(ModelPart::weight).sum();
     return weighted()
-        .map(part -> new ModelInfo.Part(part.model(), part.members(), part.weight() / total))
+        .map(
+            part ->
+                new ModelInfo.Part(
+                    part.candidate().model(),
+                    part.members().size(),
+                    part.weight() / total,
+                    part.members().get(0).predictor().holdsRows()))
         .toList();
   }
 
   @Override
   public boolean hasLearnedNoise() {
     return blocks.stream().anyMatch(ModelPart::isNoise)
-        || likelihood().id().equals(Architecture.VARYING_NOISE);
+        || (blocks.get(0).assignment().create(Likelihood.class, likelihood())
+                instanceof ScalarLikelihood scalar
+            && scalar
+                .withVaryingNoise()
+                .filter(varying -> varying.id().equals(likelihood().id()))
+                .isPresent());
   }
 
   @Override
@@ -152,38 +149,40 @@ public record ModelDescription(
 
   @Override
   public List<String> inputs() {
-    return encoder.inputs().stream()
-        .map(InputColumn::name)
-        .filter(name -> !name.equals(Precomputed.ROW))
-        .toList();
+    return encoder.encoding().supplied(encoder.inputs().names());
   }
 
   @Override
   public Options reading() {
-    return Readers.sized(imageShape())
+    return encoder
+        .encoding()
+        .reading()
         .with(encoder.spelling().options())
         .with(Option.TARGET, targets());
   }
 
   @Override
   public Optional<Shape> imageShape() {
-    return Optional.of(encoder.features()).filter(shape -> encoder.takesImages());
+    return encoder.encoding().shape().filter(shape -> encoder.encoding().isSpatial());
   }
 
   @Override
   public List<Spec> layers() {
-    return Stream.concat(Stream.of(architecture().input()), architecture().layers().stream())
+    return weighted()
+        .flatMap(part -> part.candidate().plan().stream())
+        .limit(1)
+        .flatMap(plan -> Stream.concat(Stream.of(plan.input()), plan.layers().stream()))
         .toList();
   }
 
   @Override
   public Spec likelihood() {
-    return architecture().likelihood();
+    return blocks.get(0).assignment().likelihood();
   }
 
   @Override
   public int members() {
-    return weighted().mapToInt(ModelPart::members).sum();
+    return weighted().mapToInt(part -> part.members().size()).sum();
   }
 
   @Override
@@ -193,33 +192,6 @@ public record ModelDescription(
 
   @Override
   public List<Double> lossHistory(int member) {
-    return List.copyOf(losses.get(member));
-  }
-
-  /** Whether the parts fit together, as they do in any file that we wrote. */
-  boolean isConsistent() {
-    Targets targets = encoder.targets();
-    Shape features = encoder.features();
-    return members() > 0
-        && blocks.stream().allMatch(this::fits)
-        && blocks.stream().mapToLong(ModelPart::members).sum() == losses.size()
-        && blocks.stream().limit(blocks.size() - 1L).noneMatch(ModelPart::isNoise)
-        && Math.min(features.columns(), Math.min(features.height(), features.width())) > 0
-        && (double) features.height() * features.width() * features.columns() <= Images.MOST_VALUES
-        && (encoder.takesImages()
-            || features.equals(
-                Shape.row(encoder.inputs().stream().mapToInt(InputColumn::width).sum())))
-        && !targets.names().isEmpty()
-        && calibrations.size() == targets.names().size()
-        && targets.scalings().size() == (task() == Task.REGRESSION ? targets.names().size() : 0);
-  }
-
-  private boolean fits(ModelPart part) {
-    Architecture architecture = part.architecture();
-    return part.members() > 0
-        && part.weights().size() == (isBlend() && !part.isNoise() ? calibrations.size() : 0)
-        && encoder.features().equals(architecture.features())
-        && architecture.sideColumns().equals(encoder.sides().stream().map(SideInput::name).toList())
-        && architecture.outputs() == encoder.targets().outputs();
+    return List.copyOf(all().get(member).losses());
   }
 }

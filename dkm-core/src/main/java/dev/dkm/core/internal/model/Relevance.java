@@ -1,14 +1,10 @@
 package dev.dkm.core.internal.model;
 
-import dev.dkm.api.math.Expr;
-import dev.dkm.core.internal.network.Batch;
-import dev.dkm.core.internal.preprocess.Encoder;
-import dev.dkm.core.internal.preprocess.Examples;
-import dev.dkm.core.internal.preprocess.InputColumn;
-import dev.dkm.core.internal.preprocess.Precomputed;
-import dev.dkm.engine.Feed;
-import dev.dkm.engine.KeyedRandom;
-import dev.dkm.engine.Workers;
+import dev.dkm.api.math.KeyedRandom;
+import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.learner.Marginals;
+import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.api.spi.learner.RowsView;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -19,32 +15,28 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** How much each column matters: the mean squared change in the latent mean when it is shuffled. */
-public final class Relevance {
+final class Relevance {
   private static final int EVALUATIONS = 20_000;
   private static final int GROUPS = 128;
 
-  /** A full-rank member's predictions cost about so many times as much. */
-  private static final int FULL_RANK_COST = 8;
+  /** A member that reads all of its training rows costs about so many times as much. */
+  private static final int COSTLY = 8;
 
   private Relevance() {}
 
   /** Shares that add up to 1, largest first. */
-  public static Map<String, Double> of(
-      Encoder encoder, Examples examples, List<Member> members, boolean fullRank, Workers workers) {
-    int evaluations = fullRank ? EVALUATIONS / FULL_RANK_COST : EVALUATIONS;
+  static Map<String, Double> of(Rows examples, List<Member> members) {
+    int evaluations = members.get(0).predictor().isCostly() ? EVALUATIONS / COSTLY : EVALUATIONS;
     int count =
         Math.min(
             examples.size(),
-            Math.max(16, Math.min(256, evaluations / Math.max(1, encoder.inputs().size()))));
+            Math.max(16, Math.min(256, evaluations / Math.max(1, examples.columns().size()))));
     int[] rows = Arrays.copyOf(KeyedRandom.of(0, "relevance").permutation(examples.size()), count);
     Map<String, Double> changes = new LinkedHashMap<>();
-    for (Member member :
-        encoder.takesImages() || Precomputed.holds(encoder.inputs())
-            ? List.<Member>of()
-            : members) {
-      double[] own = changes(member, encoder.inputs(), examples, rows, workers);
+    for (Member member : members) {
+      double[] own = changes(member, examples.select(rows));
       IntStream.range(0, own.length)
-          .forEach(i -> changes.merge(encoder.inputs().get(i).name(), own[i], Double::sum));
+          .forEach(i -> changes.merge(examples.columns().get(i).name(), own[i], Double::sum));
     }
     double total =
         Math.max(Double.MIN_NORMAL, changes.values().stream().mapToDouble(change -> change).sum());
@@ -62,26 +54,23 @@ public final class Relevance {
    * Very many columns are shuffled in groups. Those that matter most are halved, and the others
    * share their change evenly.
    */
-  private static double[] changes(
-      Member member, List<InputColumn> inputs, Examples examples, int[] rows, Workers workers) {
+  private static double[] changes(Member member, Rows rows) {
+    List<InputColumn> inputs = rows.columns();
     int d = inputs.size();
     int[] starts = new int[d + 1];
     IntStream.range(0, d).forEach(i -> starts[i + 1] = starts[i] + inputs.get(i).width());
-    Member.Latents before = member.latents(Batch.of(examples, rows), workers);
+    Marginals before = member.predict(rows);
     BiFunction<Integer, Integer, Group> shuffled =
         (from, to) -> {
-          Member.Latents after =
-              member.latents(
-                  new Shuffled(examples, rows, starts[from], starts[to] - starts[from]), workers);
+          Marginals after = member.predict(shuffled(rows, starts[from], starts[to]));
           return new Group(
               from,
               to,
-              IntStream.range(0, before.targets())
+              IntStream.range(0, member.targets())
                   .mapToDouble(
                       t ->
-                          IntStream.range(0, before.means(t, 0).length)
-                              .mapToDouble(
-                                  i -> Math.pow(after.means(t, 0)[i] - before.means(t, 0)[i], 2))
+                          IntStream.range(0, before.means(t).length)
+                              .mapToDouble(i -> Math.pow(after.means(t)[i] - before.means(t)[i], 2))
                               .sum())
                   .sum());
         };
@@ -108,30 +97,16 @@ public final class Relevance {
     return changes;
   }
 
-  /** Rows that each take one column's features from the next row. */
-  private static final class Shuffled implements Feed {
-    private final Examples examples;
-    private final int[] rows;
-    private final int at;
-    private final int width;
-
-    Shuffled(Examples examples, int[] rows, int at, int width) {
-      this.examples = examples;
-      this.rows = rows;
-      this.at = at;
-      this.width = width;
-    }
-
-    @Override
-    public int size() {
-      return rows.length;
-    }
-
-    @Override
-    public void fill(Expr leaf, int example, double[] values, Scratch scratch) {
-      examples.features(rows[example], values);
-      examples.features(rows[(example + 1) % rows.length], scratch.spare);
-      System.arraycopy(scratch.spare, at, values, at, width);
-    }
+  /** Rows that each take a range of features from the next row. */
+  private static Rows shuffled(Rows rows, int from, int to) {
+    return new RowsView(rows) {
+      @Override
+      public void features(int row, double[] into) {
+        double[] next = new double[width()];
+        rows.features(row, into);
+        rows.features((row + 1) % size(), next);
+        System.arraycopy(next, from, into, from, to - from);
+      }
+    };
   }
 }

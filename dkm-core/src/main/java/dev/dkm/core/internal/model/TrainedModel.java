@@ -6,7 +6,6 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.JointPrediction;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
-import dev.dkm.api.ModelInfo;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
@@ -17,58 +16,53 @@ import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.learner.Marginals;
+import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.files.AtomicFile;
-import dev.dkm.core.internal.network.Batch;
-import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.core.internal.blend.Combiner;
+import dev.dkm.core.internal.blend.EnsemblePredictions;
+import dev.dkm.core.internal.blend.Scoring;
+import dev.dkm.core.internal.blend.Vote;
 import dev.dkm.core.internal.preprocess.Encoder;
-import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.core.internal.preprocess.PlainRows;
 import dev.dkm.core.internal.preprocess.StandIns;
 import dev.dkm.engine.Workers;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A description and its members' weights. */
+/** A description, and what can be asked of it. */
 public final class TrainedModel implements Model {
   private static final int MOST_PAIRED_ROWS = 8192;
 
   private final ModelDescription description;
-  private final List<Map<String, Matrix>> weights;
-  private final List<Member> members;
   private final Combiner combiner;
-  private final Registry registry;
   private final Workers workers;
-  private final Supplier<Optional<Table>> keptRows = Suppliers.memoize(() -> KeptRows.of(this));
+  private final Opened opened = new Opened(this);
+  private final Supplier<Optional<Table>> keptRows;
 
-  public TrainedModel(
-      ModelDescription description,
-      List<Map<String, Matrix>> weights,
-      List<Member> members,
-      Registry registry,
-      Workers workers) {
+  public TrainedModel(ModelDescription description, Workers workers) {
     this.description = description;
-    this.weights =
-        weights.stream().map(values -> Collections.unmodifiableMap(new TreeMap<>(values))).toList();
-    this.members = members;
     this.combiner = description.combiner();
-    this.registry = registry;
     this.workers = workers;
+    this.keptRows =
+        Suppliers.memoize(
+            () ->
+                description.blocks().stream()
+                    .filter(part -> !part.isNoise() && encoder().hasPlainColumns())
+                    .flatMap(part -> part.heldRows().stream())
+                    .findFirst()
+                    .flatMap(new PlainRows(encoder())::decoded));
   }
 
   @Override
-  public ModelInfo info() {
+  public ModelDescription info() {
     return description;
   }
 
@@ -79,46 +73,42 @@ public final class TrainedModel implements Model {
 
   @Override
   public Predictions predict(Dataset data, Options options, Listener listener) {
-    Examples examples = encoder().encode(data, listener);
+    Rows examples = encoder().encode(data, listener);
     for (int row = 0; options.get(Option.STRICT).orElse(false) && row < examples.size(); row++) {
       if (!examples.flags(row).isEmpty()) {
         throw new InputException(
             "%s is flagged %s; correct it, or drop --strict.",
-            ((Table) data).place(row), String.join(";", examples.flags(row)));
+            data.table().place(row), String.join(";", examples.flags(row)));
       }
     }
     return predict(examples, options);
   }
 
-  EnsemblePredictions predict(Examples examples, Options options) {
+  EnsemblePredictions predict(Rows examples, Options options) {
     if (options.get(Option.THRESHOLD).isPresent() && description.classes().size() != 2) {
       throw new InputException("--threshold needs a model of two classes; drop it.");
-    }
-    boolean mirror = options.get(Option.MIRROR).orElse(false);
-    if (mirror && !description.encoder().takesImages()) {
-      throw new InputException("--mirror needs a model of images; drop it.");
     }
     if (options.get(Option.TOP).isPresent() && description.task() == Task.REGRESSION) {
       throw new InputException("--top needs a model of classes; drop it.");
     }
-    StandIns rows = new StandIns(description.encoder(), examples);
-    Batch batch = new Batch(rows, rows.size(), row -> row, 0, List.of());
-    List<Batch> views = mirror ? List.of(batch, batch.mirrored()) : List.of(batch);
-    List<List<IntFunction<Vote>>> voters = new ArrayList<>();
-    int first = 0;
-    for (ModelPart part : description.blocks()) {
-      List<IntFunction<Vote>> own = new ArrayList<>();
-      for (Batch view : views) {
-        for (Member member : members.subList(first, first + part.members())) {
-          Member.Latents latents = member.latents(view, workers);
-          own.add(row -> new Vote(member, latents, row, examples, rows.source(row)));
-        }
-      }
-      voters.add(own);
-      first += part.members();
-    }
+    StandIns rows = StandIns.of(examples);
+    List<Rows> views =
+        Stream.concat(
+                Stream.of(rows),
+                encoder().encoding().views(options).stream()
+                    .map(view -> rows.changed(encoder().features(), view)))
+            .toList();
+    List<List<Marginals>> voters =
+        description.blocks().stream()
+            .map(
+                part ->
+                    views.stream()
+                        .flatMap(
+                            view -> part.members().stream().map(member -> member.predict(view)))
+                        .toList())
+            .toList();
     return new EnsemblePredictions(
-        description.encoder().targets(),
+        encoder().targets(),
         examples,
         combiner,
         row ->
@@ -126,7 +116,11 @@ public final class TrainedModel implements Model {
                 .mapToObj(
                     each ->
                         voters.stream()
-                            .map(own -> own.stream().map(voter -> voter.apply(each)).toList())
+                            .map(
+                                own ->
+                                    own.stream()
+                                        .map(voter -> new Vote(voter, each, examples, row))
+                                        .toList())
                             .toList())
                 .toList(),
         options.get(Option.THRESHOLD));
@@ -137,7 +131,9 @@ public final class TrainedModel implements Model {
     List<String> names = description.inputs();
     Matrix x = Matrix.of(rows);
     if (names.isEmpty()) {
-      throw new InputException("The model takes images; pass it Images.");
+      throw new InputException(
+          "The model takes %s, not rows of numbers; pass it a Dataset.",
+          encoder().encoding().noun());
     }
     if (x.rows() > 0 && x.columns() != names.size()) {
       throw new InputException(
@@ -160,14 +156,12 @@ public final class TrainedModel implements Model {
 
   @Override
   public Scores evaluate(Dataset data, Options options, Listener listener) {
-    Dataset labelled = description.encoder().labelled(data, listener);
+    Dataset labelled = encoder().labelled(data, listener);
     if (labelled.rows() == 0) {
       throw new InputException("No row has a target to score against; give labelled data.");
     }
     return Scoring.of(
-        predict(labelled, options, listener),
-        description.encoder().targets(),
-        options.get(Option.TOP));
+        predict(labelled, options, listener), encoder().targets(), options.get(Option.TOP));
   }
 
   @Override
@@ -194,69 +188,59 @@ public final class TrainedModel implements Model {
       throw new InputException(
           "--candidates and --bounds both say where to look; give one of them.");
     }
-    return new Suggester(this, options).among(candidates);
+    return opened.ask(adviser -> adviser.suggest(opened, Optional.of(candidates), options));
   }
 
   @Override
   public Suggestions suggest(Options options) {
-    return new Suggester(this, options).within(options.get(Option.BOUNDS).orElse(List.of()));
+    return opened.ask(adviser -> adviser.suggest(opened, Optional.empty(), options));
   }
 
   @Override
   public List<Explanation> explain(Dataset data) {
-    return new Shapley(this).explain(data);
+    return opened.ask(adviser -> adviser.explain(opened, data));
   }
 
   @Override
   public Matrix embed(Dataset data, Options options) {
-    return new Representations(this, registry)
-        .embed(encoder().encode(data, Listener.SILENT), options.get(Option.LAYER));
+    return new MemberKernels(description).embed(encode(data), options.get(Option.LAYER));
+  }
+
+  @Override
+  public Matrix gram(Dataset data, Options options, Listener listener) {
+    return new MemberKernels(description)
+        .gram(encoder().encode(paired(data), listener), options, listener);
   }
 
   @Override
   public List<Matrix> grams(Dataset data, int member) {
-    return new Representations(this, registry)
-        .grams(encoder().encode(paired(data), Listener.SILENT), member, true);
+    return member(member).predictor().grams(encode(paired(data)), true);
   }
 
   @Override
   public List<Matrix> deepKernelGrams(Dataset data, int member) {
-    return new Representations(this, registry)
-        .grams(encoder().encode(paired(data), Listener.SILENT), member, false);
+    return member(member).predictor().grams(encode(paired(data)), false);
   }
 
   @Override
   public Map<String, Matrix> parameters(int member) {
-    if (member < 0 || member >= description.members()) {
-      throw new InputException(
-          "There is no member %d; give one from 0 to %d.", member, description.members() - 1);
-    }
-    return weights.get(member);
+    return member(member).weights();
   }
 
   @Override
   public Map<String, Double> hyperparameters(int member) {
-    return learned(member).hyperparameters();
+    return member(member).predictor().hyperparameters();
   }
 
   @Override
   public Map<String, Double> objective(int member) {
-    return learned(member).objective();
-  }
-
-  private Learned learned(int member) {
-    Map<String, Matrix> values = parameters(member);
-    return new Learned(
-        registry,
-        description.owners().get(member).architecture(),
-        values,
-        description.encoder().targets());
+    return member(member).predictor().objective();
   }
 
   /** The scores on rows that all have a target, beside those of guessing. */
   public Scores besideGuessing(Dataset data) {
     return Scoring.besideGuessing(
-        predict(data), description.encoder().targets(), IntStream.range(0, data.rows()).toArray());
+        predict(data), encoder().targets(), IntStream.range(0, data.rows()).toArray());
   }
 
   @Override
@@ -266,16 +250,7 @@ public final class TrainedModel implements Model {
 
   @Override
   public void write(OutputStream out) throws IOException {
-    ModelFiles.write(description, weights, out);
-  }
-
-  public ModelDescription description() {
-    return description;
-  }
-
-  /** The weights of every member, those of a blend's noise included. */
-  public List<Map<String, Matrix>> weights() {
-    return weights;
+    ModelFiles.write(description, out);
   }
 
   /** The training rows, if it holds them. */
@@ -283,24 +258,8 @@ public final class TrainedModel implements Model {
     return keptRows.get();
   }
 
-  /** Up to so many training rows, across the target's range; made-up ones if it holds none. */
-  Table typical(int count) {
-    return keptRows()
-        .map(
-            rows -> {
-              Examples examples = encoder().encode(rows, Listener.SILENT);
-              List<Integer> sorted =
-                  IntStream.range(0, rows.rows())
-                      .boxed()
-                      .sorted(Comparator.comparingDouble(row -> examples.target(row, 0)))
-                      .toList();
-              int size = Math.min(count, sorted.size());
-              return rows.select(
-                  IntStream.range(0, size)
-                      .map(i -> sorted.get((int) ((i + 0.5) * sorted.size() / size)))
-                      .toArray());
-            })
-        .orElseGet(() -> new PlainRows(encoder()).typical(count));
+  Rows encode(Dataset data) {
+    return encoder().encode(data, Listener.SILENT);
   }
 
   Encoder encoder() {
@@ -311,13 +270,12 @@ public final class TrainedModel implements Model {
     return workers;
   }
 
-  Member member(int index) {
-    return members.get(index);
-  }
-
-  MemberCovariance covariance(int member) {
-    return new MemberCovariance(
-        registry, description.owners().get(member).architecture(), weights.get(member));
+  private Member member(int index) {
+    if (index < 0 || index >= description.members()) {
+      throw new InputException(
+          "There is no member %d; give one from 0 to %d.", index, description.members() - 1);
+    }
+    return description.all().get(index);
   }
 
   private static Dataset paired(Dataset data) {

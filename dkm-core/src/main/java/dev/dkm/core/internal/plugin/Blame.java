@@ -10,7 +10,8 @@ import java.util.stream.Collectors;
 /** Finds the third party's plugin that an exception came from. */
 final class Blame {
   private static final Pattern OURS =
-      Pattern.compile("dev\\.dkm\\.(api|engine|core|inducing|conv|data|formats|cli)\\..*");
+      Pattern.compile(
+          "dev\\.dkm\\.(api|engine|network|core|kernels|tables|advice|inducing|conv|data|formats|cli)\\..*");
 
   private Blame() {}
 
@@ -18,13 +19,13 @@ final class Blame {
    * A message, if the exception passed through a plugin's package or jar; {@code hosts} has the
    * class that offers each extension.
    */
-  static Optional<String> of(Throwable thrown, Map<Offer, Class<?>> hosts) {
+  static Optional<String> of(Throwable thrown, Map<Listing, Class<?>> hosts) {
     for (StackTraceElement frame : thrown.getStackTrace()) {
       if (frame.getClassName().endsWith(".SharedListener")) {
         // The caller's own listener threw it.
         break;
       }
-      List<Offer> offers =
+      List<Listing> offers =
           hosts.entrySet().stream()
               .filter(host -> holds(host.getValue(), frame.getClassName()))
               .map(Map.Entry::getKey)
@@ -35,7 +36,7 @@ final class Blame {
                 Locale.ROOT,
                 "The plugin %s (%s) threw %s at %s; fix it, or remove it.",
                 offers.get(0).source(),
-                offers.stream().map(Offer::key).collect(Collectors.joining(", ")),
+                offers.stream().map(Listing::key).collect(Collectors.joining(", ")),
                 thrown,
                 frame));
       }

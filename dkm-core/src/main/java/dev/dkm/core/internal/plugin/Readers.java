@@ -5,7 +5,6 @@ import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.DataReader;
 import dev.dkm.api.spi.Spec;
 import java.io.IOException;
@@ -37,16 +36,6 @@ public record Readers(Registry registry) {
     } catch (IOException e) {
       throw unreadable(path, e);
     }
-  }
-
-  /** The options that read image files at a model's size; none for a table. */
-  public static Options sized(Optional<Shape> images) {
-    return images
-        .map(
-            shape ->
-                Options.DEFAULTS.with(
-                    Option.IMAGE_SIZE, List.of(shape.width(), shape.height(), shape.columns())))
-        .orElse(Options.DEFAULTS);
   }
 
   /** A folder with a table in it and no other data may have been given in place of that table. */

@@ -1,14 +1,17 @@
 package dev.dkm.core.internal.plugin;
 
+import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import com.google.inject.Singleton;
 import dev.dkm.api.InputException;
 import dev.dkm.api.NumericalException;
 import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.api.spi.ColumnKernel;
 import dev.dkm.api.spi.DataReader;
 import dev.dkm.api.spi.Extensions;
+import dev.dkm.api.spi.Given;
 import dev.dkm.api.spi.InducingSelector;
 import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Kernel;
@@ -20,7 +23,12 @@ import dev.dkm.api.spi.Recipe;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.advice.Adviser;
+import dev.dkm.api.spi.input.ColumnKind;
+import dev.dkm.api.spi.input.DataKind;
+import dev.dkm.api.spi.learner.Learner;
 import dev.dkm.engine.graph.Graphs;
+import dev.dkm.network.trace.Catalogue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -39,7 +47,7 @@ import java.util.stream.Collectors;
 
 /** Every plugin's factories, by kind and id, and its options. */
 @Singleton
-public final class Registry {
+public final class Registry implements Catalogue {
   private static final List<Class<?>> KINDS =
       List.of(
           Kernel.class,
@@ -48,6 +56,10 @@ public final class Registry {
           InputLayer.class,
           Layer.class,
           Recipe.class,
+          Learner.class,
+          ColumnKind.class,
+          DataKind.class,
+          Adviser.class,
           InducingSelector.class,
           Optimiser.class,
           Augmentation.class,
@@ -60,11 +72,14 @@ public final class Registry {
   /** The values that factories find in {@link Settings#option}. */
   private final Map<String, Object> values;
 
-  private record Entry(Offer offer, Function<Settings, ?> factory) {}
+  /** Where what is made is recorded. */
+  private final Usage used;
+
+  private record Entry(Listing offer, Function<Settings, ?> factory) {}
 
   @Inject
   public Registry(Set<Plugin> plugins) {
-    this(new LinkedHashMap<>(), new ArrayList<>(Option.builtIn()), Map.of());
+    this(new LinkedHashMap<>(), new ArrayList<>(Option.builtIn()), Map.of(), new Usage());
     KINDS.forEach(kind -> entries.put(kind, new TreeMap<>()));
     Map<String, String> owners = new HashMap<>();
     options.forEach(option -> owners.put(option.name(), "dkm"));
@@ -74,7 +89,9 @@ public final class Registry {
   private Registry(
       Map<Class<?>, Map<String, Entry>> entries,
       List<Option<?>> options,
-      Map<String, Object> values) {
+      Map<String, Object> values,
+      Usage used) {
+    this.used = used;
     this.entries = entries;
     this.options = options;
     this.values = values;
@@ -82,7 +99,24 @@ public final class Registry {
 
   /** The same factories, seeing these values of the options. */
   public Registry with(Map<String, Object> optionValues) {
-    return new Registry(entries, options, optionValues);
+    return new Registry(entries, options, optionValues, new Usage());
+  }
+
+  /**
+   * The same factories and values, recording what each extension, and every one nested in it, uses.
+   */
+  public Registry recording(Usage into) {
+    return new Registry(entries, options, values, into);
+  }
+
+  /** The values that factories see. */
+  public Options values() {
+    return Options.of(values, options);
+  }
+
+  /** Each extension of a kind with its default settings, by id. */
+  public <T> Map<String, T> all(Class<T> kind) {
+    return Maps.toMap(ids(kind), id -> create(kind, Spec.of(id)));
   }
 
   /** The built-in options, then the plugins'. */
@@ -91,31 +125,30 @@ public final class Registry {
   }
 
   /** All extensions, by kind and then by id. */
-  public List<Offer> offers() {
+  public List<Listing> offers() {
     return entries.values().stream()
         .flatMap(ids -> ids.values().stream())
         .map(Entry::offer)
         .toList();
   }
 
+  @Override
   public Set<String> ids(Class<?> kind) {
     return Graphs.at(entries, kind).keySet();
   }
 
+  @Override
   public <T> T create(Class<T> kind, Spec spec) {
-    return create(kind, spec, new Usage());
-  }
-
-  /** Also records what the extension, and every one nested in it, uses. */
-  public <T> T create(Class<T> kind, Spec spec, Usage used) {
-    Made made = make(kind, spec, used);
+    Made made = make(kind, spec);
     return kind.cast(
-        made.givens.isEmpty() ? made.extension : Given.applied(made.givens, made.extension, kind));
+        made.givens.isEmpty()
+            ? made.extension
+            : GivenKernels.applied(made.givens, made.extension, kind));
   }
 
-  /** The values that a likelihood's spec gives its parameters. */
+  @Override
   public Map<String, Given> givens(Spec likelihood) {
-    return make(Likelihood.class, likelihood, new Usage()).givens;
+    return make(Likelihood.class, likelihood).givens;
   }
 
   /** Does some work. If a third party's plugin throws in it, the exception names the plugin. */
@@ -145,7 +178,7 @@ public final class Registry {
 
   private record Made(Object extension, Map<String, Given> givens) {}
 
-  private Made make(Class<?> kind, Spec spec, Usage used) {
+  private Made make(Class<?> kind, Spec spec) {
     Entry entry = Graphs.at(entries, kind).get(spec.id());
     if (entry == null) {
       throw new InputException(
@@ -183,7 +216,7 @@ public final class Registry {
             @Override
             public <T> void add(
                 Class<T> kind, String id, String summary, Function<Settings, ? extends T> factory) {
-              put(new Entry(new Offer(kind, id, summary, source), factory));
+              put(new Entry(new Listing(kind, id, summary, source), factory));
             }
 
             @Override
@@ -205,7 +238,7 @@ public final class Registry {
   }
 
   private void put(Entry entry) {
-    Offer offer = entry.offer();
+    Listing offer = entry.offer();
     Map<String, Entry> ids = entries.get(offer.kind());
     if (ids == null || !ID.matcher(offer.id()).matches()) {
       throw new InputException(

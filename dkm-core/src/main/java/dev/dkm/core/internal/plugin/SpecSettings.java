@@ -4,6 +4,7 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.internal.Values;
+import dev.dkm.api.spi.Given;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Spec;
 import java.util.List;
@@ -15,7 +16,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 
 /** A spec's settings, which remembers the names that a factory asked for. */
-public final class SpecSettings implements Settings {
+final class SpecSettings implements Settings {
   private final Spec spec;
   private final Registry registry;
   private final Map<String, Object> options;
@@ -46,13 +47,13 @@ public final class SpecSettings implements Settings {
 
   @Override
   public <T> T extension(String name, Class<T> kind, String fallbackId) {
-    return registry.create(kind, read(name, fallbackId, Values::spec), used);
+    return registry.create(kind, read(name, fallbackId, Values::spec));
   }
 
   @Override
   public <T> List<T> extensions(String name, Class<T> kind) {
     return read(name, List.of(), Values::list).stream()
-        .map(value -> registry.create(kind, Values.spec(value), used))
+        .map(value -> registry.create(kind, Values.spec(value)))
         .toList();
   }
 
@@ -71,17 +72,21 @@ public final class SpecSettings implements Settings {
     return read(name, fallback, Values::text);
   }
 
-  /** A setting as a spec, for a factory that makes its parts itself. */
-  public Spec spec(String name, Spec fallback) {
-    return read(name, fallback, Values::spec);
+  @Override
+  public Optional<Spec> spec(String name) {
+    known.add(name);
+    return Optional.ofNullable(spec.settings().get(name))
+        .map(given -> read(name, given, Values::spec));
   }
 
-  public boolean offers(Class<?> kind, String id) {
-    return registry.ids(kind).contains(id);
+  @Override
+  public Set<String> ids(Class<?> kind) {
+    return registry.ids(kind);
   }
 
+  @Override
   public <T> T create(Class<T> kind, Spec part) {
-    return registry.create(kind, part, used);
+    return registry.create(kind, part);
   }
 
   /**

@@ -4,6 +4,8 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Cells;
+import dev.dkm.api.data.ColumnText;
+import dev.dkm.api.internal.Phrases;
 import dev.dkm.api.spi.ScalarLikelihood;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,201 +1,125 @@
 package dev.dkm.core.internal.preprocess;
 
 import dev.dkm.api.Listener;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import dev.dkm.api.data.ColumnText;
+import dev.dkm.api.data.Table;
+import dev.dkm.api.spi.ColumnKernel;
+import dev.dkm.api.spi.Factories;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.WrittenKernels;
+import dev.dkm.api.spi.input.ColumnKind;
+import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.engine.graph.Graphs;
-import java.time.LocalDate;
-import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 
-/** Decides from the training rows how a column is read, or why it is left out. */
+/**
+ * Gives each of a table's columns the kind that is asked for, or else the one that suits it best.
+ */
 final class ColumnTyper {
-  private static final double MOST_TEXT_SHARE = 0.05;
-  private static final int FEW_CODES = 10;
-  private static final int FEW_CATEGORIES = 64;
-  private static final int MOST_CATEGORIES = 1024;
-
-  /** The cells that one column's indicators may take, once it has more than a few. */
-  private static final int MOST_INDICATORS = 1 << 24;
-
-  private static final Pattern ID_NAME =
-      Pattern.compile(
-          "(?i:|id|index|idx|row|no\\.?|#|row ?(names?|number)|unnamed:? ?\\d*|.*[ _.-]id|id["
-              + " _.-].*)|.*[a-z](Id|ID)");
-
-  /** An input, or none; either way with the reason in words. */
-  record Verdict(Optional<InputColumn> input, String description, boolean surprising) {}
-
-  private final Rules rules;
+  private final Table table;
+  private final Options options;
+  private final Map<String, ColumnKind> kinds;
+  private final int edition;
   private final Listener listener;
 
-  /**
-   * Whether a kernel is on the column, which must then keep its own values even if they are
-   * constant or wild.
-   */
-  private final boolean verbatim;
+  /** The columns that a kernel is on. */
+  private final Set<String> onKernel = new HashSet<>();
 
-  ColumnTyper(Rules rules, boolean verbatim, Listener listener) {
-    this.verbatim = verbatim;
-    this.rules = rules;
+  /** Those of them that it names in full, which are kept even if they look like ids. */
+  private final Set<String> named = new HashSet<>();
+
+  /** By column, the id of the kind that a kernel needs. */
+  private final Map<String, String> needed = new HashMap<>();
+
+  ColumnTyper(Table table, Options options, Registry registry, Rules rules, Listener listener) {
+    this.table = table;
+    this.options = options;
+    this.kinds = rules.allowed(registry, ColumnKind.class);
+    this.edition = rules.encoding();
     this.listener = listener;
+    kinds.values().forEach(kind -> listed(kind, options).forEach(table::column));
+    options
+        .get(Option.TIME_COLUMN)
+        .map(table::column)
+        .ifPresent(time -> keep(List.of(time.name())));
   }
 
-  /** Whether every row has a whole number of its own. */
-  static boolean isSerial(double[] values) {
-    return Arrays.stream(values).allMatch(value -> value == Math.rint(value))
-        && Arrays.stream(values).distinct().count() == values.length;
+  /** Lets some columns keep their own values, whatever those look like. */
+  void keep(List<String> names) {
+    onKernel.addAll(names);
+    named.addAll(names);
   }
 
-  static boolean isMostly(int count, ColumnText.Census census) {
-    return census.filled() - count <= MOST_TEXT_SHARE * census.filled();
-  }
-
-  Verdict judge(ColumnText column, boolean categorical, boolean numeric, boolean kept) {
-    ColumnText.Census all = column.census();
-    // Among a few codes, a frequent dash is one more code.
-    boolean marksAreGaps =
-        all.marks() > 0
-            && !categorical
-            && (numeric
-                || isMostly(all.filled() - all.marks(), all)
-                || column.labels().distinct().limit(FEW_CODES + 1).count() > FEW_CODES);
-    ColumnText.Census census =
-        marksAreGaps && !all.isText()
-            ? new ColumnText.Census(all.filled() - all.marks(), all.numbers(), all.dates(), 0)
-            : all;
-    if (census.filled() == 0) {
-      return dropped("it is empty");
-    }
-    if (numeric || (!categorical && isMostly(census.numbers(), census))) {
-      double[] values = column.numbers(true);
-      if (!numeric && !kept && ID_NAME.matcher(column.name()).matches() && isSerial(values)) {
-        return dropped("it looks like an id (--numeric keeps it)");
+  /** Notes what a written kernel asks of the columns that may be inputs. */
+  void follow(Spec kernel, List<String> inputs, Factories factories) {
+    for (Spec factor : WrittenKernels.factors(kernel).toList()) {
+      String written = WrittenKernels.columns(factor);
+      List<String> names = WrittenKernels.select(written, inputs);
+      onKernel.addAll(names);
+      if (!written.endsWith(WrittenKernels.ALL)) {
+        named.addAll(names);
       }
-      return scaled(column, InputColumn.Kind.NUMBER, values);
+      WrittenKernels.columnKernel(factor, factories)
+          .flatMap(ColumnKernel::columnKind)
+          .ifPresent(
+              id -> {
+                ColumnKind kind = factories.create(ColumnKind.class, Spec.of(id));
+                names.stream()
+                    .filter(
+                        name ->
+                            !written.equals(WrittenKernels.ALL)
+                                || kind.answersWildcard(new ColumnText(table, name)))
+                    .forEach(name -> needed.put(name, id));
+              });
     }
-    if (!categorical && isMostly(census.dates(), census)) {
-      Optional<Boolean> order = column.isDayFirst();
-      return scaled(
-          column,
-          order
-              .map(
-                  dayFirst ->
-                      dayFirst
-                          ? InputColumn.Kind.DATE_DAY_FIRST
-                          : InputColumn.Kind.DATE_MONTH_FIRST)
-              .orElse(InputColumn.Kind.DATE),
-          column.days(order.orElse(true)));
-    }
-    return categories(column, census, categorical);
   }
 
-  private Verdict scaled(ColumnText column, InputColumn.Kind kind, double[] values) {
-    WildValues split =
-        verbatim
-            ? new WildValues(
-                Arrays.stream(values).filter(Double::isFinite).sorted().toArray(), new double[0])
-            : WildValues.of(values);
-    boolean limited = rules.encoding() > 1 && split.wild().length > 0;
-    Scaling scaling = Scaling.of(limited ? split.tame() : values);
-    long gaps = Arrays.stream(values).filter(Double::isNaN).count();
-    if (scaling.sd() == 0 && gaps == 0 && !verbatim) {
-      return dropped("it is constant");
+  /** The id of a column's kind, and what that makes of it. */
+  Map.Entry<String, ColumnKind.Verdict> fit(String name) {
+    ColumnText cells = new ColumnText(table, name);
+    if (cells.labels().allMatch(String::isEmpty)) {
+      return Map.entry("", ColumnKind.Verdict.leftOut("it is empty"));
     }
-    if (kind == InputColumn.Kind.NUMBER
-        && !Doubts.aboutSentinels(column, values, listener)
-        && limited) {
-      listener.warning(
-          "Column '"
-              + column.name()
-              + "' "
-              + split.finding().orElseThrow()
-              + ". Such values count for less; correct any that are slips.");
-    }
-    Scaling usable = scaling.sd() > 0 ? scaling : new Scaling(scaling.mean(), 1);
-    Spread spread =
-        rules.encoding() > 1
-            ? Spread.of(Arrays.stream(split.tame()).map(usable::encode).toArray())
-            : Spread.NONE;
-    InputColumn input =
-        new InputColumn(
-            column.name(), kind, usable, gaps > 0, List.of(), Set.of(), spread, limited);
-    String what =
-        kind == InputColumn.Kind.NUMBER
-            ? String.format(Locale.ROOT, "number, mean %.4g, sd %.4g", scaling.mean(), scaling.sd())
-            : "date, around " + LocalDate.ofEpochDay((long) scaling.mean());
-    return new Verdict(Optional.of(input), what + (gaps > 0 ? ", " + gaps + " gaps" : ""), false);
+    Optional<String> asked =
+        best(cells, kind -> listed(kind, options).contains(name))
+            .or(() -> Optional.ofNullable(needed.get(name)))
+            .or(() -> best(cells, kind -> listed(kind, table.spelling()).contains(name)));
+    return asked
+        .or(() -> best(cells, kind -> kind.suitability(cells) > 0))
+        .map(
+            id ->
+                Map.entry(
+                    id,
+                    Graphs.at(kinds, id)
+                        .fit(
+                            cells,
+                            new ColumnKind.Request(
+                                asked.isPresent(),
+                                onKernel.contains(name),
+                                named.contains(name),
+                                edition,
+                                listener))))
+        .orElseGet(
+            () -> Map.entry("", ColumnKind.Verdict.leftOut("no plugin reads such a column")));
   }
 
-  private Verdict categories(ColumnText column, ColumnText.Census census, boolean asked) {
-    Map<String, Long> counts =
-        column
-            .labels()
-            .collect(Collectors.groupingBy(ColumnText::key, TreeMap::new, Collectors.counting()));
-    if (counts.size() == 1) {
-      return dropped("it is constant");
-    }
-    String mixed =
-        census.numbers() > 0 && !asked
-            ? "; "
-                + (census.filled() - census.numbers())
-                + " of its "
-                + census.filled()
-                + " filled cells are not numbers (--numeric shows where, and --missing names gaps)"
-            : "";
-    if (!asked
-        && counts.size() > census.filled() / 2
-        && (counts.size() > 10 || counts.size() == census.filled())) {
-      return dropped("it looks like a name or an id (--categorical keeps it)" + mixed);
-    }
-    Doubts.aboutSpellings(column.name(), counts.keySet(), listener);
-    double rows = counts.values().stream().mapToLong(count -> count).sum();
-    int most =
-        rules.encoding() > 1
-            ? (int) Math.max(FEW_CATEGORIES, Math.min(MOST_CATEGORIES, MOST_INDICATORS / rows))
-            : FEW_CATEGORIES;
-    List<String> common =
-        counts.keySet().stream()
-            .sorted(Comparator.comparing(key -> -Graphs.at(counts, key)))
-            .limit(most)
-            .sorted()
-            .toList();
-    Set<String> rare = new TreeSet<>(counts.keySet());
-    common.forEach(rare::remove);
-    Spread spread =
-        rules.encoding() > 1
-            ? new Spread(
-                List.of(), common.stream().map(key -> Graphs.at(counts, key) / rows).toList())
-            : Spread.NONE;
-    String what =
-        counts.size()
-            + " categories: "
-            + Phrases.list(common)
-            + (rare.isEmpty() ? "" : "; the " + rare.size() + " rarest are merged")
-            + mixed;
-    return new Verdict(
-        Optional.of(
-            new InputColumn(
-                column.name(),
-                InputColumn.Kind.CATEGORY,
-                Scaling.NONE,
-                false,
-                common,
-                rare,
-                spread,
-                false)),
-        what,
-        !mixed.isEmpty() || !rare.isEmpty());
+  private Optional<String> best(ColumnText cells, Predicate<ColumnKind> allowed) {
+    return kinds.entrySet().stream()
+        .filter(kind -> allowed.test(kind.getValue()))
+        .max(Comparator.comparingInt(kind -> kind.getValue().suitability(cells)))
+        .map(Map.Entry::getKey);
   }
 
-  private static Verdict dropped(String reason) {
-    return new Verdict(Optional.empty(), "left out: " + reason, true);
+  private static List<String> listed(ColumnKind kind, Options options) {
+    return kind.option().flatMap(options::get).orElse(List.of());
   }
 }

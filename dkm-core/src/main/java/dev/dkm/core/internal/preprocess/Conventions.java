@@ -4,6 +4,7 @@ import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
+import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.engine.graph.Graphs;

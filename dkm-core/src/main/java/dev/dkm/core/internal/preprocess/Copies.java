@@ -1,8 +1,12 @@
 package dev.dkm.core.internal.preprocess;
 
 import com.google.common.math.IntMath;
+import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Table;
-import dev.dkm.engine.KeyedRandom;
+import dev.dkm.api.math.KeyedRandom;
+import dev.dkm.api.spi.input.Feature;
+import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.learner.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,7 +29,7 @@ final class Copies {
   private Copies() {}
 
   /** For each row, the first of its copies: itself if it has none. */
-  static int[] originals(TrainingData prepared, Examples examples) {
+  static int[] originals(TrainingData prepared, Rows examples) {
     int[] originals = IntStream.range(0, examples.size()).toArray();
     if (!(prepared.data() instanceof Table table)) {
       return originals;
@@ -55,12 +59,13 @@ final class Copies {
   }
 
   /** Serial numbers are left out, whatever their column is called. */
-  private static long[] inputHashes(Table table, Encoder encoder, Examples examples) {
+  private static long[] inputHashes(Table table, Encoder encoder, Rows examples) {
     boolean[] serial = new boolean[encoder.features().size()];
     int at = 0;
-    for (InputColumn input : encoder.inputs()) {
+    for (InputColumn input : encoder.columns()) {
       serial[at] =
-          input.kind() == InputColumn.Kind.NUMBER && ColumnTyper.isSerial(input.values(table));
+          input.features().get(0).role() == Feature.Role.NUMBER
+              && new ColumnText(table, input.name()).isSerial();
       at += input.width();
     }
     double[] features = new double[serial.length];

@@ -3,7 +3,9 @@ package dev.dkm.core.internal.preprocess;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.engine.KeyedRandom;
+import dev.dkm.api.data.ColumnText;
+import dev.dkm.api.math.KeyedRandom;
+import dev.dkm.api.spi.learner.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -33,18 +35,9 @@ public final class Folds {
   private final int count;
   private final int[] originals;
 
-  public Folds(TrainingData prepared, Examples examples, Options options, int count) {
-    this(prepared, examples, options, count, 0, Rules.CURRENT);
-  }
-
   /** First sets a share of the rows aside, which are then in no fold. */
   public Folds(
-      TrainingData prepared,
-      Examples examples,
-      Options options,
-      int count,
-      double aside,
-      Rules rules) {
+      TrainingData prepared, Rows examples, Options options, int count, double aside, Rules rules) {
     int rows = examples.size();
     this.fold = new int[rows];
     this.count = count;
@@ -54,16 +47,12 @@ public final class Folds {
             : IntStream.range(0, rows).toArray();
     this.forward = options.get(Option.TIME_COLUMN).isPresent();
     if (forward) {
-      dealByTime(
-          prepared.encoder().values(options.get(Option.TIME_COLUMN).orElseThrow(), examples),
-          aside);
+      dealByTime(examples.values(options.get(Option.TIME_COLUMN).orElseThrow()), aside);
       return;
     }
     int[] shuffled = KeyedRandom.of(options.get(Option.SEED).orElse(0), "folds").permutation(rows);
     Optional<ColumnText> group =
-        options
-            .get(Option.GROUP)
-            .map(name -> new ColumnText(Encoder.labels(prepared.data()), name));
+        options.get(Option.GROUP).map(name -> new ColumnText(prepared.data().table(), name));
     List<List<Integer>> all =
         group
             .map(
@@ -157,7 +146,7 @@ public final class Folds {
   }
 
   /** Rows in the order of their class, or range of the target, and otherwise as they come. */
-  private static Stream<Integer> byTarget(int[] rows, Examples examples) {
+  private static Stream<Integer> byTarget(int[] rows, Rows examples) {
     return IntStream.of(rows)
         .boxed()
         .collect(

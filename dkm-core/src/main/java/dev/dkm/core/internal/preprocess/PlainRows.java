@@ -4,33 +4,138 @@ import com.google.common.primitives.Doubles;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
+import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Table;
+import dev.dkm.api.math.KeyedRandom;
 import dev.dkm.api.math.Matrix;
-import dev.dkm.engine.KeyedRandom;
+import dev.dkm.api.spi.SideColumn;
+import dev.dkm.api.spi.input.ColumnKind;
+import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.learner.HeldRows;
+import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.engine.graph.Graphs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Tables with just the columns that a model reads, in a spelling that needs no options. */
 public record PlainRows(Encoder encoder) {
-  /** The rows that gave some features, targets and side columns. */
-  public Table decoded(Matrix features, Matrix y, List<Matrix> sides, double precision) {
-    List<Column> columns = inputs(features, precision);
+  /** The rows that a model holds, if each of its columns can say what cells gave them. */
+  public Optional<Table> decoded(HeldRows held) {
+    return inputs(held.features(), held.precision())
+        .map(columns -> Table.of(Stream.concat(columns.stream(), others(held)).toList()));
+  }
+
+  /**
+   * The features of made-up rows, in which each column takes its training values independently of
+   * the others.
+   */
+  public Matrix typical(int rows) {
+    double[][] features = new double[rows][encoder.features().size()];
+    int at = 0;
+    for (InputColumn input : encoder.columns()) {
+      int[] order = KeyedRandom.of(at, "typical").permutation(rows);
+      for (int row = 0; row < rows; row++) {
+        System.arraycopy(
+            input.typical((order[row] + 0.5) / rows), 0, features[row], at, input.width());
+      }
+      at += input.width();
+    }
+    return Matrix.of(features);
+  }
+
+  /** The input columns that gave some features. */
+  public Optional<List<Column>> inputs(Matrix features, double precision) {
+    List<Column> columns = new ArrayList<>();
+    int at = 0;
+    for (InputColumn input : encoder.columns()) {
+      int first = at;
+      input
+          .decode(
+              Matrix.of(features.rows(), input.width(), (i, j) -> features.get(i, first + j)),
+              precision)
+          .ifPresent(columns::add);
+      at += input.width();
+    }
+    return Optional.of(columns)
+        .filter(all -> encoder.hasPlainColumns() && all.size() == encoder.columns().size());
+  }
+
+  /** Some plain rows, and then those of any table. */
+  public Table joined(Table plain, Table more) {
+    Map<String, Column> added = new HashMap<>();
+    encoder
+        .columns()
+        .forEach(
+            input -> added.put(input.name(), input.respelled(new ColumnText(more, input.name()))));
+    for (String name : encoder.targets().names()) {
+      ColumnText text = new ColumnText(more, name);
+      added.put(
+          name,
+          encoder.targets().classes().isEmpty()
+              ? Column.of(name, text.numbers())
+              : Column.of(name, text.labels().toArray(String[]::new)));
+    }
+    own().forEach(side -> added.put(side.column(), Column.of(side.column(), side.read(more))));
+    return Table.of(
+        plain.columns().stream()
+            .map(
+                column ->
+                    Column.of(
+                        column.name(),
+                        Stream.of(column, Graphs.at(added, column.name()))
+                            .flatMap(part -> IntStream.range(0, part.size()).mapToObj(part::text))
+                            .toArray(String[]::new)))
+            .toList());
+  }
+
+  /**
+   * The options that read such a table as the model's was read, in place of those that described
+   * its file.
+   */
+  public Options reading(Options options, Registry registry) {
+    Options plain =
+        options
+            .without(Option.IGNORE)
+            .without(Option.GROUP)
+            .without(Option.LIMIT)
+            .without(Option.PACE)
+            .with(Option.TARGET, encoder.targets().names())
+            .with(Option.TASK, encoder.targets().task());
+    List<String> kinds = encoder.inputs().kinds();
+    for (Map.Entry<String, ColumnKind> kind : registry.all(ColumnKind.class).entrySet()) {
+      Optional<Option<List<String>>> option = kind.getValue().option();
+      if (option.isPresent()) {
+        plain =
+            plain.with(
+                option.get(),
+                IntStream.range(0, kinds.size())
+                    .filter(i -> kinds.get(i).equals(kind.getKey()))
+                    .mapToObj(i -> encoder.columns().get(i).name())
+                    .toList());
+      }
+    }
+    return plain;
+  }
+
+  /** The targets, and then the side columns. */
+  private Stream<Column> others(HeldRows held) {
+    List<Column> columns = new ArrayList<>();
     Targets targets = encoder.targets();
-    int rows = features.rows();
+    Matrix y = held.targets();
+    List<Matrix> sides = held.sides();
+    int rows = y.rows();
     IntToDoubleFunction level =
         row -> targets.classes().isEmpty() ? y.get(row, 0) : Doubles.indexOf(y.row(row), 1);
-    List<String> names = encoder.sides().stream().map(SideInput::name).toList();
+    List<String> names = encoder.sideNames();
     for (int t = 0; t < targets.names().size(); t++) {
       int target = t;
-      int filled = names.indexOf(SideColumns.FILLED + t);
+      int filled = names.indexOf(SideColumn.FILLED + t);
       columns.add(
           targets.classes().isEmpty()
               ? Column.of(
@@ -62,90 +167,12 @@ public record PlainRows(Encoder encoder) {
                                         level.applyAsDouble(row),
                                         targets))
                             .toArray())));
-    return Table.of(columns);
-  }
-
-  /** Made-up rows, in which each column takes its training values independently of the others. */
-  public Table typical(int rows) {
-    double[][] features = new double[rows][encoder.features().size()];
-    int at = 0;
-    for (InputColumn input : encoder.inputs()) {
-      int[] order = KeyedRandom.of(at, "typical").permutation(rows);
-      for (int row = 0; row < rows; row++) {
-        input.standIn((order[row] + 0.5) / rows, features[row], at);
-      }
-      at += input.width();
-    }
-    return Table.of(inputs(Matrix.of(features), 1e-12));
-  }
-
-  /** Some plain rows, and then those of any table. */
-  public Table joined(Table plain, Table more) {
-    Map<String, Column> added = new HashMap<>();
-    for (InputColumn input : encoder.inputs()) {
-      ColumnText text = new ColumnText(more, input.name());
-      added.put(
-          input.name(),
-          input.kind() == InputColumn.Kind.CATEGORY
-              ? Column.of(input.name(), text.labels().toArray(String[]::new))
-              : input.column(input.values(more)));
-    }
-    for (String name : encoder.targets().names()) {
-      ColumnText text = new ColumnText(more, name);
-      added.put(
-          name,
-          encoder.targets().classes().isEmpty()
-              ? Column.of(name, text.numbers())
-              : Column.of(name, text.labels().toArray(String[]::new)));
-    }
-    own().forEach(side -> added.put(side.column(), Column.of(side.column(), side.read(more))));
-    return Table.of(
-        plain.columns().stream()
-            .map(
-                column ->
-                    Column.of(
-                        column.name(),
-                        Stream.of(column, Graphs.at(added, column.name()))
-                            .flatMap(part -> IntStream.range(0, part.size()).mapToObj(part::text))
-                            .toArray(String[]::new)))
-            .toList());
-  }
-
-  /**
-   * The options that read such a table as the model's was read, in place of those that described
-   * its file.
-   */
-  public Options reading(Options options) {
-    Function<Predicate<InputColumn.Kind>, List<String>> names =
-        kind ->
-            encoder.inputs().stream()
-                .filter(input -> kind.test(input.kind()))
-                .map(InputColumn::name)
-                .toList();
-    return options
-        .without(Option.IGNORE)
-        .without(Option.GROUP)
-        .without(Option.LIMIT)
-        .without(Option.PACE)
-        .with(Option.TARGET, encoder.targets().names())
-        .with(Option.TASK, encoder.targets().task())
-        .with(Option.CATEGORICAL, names.apply(InputColumn.Kind.CATEGORY::equals))
-        .with(Option.NUMERIC, names.apply(InputColumn.Kind.NUMBER::equals));
-  }
-
-  private List<Column> inputs(Matrix features, double precision) {
-    List<Column> columns = new ArrayList<>();
-    int at = 0;
-    for (InputColumn input : encoder.inputs()) {
-      columns.add(input.decode(features, at, precision));
-      at += input.width();
-    }
-    return columns;
+    return columns.stream();
   }
 
   /** The side columns that are columns of the table. */
   private Stream<SideInput> own() {
     return encoder.sides().stream()
-        .filter(side -> !side.column().isEmpty() && !side.name().startsWith(SideColumns.FILLED));
+        .filter(side -> !side.column().isEmpty() && !side.name().startsWith(SideColumn.FILLED));
   }
 }

@@ -4,6 +4,7 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
+import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.SideColumn;
@@ -12,20 +13,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The side columns that the library itself reads. A likelihood declares its own. */
+/** Fits the side columns that the library itself reads, and those that a likelihood declares. */
 public final class SideColumns {
-  /** Adds to a conjugate likelihood's noise. */
-  public static final SideColumn KNOWN_NOISE =
-      new SideColumn(Option.NOISE_COLUMN, SideColumn.Kind.DEVIATION);
 
-  /** Multiplies each row's expected log-likelihood. */
-  public static final SideColumn WEIGHT =
-      new SideColumn(Option.WEIGHT_COLUMN, SideColumn.Kind.WEIGHT);
-
-  private static final List<SideColumn> OWN = List.of(KNOWN_NOISE, WEIGHT);
-
-  /** Followed by a target's index, it names the weight that is 1 where that target is filled. */
-  public static final String FILLED = "filled.";
+  private static final List<SideColumn> OWN = List.of(SideColumn.KNOWN_NOISE, SideColumn.WEIGHT);
 
   private SideColumns() {}
 
@@ -52,19 +43,21 @@ public final class SideColumns {
     for (int target = 0; target < targets.names().size(); target++) {
       String column = targets.names().get(target);
       if (new ColumnText(table, column).labels().anyMatch(String::isEmpty)) {
-        sides.add(new SideInput(FILLED + target, column, WEIGHT.kind(), 1, false, List.of()));
+        sides.add(
+            new SideInput(
+                SideColumn.FILLED + target, column, SideColumn.WEIGHT.kind(), 1, false, List.of()));
       }
     }
     if (options.get(Option.BALANCE).orElse(false)) {
       if (targets.task() != Task.CLASSIFICATION) {
         throw new InputException("--balance needs classes; drop it, or add --task classification.");
       }
-      String name = WEIGHT.option().name();
+      String name = SideColumn.WEIGHT.option().name();
       SideInput weight =
           sides.stream()
               .filter(side -> side.name().equals(name))
               .findFirst()
-              .orElse(new SideInput(name, "", WEIGHT.kind(), 1, false, List.of()));
+              .orElse(new SideInput(name, "", SideColumn.WEIGHT.kind(), 1, false, List.of()));
       sides.remove(weight);
       sides.add(weight.balanced(table, targets));
     }

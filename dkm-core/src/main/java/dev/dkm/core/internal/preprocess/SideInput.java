@@ -1,6 +1,8 @@
 package dev.dkm.core.internal.preprocess;
 
 import dev.dkm.api.InputException;
+import dev.dkm.api.data.ColumnText;
+import dev.dkm.api.data.Scaling;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.SideColumn;
 import dev.dkm.core.internal.format.EncoderEntry;
@@ -101,7 +103,7 @@ public record SideInput(
       return DoubleStream.generate(() -> Double.NaN).limit(table.rows()).toArray();
     }
     ColumnText text = new ColumnText(table, column);
-    if (name.startsWith(SideColumns.FILLED)) {
+    if (name.startsWith(SideColumn.FILLED)) {
       return text.labels().mapToDouble(cell -> cell.isEmpty() ? GAP : 1).toArray();
     }
     return switch (kind) {

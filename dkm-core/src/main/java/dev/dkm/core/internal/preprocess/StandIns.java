@@ -1,21 +1,22 @@
 package dev.dkm.core.internal.preprocess;
 
-import dev.dkm.engine.KeyedRandom;
+import dev.dkm.api.math.KeyedRandom;
+import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.api.spi.learner.RowsView;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Examples with more rows after them. A row with a gap or a category that training never saw could
- * be any of the training rows in that column, so it is predicted several times, with values from
- * across the column's spread.
+ * Rows with more rows after them. A row with an unknown value could be any of the training rows in
+ * that column, so it is predicted several times, with typical values from across the column's
+ * spread.
  */
-public final class StandIns implements ExampleSource {
+public final class StandIns extends RowsView {
   private static final int EACH = 16;
 
-  private final List<InputColumn> inputs;
-  private final Examples examples;
+  private final Rows examples;
 
   /** The rows that have stand-ins, in rising order. */
   private final int[] unknown;
@@ -23,22 +24,24 @@ public final class StandIns implements ExampleSource {
   /** For each input, the order of its values, so that two unknown cells of a row vary apart. */
   private final List<int[]> orders;
 
-  public StandIns(Encoder encoder, Examples examples) {
-    this.inputs = encoder.inputs();
+  private StandIns(Rows examples, int[] unknown) {
+    super(examples, examples.size() + EACH * unknown.length, row -> source(examples, unknown, row));
     this.examples = examples;
-    BitSet any = new BitSet();
-    examples.unseen().forEach(any::or);
-    this.unknown = any.stream().toArray();
+    this.unknown = unknown;
     this.orders =
-        any.isEmpty()
+        unknown.length == 0
             ? List.of()
-            : IntStream.range(0, inputs.size())
+            : IntStream.range(0, examples.columns().size())
                 .mapToObj(input -> KeyedRandom.of(input, "stand-ins").permutation(EACH))
                 .toList();
   }
 
-  public int size() {
-    return examples.size() + EACH * unknown.length;
+  public static StandIns of(Rows examples) {
+    return new StandIns(
+        examples,
+        IntStream.range(0, examples.size())
+            .filter(row -> !examples.unknown(row).isEmpty())
+            .toArray());
   }
 
   /** The rows to predict in place of one of the examples: most often itself alone. */
@@ -51,31 +54,28 @@ public final class StandIns implements ExampleSource {
 
   /** The example that a row stands for. */
   public int source(int row) {
-    return row < examples.size() ? row : unknown[(row - examples.size()) / EACH];
+    return source(examples, unknown, row);
   }
 
   @Override
   public void features(int row, double[] into) {
     int source = source(row);
     examples.features(source, into);
+    List<InputColumn> inputs = columns();
     for (int input = 0, at = 0;
         source != row && input < inputs.size();
         at += inputs.get(input++).width()) {
-      if (examples.unseen().get(input).get(source)) {
-        inputs
-            .get(input)
-            .standIn((orders.get(input)[(row - examples.size()) % EACH] + 0.5) / EACH, into, at);
+      if (examples.unknown(source).contains(input)) {
+        double[] typical =
+            inputs
+                .get(input)
+                .typical((orders.get(input)[(row - examples.size()) % EACH] + 0.5) / EACH);
+        System.arraycopy(typical, 0, into, at, typical.length);
       }
     }
   }
 
-  @Override
-  public void targets(int row, double[] into) {
-    examples.targets(source(row), into);
-  }
-
-  @Override
-  public double side(int row, int index) {
-    return examples.side(source(row), index);
+  private static int source(Rows examples, int[] unknown, int row) {
+    return row < examples.size() ? row : unknown[(row - examples.size()) / EACH];
   }
 }

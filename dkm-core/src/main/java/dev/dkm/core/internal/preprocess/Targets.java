@@ -6,7 +6,11 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Cells;
+import dev.dkm.api.data.ColumnText;
+import dev.dkm.api.data.Scaling;
 import dev.dkm.api.data.Table;
+import dev.dkm.api.data.WildValues;
+import dev.dkm.api.internal.Phrases;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.ScalarLikelihood.Support;
@@ -20,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,23 +56,23 @@ public record Targets(
     return new Targets(
         entry.names(),
         entry.classes(),
-        entry.scalings().stream().map(Scaling::of).toList(),
+        entry.scalings().stream().map(Targets::scaling).toList(),
         entry.log(),
         entry.counts()
             ? Support.COUNTS
             : entry.support().isEmpty() ? Support.REAL : Support.valueOf(entry.support()),
-        entry.usual().stream().map(Scaling::of).toList());
+        entry.usual().stream().map(Targets::scaling).toList());
   }
 
   EncoderEntry.TargetsEntry toEntry() {
     return new EncoderEntry.TargetsEntry(
         names,
         classes,
-        scalings.stream().map(Scaling::toEntry).toList(),
+        scalings.stream().map(Targets::entry).toList(),
         log,
         counts(),
         counts() || support == Support.REAL ? "" : support.name(),
-        usual.stream().map(Scaling::toEntry).toList());
+        usual.stream().map(Targets::entry).toList());
   }
 
   /** A regression's target in its own units. */
@@ -135,7 +140,7 @@ public record Targets(
       List<String> classes =
           ClassLabels.of(
               first, names, likelihood instanceof ScalarLikelihood ? support : null, options);
-      Doubts.aboutSpellings(first.name(), classes, listener);
+      first.warnOfSpellings(classes, listener);
       Map<String, Long> sizes =
           first.labels().collect(Collectors.groupingBy(ColumnText::key, Collectors.counting()));
       List<String> single =
@@ -179,10 +184,10 @@ public record Targets(
             "%sis empty in every row; fill it, or drop it from --target.", name);
       }
       if (options.get(Option.TASK).or(() -> implied).isEmpty() && !measured && names.size() == 1) {
-        Doubts.aboutCodes(names.get(0), values, listener);
+        warnOfCodes(names.get(0), values, listener);
       }
       if (!log
-          && !Doubts.aboutSentinels(new ColumnText(table, names.get(target)), values, listener)
+          && !new ColumnText(table, names.get(target)).warnOfSentinels(values, listener)
           && gaussian) {
         WildValues.of(values)
             .finding()
@@ -302,5 +307,30 @@ public record Targets(
             && (values.length == 2 || (values.length > 2 && codes))
         ? Task.CLASSIFICATION
         : Task.REGRESSION;
+  }
+
+  /** Whole numbers from 1 may be grades or classes. */
+  private static void warnOfCodes(String name, double[] values, Listener listener) {
+    double[] codes =
+        Arrays.stream(values).filter(Double::isFinite).distinct().limit(11).sorted().toArray();
+    if (codes.length > 2
+        && codes.length <= 10
+        && values.length >= 5 * codes.length
+        && IntStream.range(0, codes.length).allMatch(i -> codes[i] == i + 1)) {
+      listener.warning(
+          "The target '"
+              + name
+              + "' runs from 1 to "
+              + codes.length
+              + " and is read as a number; if these are classes, give --task classification.");
+    }
+  }
+
+  private static Scaling scaling(EncoderEntry.ScalingEntry entry) {
+    return new Scaling(entry.mean(), entry.sd());
+  }
+
+  private static EncoderEntry.ScalingEntry entry(Scaling scaling) {
+    return new EncoderEntry.ScalingEntry(scaling.mean(), scaling.sd());
   }
 }

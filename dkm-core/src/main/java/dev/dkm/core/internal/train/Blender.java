@@ -1,52 +1,49 @@
 package dev.dkm.core.internal.train;
 
-import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.api.Task;
+import dev.dkm.api.internal.Picks;
 import dev.dkm.api.math.Matrix;
-import dev.dkm.api.spi.Stage;
-import dev.dkm.core.internal.model.BlendFit;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.learner.Learner;
+import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.core.internal.blend.BlendFit;
+import dev.dkm.core.internal.blend.Vote;
+import dev.dkm.core.internal.model.Assignment;
+import dev.dkm.core.internal.model.Member;
 import dev.dkm.core.internal.model.ModelPart;
-import dev.dkm.core.internal.model.Validation;
 import dev.dkm.core.internal.preprocess.Encoder;
-import dev.dkm.core.internal.preprocess.Examples;
-import dev.dkm.core.internal.solve.Solver;
-import dev.dkm.engine.Workers;
-import dev.dkm.engine.graph.Graphs;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntUnaryOperator;
+import java.util.OptionalInt;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Trains a blend. Each part first trains on a few folds, whose held-out rows weigh the parts. Those
- * that earn a share go on, a model of the noise is tried on the errors that are left, and the
- * members take in all rows.
+ * Trains a blend of any number of candidates. Each first trains on a few folds, whose held-out rows
+ * weigh them. Those that earn a share go on, a model of the noise is tried on the errors that are
+ * left, and the members take in all rows.
  */
 final class Blender {
   /** Held-out rows that settle the weights and the calibration. */
   private static final int ENOUGH_ROWS = 1500;
 
-  private static final int MOST_ROWS_PER_FOLD = 2 * NoiseExamples.MOST_ROWS;
+  private static final int MOST_ROWS_PER_FOLD = 2 * Surprises.MOST_ROWS;
+
+  /**
+   * A learner that keeps its folds has at least so many, and no more until it has earned a share.
+   */
   private static final int FIRST_FOLDS = 2;
 
-  /** With less, a part is not worth its time. */
-  private static final double LEAST_SHARE = 0.15;
-
-  /** A DKM with this share after a short schedule has found structure, and repays a long one. */
-  private static final double PROMISING_SHARE = 0.3;
-
-  /** Labels say less than numbers do, and overfit sooner. */
-  private static final double PROMISING_SHARE_OF_CLASSES = 0.5;
-
-  private static final int LONG_STEPS = 4000;
-  private static final int POLISHING_STEPS = 500;
+  /** With less than this of an even share, a part is not worth its time. */
+  private static final double LEAST_SHARE = 0.3;
 
   /**
    * The gain in held-out log-likelihood that shows varying noise; chance gives it to under one
@@ -65,247 +62,239 @@ final class Blender {
   private final RunData data;
   private final Options options;
   private final Trainer trainer;
-  private final Workers workers;
   private final Optional<Deadline> deadline;
-  private final Map<List<Integer>, BlendFit.HeldOut> predicted = new HashMap<>();
+  private final Map<List<Integer>, List<Vote>> predicted = new HashMap<>();
 
-  /** The parts, and how they did on held-out rows. */
-  record Result(List<TrainedPart> parts, Validation validation) {}
+  /**
+   * A candidate on its way.
+   *
+   * @param number what its members' checkpoints go by: first come the lineup's candidates, then the
+   *     noise, then each candidate's further training
+   * @param earlier the number of the part whose first members it goes on from
+   */
+  private record Part(int number, Assignment assignment, OptionalInt earlier) {}
 
   Blender(
-      Lineup lineup,
-      RunData data,
-      Options options,
-      Trainer trainer,
-      Workers workers,
-      Optional<Deadline> deadline) {
+      Lineup lineup, RunData data, Options options, Trainer trainer, Optional<Deadline> deadline) {
     this.lineup = lineup;
     this.data = data;
     this.options = options;
     this.trainer = trainer;
-    this.workers = workers;
     this.deadline = deadline;
   }
 
-  /** The folds that a part trains on if it earns a share. */
-  static int folds(Blueprint part, RunData data) {
+  /** The folds that a candidate trains on if it earns a share. */
+  static int folds(Assignment candidate, RunData data) {
     int needed = (ENOUGH_ROWS - 1) / data.heldOut(0).length + 1;
     return Math.min(
-        data.members(), part.architecture().isFullRank() ? needed : Math.max(FIRST_FOLDS, needed));
+        data.members(), candidate.learner().keepsFolds() ? Math.max(FIRST_FOLDS, needed) : needed);
   }
 
-  Result run() {
-    List<Integer> all = IntStream.range(0, lineup.candidates().size()).boxed().toList();
-    IntUnaryOperator first =
-        c -> Math.min(isFullRank(c) ? Integer.MAX_VALUE : FIRST_FOLDS, folds(candidate(c), data));
-    BlendFit trial = train(all, first, FIRST_ROUND);
-    List<Integer> kept =
-        all.stream()
-            .filter(c -> trial.share(c) >= LEAST_SHARE)
-            .map(c -> repaysMore(c, trial) ? c + firstLong() : c)
+  Outcome run() {
+    List<Part> all =
+        IntStream.range(0, noiseNumber())
+            .mapToObj(c -> new Part(c, lineup.candidates().get(c), OptionalInt.empty()))
             .toList();
-    IntUnaryOperator folds =
-        deadline.isPresent() && deadline.get().isHalfSpent()
-            ? first
-            : c -> folds(candidate(c), data);
+    BlendFit trial = train(all, this::firstFolds, FIRST_ROUND);
+    List<Part> kept =
+        all.stream()
+            .filter(part -> isKept(part, all, trial))
+            .map(part -> furthered(part, trial.share(part.number)))
+            .toList();
+    ToIntFunction<Part> folds =
+        deadline.filter(Deadline::isHalfSpent).isPresent()
+            ? this::firstFolds
+            : part -> folds(part.assignment, data);
     BlendFit fit = train(kept, folds, LATER_ROUND);
-
-    Map<Integer, List<Trainer.Job>> wholes = Maps.toMap(kept, c -> whole(c, folds.applyAsInt(c)));
-    List<Trainer.Job> closing = new ArrayList<>();
-    wholes.values().forEach(closing::addAll);
-    List<Trainer.Job> noise =
+    List<List<MemberTask>> refits =
+        kept.stream().map(part -> refits(part, folds.applyAsInt(part))).toList();
+    List<MemberTask> noise =
         lineup
             .noise()
-            .filter(model -> fit.rows().length >= FEWEST_NOISE_ROWS)
+            .filter(model -> fit.isGaussian() && fit.rows().length >= FEWEST_NOISE_ROWS)
             .map(model -> noise(model, fit))
             .orElse(List.of());
-    closing.addAll(noise);
-    trainer.train(closing, (job, rounds) -> Optional.empty());
-
-    List<TrainedPart> parts = new ArrayList<>();
-    for (int c : kept) {
-      int solved = Graphs.at(wholes, c).size();
-      List<TrainedMember> members =
-          solved == 0
-              ? trainer.members(c, folds.applyAsInt(c))
-              : IntStream.range(0, solved)
-                  .mapToObj(
-                      k ->
-                          trainer
-                              .member(c, data.members() + k)
-                              .withLosses(trainer.member(c, k).losses()))
-                  .toList();
+    trainer.train(
+        Stream.concat(refits.stream().flatMap(List::stream), noise.stream()).toList(),
+        (task, rounds) -> Optional.empty());
+    List<ModelPart> parts = new ArrayList<>();
+    for (int i = 0; i < kept.size(); i++) {
       parts.add(
-          new TrainedPart(candidate(c).model(), candidate(c), members, fit.weights(parts.size())));
+          finished(kept.get(i), folds.applyAsInt(kept.get(i)), refits.get(i), fit.weights(i)));
     }
     if (!noise.isEmpty()) {
-      List<TrainedMember> members = trainer.members(all.size(), noise.size());
+      List<Member> members = trainer.members(noiseNumber(), noise.size());
       BlendFit varying =
           fit.withNoise(
-              new BlendFit.HeldOut(
-                  noise.get(0).examples(),
-                  TrainedMember.compiled(members),
-                  List.of(half(fit, 1), half(fit, 0)),
-                  workers));
-      if (options.get(Option.NOISE).isPresent()
+              Member.votes(members, data.examples(), List.of(half(fit, 1), half(fit, 0))));
+      if (options.hasAny(Option.NOISE)
           || varying.logLikelihood() > fit.logLikelihood() + EVIDENCE) {
-        parts.add(new TrainedPart(ModelPart.NOISE, noise.get(0).blueprint(), members, List.of()));
-        return new Result(parts, varying.validation());
+        parts.add(new ModelPart(noise.get(0).assignment(), members, List.of(), true));
+        return new Outcome(parts, varying.validation());
       }
     }
-    return new Result(parts, fit.validation());
+    return new Outcome(parts, fit.validation());
   }
 
-  private boolean repaysMore(int candidate, BlendFit trial) {
-    Blueprint part = candidate(candidate);
-    boolean classes = data.prepared().encoder().targets().task() == Task.CLASSIFICATION;
-    return lineup.mixesKinds()
-        && part.model().equals("sparse")
-        && trial.share(candidate) > (classes ? PROMISING_SHARE_OF_CLASSES : PROMISING_SHARE)
-        && part.batch() < part.rows()
-        && part.steps() < LONG_STEPS
-        && Stream.of(Option.STEPS, Option.EPOCHS, Option.TIME_LIMIT)
-            .allMatch(length -> options.get(length).isEmpty());
+  /** The best of the parts that have the user's likelihood and kernel always is. */
+  private boolean isKept(Part part, List<Part> all, BlendFit trial) {
+    Comparator<Part> wanted =
+        Comparator.<Part, Boolean>comparing(
+                other ->
+                    options
+                        .get(Option.LIKELIHOOD)
+                        .map(Spec::id)
+                        .filter(other.assignment.likelihood().id()::equals)
+                        .isPresent())
+            .thenComparing(
+                other ->
+                    options.hasAny(Option.KERNEL)
+                        && other.assignment.candidate().plan().isPresent())
+            .thenComparingDouble(other -> trial.share(other.number));
+    return trial.share(part.number) >= LEAST_SHARE / all.size()
+        || part.equals(Collections.max(all, wanted));
   }
 
-  /** The parts are numbered first, then the noise, then the parts again with the long schedule. */
-  private int firstLong() {
-    return lineup.candidates().size() + 1;
+  private Part furthered(Part part, double share) {
+    Assignment own = part.assignment;
+    return own.learner()
+        .further(own, share)
+        .filter(longer -> lineup.mixesKinds())
+        .map(
+            longer ->
+                new Part(
+                    noiseNumber() + 1 + part.number, own.with(longer), OptionalInt.of(part.number)))
+        .orElse(part);
   }
 
-  private BlendFit train(List<Integer> parts, IntUnaryOperator folds, double time) {
+  private int noiseNumber() {
+    return lineup.candidates().size();
+  }
+
+  private int firstFolds(Part part) {
+    return Math.min(
+        folds(part.assignment, data),
+        part.assignment.learner().keepsFolds() ? FIRST_FOLDS : Integer.MAX_VALUE);
+  }
+
+  private BlendFit train(List<Part> parts, ToIntFunction<Part> folds, double time) {
     trainer.train(
         parts.stream()
-            .flatMap(c -> IntStream.range(0, folds.applyAsInt(c)).mapToObj(k -> fold(c, k)))
+            .flatMap(
+                part -> IntStream.range(0, folds.applyAsInt(part)).mapToObj(k -> fold(part, k)))
             .toList(),
-        (job, rounds) -> deadline.map(whole -> whole.part(time / rounds, job)));
+        (task, rounds) -> deadline.map(whole -> whole.part(time / rounds, task)));
     return BlendFit.of(
-        data.prepared().encoder().targets(),
+        data.encoder().targets(),
         data.examples(),
-        parts.stream().map(c -> heldOut(c, folds.applyAsInt(c))).toList());
+        parts.stream().map(part -> heldOut(part.number, folds.applyAsInt(part))).toList());
   }
 
-  private BlendFit.HeldOut heldOut(int candidate, int folds) {
+  private List<Vote> heldOut(int number, int folds) {
     return predicted.computeIfAbsent(
-        List.of(candidate, folds),
+        List.of(number, folds),
         key ->
-            new BlendFit.HeldOut(
+            Member.votes(
+                trainer.members(number, folds),
                 data.examples(),
-                TrainedMember.compiled(trainer.members(candidate, folds)),
                 IntStream.range(0, folds)
-                    .mapToObj(k -> thin(data.distinct(data.heldOut(k))))
-                    .toList(),
-                workers));
+                    .mapToObj(
+                        k ->
+                            Ints.toArray(
+                                Picks.thin(
+                                    Ints.asList(data.distinct(data.heldOut(k))),
+                                    MOST_ROWS_PER_FOLD)))
+                    .toList()));
   }
 
-  private Trainer.Job fold(int candidate, int fold) {
-    Blueprint blueprint = candidate(candidate);
-    return job(
-        candidate,
+  private MemberTask fold(Part part, int fold) {
+    Map<String, Matrix> start =
+        part.earlier.isPresent() && fold < firstFolds(part)
+            ? trainer.get(part.earlier.getAsInt(), fold).member().weights()
+            : Map.of();
+    return task(
+        part.number,
         fold,
-        blueprint,
-        data.examples(),
-        data.distinct(data.folds().training(fold)),
-        Snapshot.start(
-            candidate >= firstLong() && fold < FIRST_FOLDS
-                ? trainer.member(candidate - firstLong(), fold).weights()
-                : Map.of(),
-            deadline.isPresent() ? Pace.even((int) blueprint.steps()).parts() : List.of()));
+        part.assignment,
+        data.examples().select(data.distinct(data.folds().training(fold))),
+        Snapshot.start(start, deadline.isPresent() ? Pace.even(part.assignment) : List.of()));
   }
 
   /**
-   * The members that take in all rows: one with the folds' average kernel for a full-rank part, and
-   * otherwise each, by a closed form or, for classes, a few more steps. A time series or an exact
-   * part trains one afresh.
+   * The members that take in all rows. A forecast, or one that starts afresh, also takes any that
+   * were set aside.
    */
-  private List<Trainer.Job> whole(int candidate, int folds) {
-    List<TrainedMember> members = trainer.members(candidate, folds);
-    List<Map<String, Matrix>> learned = members.stream().map(TrainedMember::weights).toList();
-    if (options.get(Option.TIME_COLUMN).isPresent()
-        || candidate(candidate).architecture().exact()) {
-      // A forecast needs the latest rows most, and an exact model's weights are tied to its rows.
-      int[] rows = data.distinct(IntStream.range(0, data.prepared().data().rows()).toArray());
-      Blueprint all = candidate(candidate).withRows(rows.length);
-      return List.of(
-          job(
-              candidate,
-              data.members(),
-              isFullRank(candidate) ? all.withStages(List.of()) : all,
-              data.examples(),
-              rows,
-              Snapshot.start(
-                  isFullRank(candidate) ? Solver.average(learned) : Map.of(),
-                  deadline.isPresent() && !isFullRank(candidate)
-                      ? members.get(0).pace()
-                      : List.of())));
-    }
-    List<Map<String, Matrix>> starts =
-        isFullRank(candidate) ? List.of(Solver.average(learned)) : learned;
-    boolean solved = isFullRank(candidate) || members.get(0).member().isConjugate();
-    // A sharp likelihood, such as that of large counts, would need a whole schedule to settle
-    // again.
-    if (!solved
-        && (deadline.isPresent()
-            || data.prepared().encoder().targets().task() == Task.REGRESSION)) {
-      return List.of();
-    }
-    int[] rows = data.distinct(data.folds().all());
-    Blueprint last =
-        solved
-            ? candidate(candidate).withStages(List.of())
-            : polishing(candidate(candidate).withRows(rows.length));
-    return IntStream.range(0, starts.size())
+  private List<MemberTask> refits(Part part, int folds) {
+    Assignment own = part.assignment;
+    List<Learner.Refit> refits =
+        own.learner()
+            .refit(own, trainer.members(part.number, folds).stream().map(Member::weights).toList());
+    return IntStream.range(0, refits.size())
         .mapToObj(
-            k ->
-                job(
-                    candidate,
-                    data.members() + k,
-                    last,
-                    data.examples(),
-                    rows,
-                    Snapshot.start(starts.get(k), List.of())))
+            k -> {
+              Learner.Refit refit = refits.get(k);
+              boolean afresh = refit.start().isEmpty();
+              int[] rows =
+                  afresh || options.hasAny(Option.TIME_COLUMN)
+                      ? IntStream.range(0, data.prepared().data().rows()).toArray()
+                      : data.folds().all();
+              return task(
+                  part.number,
+                  data.members() + k,
+                  own.with(refit.candidate()),
+                  data.examples().select(data.distinct(rows)),
+                  Snapshot.start(
+                      refit.start(),
+                      afresh && deadline.isPresent()
+                          ? trainer.get(part.number, 0).pace()
+                          : List.of()));
+            })
         .toList();
   }
 
-  /** Enough steps to take in the rows that a member was held out from. */
-  private static Blueprint polishing(Blueprint part) {
-    Stage stage = part.plan().stages().get(0);
-    return part.withStages(
-        List.of(
-            new Stage(
-                stage.optimiser(),
-                Math.min(POLISHING_STEPS, 1 + stage.steps() / 4),
-                stage.batch(),
-                Maps.transformValues(stage.rates(), rate -> rate / 3))));
+  private ModelPart finished(Part part, int folds, List<MemberTask> refits, List<Double> weights) {
+    if (refits.isEmpty()) {
+      return new ModelPart(
+          trainer.get(part.number, 0).assignment(),
+          trainer.members(part.number, folds),
+          weights,
+          false);
+    }
+    return new ModelPart(
+        refits.get(0).assignment(),
+        IntStream.range(0, refits.size())
+            .mapToObj(
+                k ->
+                    trainer
+                        .get(part.number, data.members() + k)
+                        .member()
+                        .withLosses(trainer.get(part.number, k % folds).member().losses()))
+            .toList(),
+        weights,
+        false);
   }
 
   /** Two members, each on half of the rows, so that the other half can judge it. */
-  private List<Trainer.Job> noise(Blueprint model, BlendFit fit) {
-    Encoder encoder = data.prepared().encoder();
-    Examples surprises =
-        new NoiseExamples(
+  private List<MemberTask> noise(Assignment model, BlendFit fit) {
+    Encoder encoder = data.encoder();
+    Rows surprises =
+        new Surprises(
             data.examples(),
             IntStream.range(0, encoder.targets().outputs()).mapToObj(fit::surprises).toList(),
             encoder.sides());
     return IntStream.range(0, 2)
         .mapToObj(
-            k -> job(lineup.candidates().size(), k, model, surprises, half(fit, k), Snapshot.START))
+            k -> task(noiseNumber(), k, model, surprises.select(half(fit, k)), Snapshot.START))
         .toList();
   }
 
-  private Trainer.Job job(
-      int candidate,
-      int member,
-      Blueprint blueprint,
-      Examples examples,
-      int[] rows,
-      Snapshot start) {
-    return new Trainer.Job(
-        Trainer.Job.name(candidate, member),
-        blueprint,
-        examples,
+  private MemberTask task(
+      int number, int member, Assignment assignment, Rows rows, Snapshot start) {
+    return new MemberTask(
+        MemberTask.name(number, member),
+        assignment,
         rows,
-        Fit.seed(options, member),
+        MemberTask.seed(options, member),
         start,
         Optional.empty());
   }
@@ -313,22 +302,5 @@ final class Blender {
   private static int[] half(BlendFit fit, int which) {
     int[] rows = fit.rows();
     return IntStream.iterate(which, i -> i < rows.length, i -> i + 2).map(i -> rows[i]).toArray();
-  }
-
-  private static int[] thin(int[] rows) {
-    return Ints.toArray(Validation.thin(Ints.asList(rows), MOST_ROWS_PER_FOLD));
-  }
-
-  private Blueprint candidate(int index) {
-    Blueprint part = lineup.candidates().get(index % firstLong());
-    Stage stage = part.plan().stages().get(0);
-    return index < firstLong()
-        ? part
-        : part.withStages(
-            List.of(new Stage(stage.optimiser(), LONG_STEPS, stage.batch(), stage.rates())));
-  }
-
-  private boolean isFullRank(int candidate) {
-    return candidate(candidate).architecture().isFullRank();
   }
 }

@@ -101,14 +101,16 @@ public final class Checkpoints implements AutoCloseable {
   }
 
   public static Run read(Path folder) {
-    RunFile file = header(folder);
+    Run run = new Run(header(folder));
     try {
-      return Run.of(file);
+      run.rules();
     } catch (InputException e) {
       throw e.at(folder);
-    } catch (IllegalArgumentException e) {
-      throw Container.damaged(folder.toString(), "its plan cannot be read");
     }
+    if (run.file().candidates().isEmpty()) {
+      throw Container.damaged(folder.toString(), "it holds no plan");
+    }
+    return run;
   }
 
   private static RunFile header(Path folder) {

@@ -1,13 +1,14 @@
 package dev.dkm.core.internal.train;
 
-import dev.dkm.api.spi.Stage;
-import dev.dkm.engine.Workers;
+import dev.dkm.api.spi.learner.Candidate;
+import dev.dkm.core.internal.model.Assignment;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiFunction;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -26,26 +27,33 @@ final class CostEstimator {
 
   private CostEstimator() {}
 
+  /** Its {@code trial} trains one member under a monitor. */
   static CostEstimate of(
-      Blueprint blueprint,
-      Workers workers,
-      int members,
-      BiFunction<Blueprint, Workers, Training> trainings) {
+      Assignment assignment, int members, BiConsumer<Assignment, Monitor> trial) {
     CostEstimator estimator = new CostEstimator();
-    int atOnce = Math.min(members, Math.min(workers.count(), blueprint.concurrency()));
+    Candidate whole = assignment.candidate();
+    int atOnce = Math.min(members, Math.min(assignment.workers().count(), assignment.check()));
     double seconds = 0;
-    for (Stage stage : blueprint.plan().stages()) {
-      Blueprint part = blueprint.withStages(List.of(stage));
+    for (Candidate stage :
+        whole
+            .plan()
+            .map(plan -> plan.stages().stream().map(own -> whole.withStages(List.of(own))).toList())
+            .orElse(List.of(whole))) {
       Timer[] timers =
           Stream.generate(() -> estimator.new Timer(stage.steps()))
               .limit(atOnce)
               .toArray(Timer[]::new);
-      workers.share(atOnce, atOnce, index -> timers[index].run(trainings.apply(part, workers)));
+      assignment
+          .workers()
+          .share(
+              atOnce,
+              atOnce,
+              index -> timers[index].run(monitor -> trial.accept(assignment.with(stage), monitor)));
       seconds +=
           timers[0].spent / 1e9
               + timers[0].perStep
                   / 1e9
-                  * ((double) stage.steps() * members / atOnce - timers[0].done);
+                  * ((double) Math.max(1, stage.steps()) * members / atOnce - timers[0].done);
     }
     return new CostEstimate(
         Duration.ofMillis((long) (1000 * seconds)),
@@ -65,9 +73,13 @@ final class CostEstimator {
       this.steps = steps;
     }
 
-    void run(Training training) {
+    void run(Consumer<Monitor> training) {
       try {
-        training.run(this);
+        training.accept(this);
+        // A learner without steps has run to its end.
+        spent = System.nanoTime() - begun;
+        done = 1;
+        perStep = spent;
       } catch (CancellationException enough) {
         perStep = (double) (spent - warmAt) / Math.max(1, done - warmStep);
       }

@@ -53,14 +53,14 @@ final class Deadline {
   /**
    * The clock of one of several members, which starts now and may take a share of the time left.
    */
-  Deadline part(double share, Trainer.Job job) {
+  Deadline part(double share, MemberTask task) {
     Deadline part =
         new Deadline(
             (share * (AIM * limit - CLOSING_SECONDS - elapsed()) + CLOSING_SECONDS) / AIM,
             nanoTime.getAsLong(),
             nanoTime);
-    part.planned = job.blueprint().steps();
-    part.start(job.rows().length, job.blueprint().batch());
+    part.planned = task.assignment().candidate().steps();
+    part.start(task.rows().size(), task.assignment().batch());
     return part;
   }
 

@@ -6,26 +6,27 @@ import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.core.internal.model.Assignment;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
 /**
  * Finds the options that were given and change nothing, by planning the run without each and with
- * other values.
+ * other values. Learners do not say what they read, and much that they read is then overridden.
  */
 final class IdleOptions {
-  private static final Spec UNKNOWN = Spec.of("no-such-id");
+  private static final List<Spec> UNKNOWN = List.of(Spec.of("no-such-id"));
 
-  /** Those that only steer the plan, with two values each. */
+  /** Those that only steer a network's plan, with other values to try. */
   private static final Map<Option<?>, List<?>> TRIALS =
       ImmutableMap.<Option<?>, List<?>>builder()
-          .put(Option.KERNEL, List.of(UNKNOWN, Spec.of("linear")))
+          .put(Option.KERNEL, UNKNOWN)
           .put(Option.LINEAR, List.of(true, false))
           .put(Option.NU, List.of(1.0, 2.0))
           .put(Option.LAYERS, List.of(1, 2))
           .put(Option.INDUCING, List.of(1, 2))
-          .put(Option.SELECTOR, List.of(UNKNOWN, Spec.of("random")))
+          .put(Option.SELECTOR, UNKNOWN)
           .put(Option.SCALE, List.of(1, 2))
           .put(Option.FLIP, List.of(true, false))
           .put(Option.CROP, List.of(0, 1))
@@ -41,14 +42,12 @@ final class IdleOptions {
     Options kept = options;
     for (Map.Entry<Option<?>, List<?>> trial : TRIALS.entrySet()) {
       Option<?> option = trial.getKey();
-      if (options.get(option).isPresent() && isIdle(option, trial.getValue(), kept, planner)) {
+      if (options.hasAny(option) && isIdle(option, trial.getValue(), kept, planner)) {
         kept = kept.without(option);
         listener.warning(
             option
                 + " has no effect "
-                + (options.get(Option.STACK).isPresent()
-                    ? "beside a \"stack\""
-                    : "on this model and data")
+                + (options.hasAny(Option.STACK) ? "beside a \"stack\"" : "on this model and data")
                 + "; drop it.");
       }
     }
@@ -57,9 +56,11 @@ final class IdleOptions {
 
   private static boolean isIdle(
       Option<?> option, List<?> values, Options options, Function<Options, Lineup> planner) {
-    List<?> planned = essence(planner.apply(options));
-    try {
-      return planned.equals(essence(planner.apply(options.without(option))))
+    Lineup lineup = planner.apply(options);
+    List<?> planned = essence(lineup);
+    try { // A learner without a plan may read any option as it trains.
+      return lineup.candidates().stream().allMatch(part -> part.candidate().plan().isPresent())
+          && planned.equals(essence(planner.apply(options.without(option))))
           && values.stream()
               .allMatch(
                   value ->
@@ -74,8 +75,20 @@ final class IdleOptions {
 
   private static List<?> essence(Lineup lineup) {
     return lineup.candidates().stream()
+        .map(Assignment::candidate)
         .map(
-            part -> List.of(part.architecture(), part.plan().stages(), part.plan().augmentations()))
+            part ->
+                List.of(
+                    part.learner(),
+                    part.likelihood(),
+                    part.plan()
+                        .map(
+                            plan ->
+                                List.of(
+                                    plan.input(),
+                                    plan.layers(),
+                                    plan.stages(),
+                                    plan.augmentations()))))
         .toList();
   }
 }

@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.train;
 
+import dev.dkm.core.internal.model.Assignment;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntSupplier;
@@ -14,6 +15,13 @@ record Pace(List<Integer> parts) {
 
   static Pace even(int steps) {
     return new Pace(spread(steps, TIMED_PARTS));
+  }
+
+  /** The parts of an even pace for a candidate; none if it takes no steps. */
+  static List<Integer> even(Assignment assignment) {
+    return assignment.candidate().steps() == 0
+        ? List.of()
+        : even((int) assignment.candidate().steps()).parts();
   }
 
   long steps() {

@@ -1,246 +1,252 @@
 package dev.dkm.core.internal.train;
 
+import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.api.internal.Values;
-import dev.dkm.api.spi.DataSummary;
-import dev.dkm.api.spi.Likelihood;
-import dev.dkm.api.spi.Recipe;
-import dev.dkm.core.internal.output.SolvedOutput;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.learner.Candidate;
+import dev.dkm.api.spi.learner.Learner;
+import dev.dkm.api.spi.learner.Offer;
+import dev.dkm.api.spi.learner.Problem;
+import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
-import java.util.ArrayList;
+import dev.dkm.engine.Workers;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * Turns options into blueprints, for one encoding of the data and any model that the run starts
- * from.
+ * Asks the learners what they would train, and picks among their offers.
+ *
+ * @param rows all that there are, or a sample
  */
-record Planner(Registry registry, Encoder encoder, Optional<StartingModel> init) {
-  static final String AUTO = "auto";
-
-  /** The recipes of a blend's parts. */
-  private static final String DEEP = "warped";
-
-  private static final String SHALLOW = "warped-gp";
-  private static final String FULL_RANK = "full-rank";
-
-  /**
-   * So few rows cannot teach a Gram matrix much, and are best served by a smooth GP with a prior on
-   * its length scales.
-   */
-  private static final int TINY = 75;
-
-  private static final String SMOOTH = "matern52[*](lengthScale=~1,variance=~2)";
-
-  /** One fewer than an ensemble's, since a blend is solved for on all rows in the end. */
+record Planner(
+    Registry registry, Workers workers, Encoder encoder, Rows rows, Optional<StartingModel> init) {
+  /** One fewer than an ensemble's, since a blend takes in all rows in the end. */
   private static final int BLEND_FOLDS = 4;
 
-  /** The noise is a smooth function, and few rows say much about it. */
-  private static final Options NOISE_MODEL =
-      Options.DEFAULTS
-          .with(Option.PRESET, SHALLOW)
-          .with(Option.INDUCING, 16)
-          .with(Option.STEPS, 60);
+  /** An offer, and the id of the learner that made it. */
+  private record Bid(String learner, Offer offer) {}
 
-  /** For models that each train on about so many rows. */
-  Blueprint blueprint(int rows, Options options) {
-    return Blueprint.of(registry, encoder, rows, designed(options));
-  }
-
-  /** The options, over those that their recipe prefers. */
-  Options withDefaults(int rows, Options options) {
-    Options plain = options.without(Option.NOISE);
-    Options chosen =
-        recipe(rows, plain).defaults(summary(rows, plain), designed(plain)).with(options);
+  /**
+   * The options, over those that the usual model prefers, and with a blend's folds if there is to
+   * be one.
+   */
+  Options withDefaults(int count, Options options) {
+    Options chosen = options;
+    if (!options.hasAny(Option.LEARNERS)) {
+      Assignment usual = alone(count, options.without(Option.NOISE), Problem.Purpose.ALONE);
+      chosen = usual.learner().defaults(usual).with(options);
+    }
     boolean folded =
-        rows >= RunData.FEWEST_ROWS_FOR_FOLDS
-            && areOpen(chosen, Option.FOLDS, Option.VALIDATION, Option.CALIBRATION);
-    return folded && mayBlend(rows, chosen) ? chosen.with(Option.FOLDS, BLEND_FOLDS) : chosen;
-  }
-
-  /** The options that fill the time for so many steps of the present plan. */
-  Options within(int steps, int rows, Options options) {
-    return recipe(rows, options).within(steps, summary(rows, options), designed(options));
+        count >= RunData.FEWEST_ROWS_FOR_FOLDS
+            && !chosen.hasAny(Option.FOLDS, Option.VALIDATION, Option.CALIBRATION);
+    return folded && !parts(count - count / RunData.ENSEMBLE_FOLDS, chosen).isEmpty()
+        ? chosen.with(Option.FOLDS, BLEND_FOLDS)
+        : chosen;
   }
 
   /**
-   * The usual candidates. A time series that has been given no kernel gets one, alone or beside
-   * them; and its candidates are always a blend, since that ends by training on the latest rows
-   * too.
+   * A blend if there are rows to weigh it by and the learners offer one, and otherwise the best
+   * model alone. A time series always ends as a blend does, by training on the latest rows too.
    */
-  Lineup lineup(RunData data, Options options) {
-    if (options.get(Option.TIME_COLUMN).isEmpty()) {
-      return usual(data, options);
-    }
-    boolean judged = data.heldOut(0).length > 0 && areOpen(options, Option.PACE);
-    boolean found = findsKernel(options);
-    Options series =
-        found
-            ? options.with(Options.of(Map.of(Option.KERNEL.name(), data.seriesKernel().get())))
-            : options;
-    List<Blueprint> candidates = new ArrayList<>(usual(data, series).candidates());
-    if (found && judged && isAuto(options) && encoder.inputs().size() > 1) {
-      candidates.addAll(usual(data, options).candidates());
-    }
-    return new Lineup(candidates, judged, Optional.empty());
+  Lineup lineup(int count, boolean holdsOut, Options options) {
+    boolean judged = holdsOut && !options.hasAny(Option.PACE);
+    List<Assignment> parts = judged ? parts(count, options) : List.of();
+    return parts.isEmpty()
+        ? new Lineup(
+            List.of(alone(count, options, Problem.Purpose.ALONE)),
+            judged && options.hasAny(Option.TIME_COLUMN),
+            Optional.empty())
+        : new Lineup(parts, true, noise(count, options));
   }
 
-  /** Whether a time series is left to find its own kernel. */
-  boolean findsKernel(Options options) {
-    return options.get(Option.TIME_COLUMN).isPresent()
-        && areOpen(
-            options,
-            Option.KERNEL,
-            Option.PRECOMPUTED,
-            Option.PRESET,
-            Option.STACK,
-            Option.INPUT,
-            Option.INIT)
-        && Set.of(AUTO, "gp", "deep-kernel", "exact", "sparse")
-            .contains(options.get(Option.MODEL).orElse(AUTO));
+  /** The one model that suits best, of those that the options allow. */
+  Assignment alone(int count, Options options, Problem.Purpose purpose) {
+    Request request = request(count, options, purpose);
+    List<String> named = named(request);
+    if (named.size() > 1) {
+      throw new InputException(
+          "--learners are weighed on held-out rows, and this run has none; name one, or leave the"
+              + " folds as they are.");
+    }
+    Stream<Bid> allowed =
+        bids(request)
+            .filter(
+                bid ->
+                    request
+                        .model()
+                        .map(bid.offer.candidate().model()::equals)
+                        .orElseGet(
+                            () ->
+                                named.isEmpty()
+                                    ? bid.offer.suitability() > 0
+                                        && (request.isOpen()
+                                            || bid.offer.candidate().plan().isPresent())
+                                    : named.contains(bid.learner)));
+    return assigned(
+        allowed
+            .findFirst()
+            .orElseThrow(
+                () -> unsuited(request, request.model().or(() -> named.stream().findFirst()))),
+        request);
   }
 
-  /**
-   * The chosen model alone, unless {@code auto} has rows of a table to judge by. Then it is a
-   * blend; or, if the user has set the kernel or the inducing points, the DKM and the plain GP.
-   */
-  private Lineup usual(RunData data, Options options) {
-    int rows = data.trainingRows();
-    if (isAuto(options) && ColumnPlans.kernel(registry, options).isPresent()) {
-      // A kernel on columns is used as written.
-      return new Lineup(
-          List.of(blueprint(rows, options.with(Option.MODEL, "gp"))), false, Optional.empty());
+  /** Whether a learner would train anything for a blend. */
+  boolean isOffered(String learner, int count, Options options) {
+    return bids(request(count, options, Problem.Purpose.BLEND))
+        .anyMatch(bid -> bid.learner.equals(learner));
+  }
+
+  /** The parts of a blend; none if it would only be one model that does as well as an ensemble. */
+  private List<Assignment> parts(int count, Options options) {
+    if (options.hasAny(Option.PACE)) {
+      return List.of();
     }
-    if (data.heldOut(0).length > 0 && mayBlend(rows, options)) {
-      Options plain = options.without(Option.NOISE);
-      // A blend's noise has a model of its own, and not a second latent function.
-      Options parts = summary(rows, plain).conjugate() ? plain : options;
-      if (recipeId(rows, plain).equals(FULL_RANK)) {
-        return blend(List.of(blueprint(rows, parts)), options);
+    // A blend's noise has a model of its own, and not a second latent function.
+    Options own = modelsNoise(count, options) ? options.without(Option.NOISE) : options;
+    Request request = request(count, own, Problem.Purpose.BLEND);
+    List<String> named = named(request);
+    if (!request.isOpen()) {
+      return Stream.of(alone(count, own, Problem.Purpose.ALONE))
+          .filter(only -> !only.learner().keepsFolds())
+          .toList();
+    }
+    List<Bid> bids =
+        bids(request)
+            .filter(
+                bid -> named.isEmpty() ? bid.offer.suitability() > 0 : named.contains(bid.learner))
+            .toList();
+    for (String id : named) {
+      if (bids.stream().noneMatch(bid -> bid.learner.equals(id))) {
+        throw unsuited(request, Optional.of(id));
       }
-      Blueprint deep = blueprint(rows, parts.with(Option.PRESET, DEEP));
-      if (rows <= TINY && likelihood(deep).isConjugate() && encoder.features().size() < rows) {
-        Options own =
-            parts
-                .with(Option.MODEL, "gp")
-                .with(Option.KERNEL, Values.spec(SMOOTH))
-                .without(Option.OPTIMISER);
-        return blend(
-            List.of(
-                blueprint(rows, Options.DEFAULTS.with(Option.STEPS, 30).with(own)),
-                shallow(deep, parts)),
-            options);
-      }
-      return blend(List.of(deep, shallow(deep, parts)), options);
     }
-    Blueprint chosen = blueprint(rows, options);
-    return new Lineup(
-        !isAuto(options) || data.members() == 1 || chosen.model().equals("gp")
-            ? List.of(chosen)
-            : List.of(
-                chosen,
-                blueprint(
-                    rows,
-                    options
-                        .with(Option.MODEL, "gp")
-                        .with(Option.INDUCING, chosen.plan().inducingCount()))),
-        false,
-        Optional.empty());
+    List<Assignment> parts =
+        bids.stream()
+            .filter(
+                bid ->
+                    !named.isEmpty()
+                        || bids.stream()
+                            .noneMatch(
+                                other ->
+                                    !other.learner.equals(bid.learner)
+                                        && other.offer.replaces().contains(bid.learner)))
+            .map(bid -> assigned(bid, request))
+            .toList();
+    boolean ensemble =
+        parts.size() == 1
+            && parts.get(0).learner().keepsFolds()
+            && named.isEmpty()
+            && !options.hasAny(Option.TIME_COLUMN);
+    return ensemble ? List.of() : parts;
   }
 
-  boolean isAuto(Options options) {
-    return options.get(Option.MODEL).orElse(AUTO).equals(AUTO)
-        && !encoder.takesImages()
-        && areOpen(
-            options,
-            Option.PRESET,
-            Option.STACK,
-            Option.INPUT,
-            Option.NU,
-            Option.LAYERS,
-            Option.INIT);
-  }
-
-  private boolean mayBlend(int rows, Options options) {
-    String recipe = recipeId(rows, options.without(Option.NOISE));
-    return areOpen(options, Option.PACE)
-        && (recipe.equals(FULL_RANK)
-            || (isAuto(options)
-                && recipe.equals("sparse")
-                && areOpen(options, Option.KERNEL, Option.INDUCING, Option.PRECOMPUTED)));
-  }
-
-  /**
-   * What a DKM is blended with: the full-rank model, or a GP if that does not take the likelihood.
-   */
-  private Blueprint shallow(Blueprint deep, Options options) {
-    if (!SolvedOutput.takes(deep.architecture().likelihood(), likelihood(deep))) {
-      return blueprint(deep.rows(), options.with(Option.PRESET, SHALLOW));
+  private Optional<Assignment> noise(int count, Options options) {
+    if (!modelsNoise(count, options)
+        || options.get(Option.NOISE).filter("constant"::equals).isPresent()) {
+      return Optional.empty();
     }
-    // The user's schedule is meant for the DKM, and may only shorten this part's.
-    Options own = options.with(Option.PRESET, FULL_RANK);
-    for (Option<?> option :
-        List.of(Option.STEPS, Option.EPOCHS, Option.BATCH, Option.RATE, Option.OPTIMISER)) {
-      own = own.without(option);
+    Request request =
+        new Request(
+            registry,
+            encoder,
+            rows,
+            Math.min(count, Surprises.MOST_ROWS),
+            Problem.Purpose.NOISE,
+            Options.DEFAULTS);
+    return bids(request)
+        .filter(bid -> bid.offer.suitability() > 0)
+        .findFirst()
+        .map(bid -> assigned(bid, request));
+  }
+
+  /** It is learned from the columns, and from errors on rows that lie among the others. */
+  private boolean modelsNoise(int count, Options options) {
+    return encoder.hasPlainColumns()
+        && !options.hasAny(Option.TIME_COLUMN)
+        && request(count, options.without(Option.NOISE), Problem.Purpose.BLEND)
+            .summary()
+            .conjugate();
+  }
+
+  /** The best first. */
+  private static Stream<Bid> bids(Request request) {
+    return request.ids(Learner.class).stream()
+        .flatMap(
+            id ->
+                request.create(Learner.class, Spec.of(id)).offer(request).stream()
+                    .map(offer -> new Bid(id, offer)))
+        .sorted(Comparator.comparingInt(bid -> -bid.offer.suitability()));
+  }
+
+  private static List<String> named(Request request) {
+    List<String> named = request.given().get(Option.LEARNERS).orElse(List.of());
+    named.forEach(id -> request.create(Learner.class, Spec.of(id)));
+    if (!named.isEmpty() && !request.isOpen()) {
+      throw new InputException(
+          "--learners chooses the parts of a blend, and other options choose one model; drop it, or"
+              + " drop --model, --preset, --nu, --layers, --init and any stack.");
     }
-    return blueprint(
-        deep.rows(),
-        own.with(Option.STEPS, (int) Math.min(deep.steps(), blueprint(deep.rows(), own).steps())));
+    return named;
   }
 
-  private Lineup blend(List<Blueprint> parts, Options options) {
-    boolean noise =
-        likelihood(parts.get(0)).isConjugate()
-            && registry.ids(Recipe.class).contains(SHALLOW)
-            && options.get(Option.NOISE).filter("constant"::equals).isEmpty();
-    return new Lineup(
-        parts,
-        true,
-        noise
-            ? Optional.of(
-                blueprint(Math.min(parts.get(0).rows(), NoiseExamples.MOST_ROWS), NOISE_MODEL))
-            : Optional.empty());
+  private Assignment assigned(Bid bid, Request request) {
+    Candidate candidate = bid.offer.candidate();
+    return new Assignment(
+        candidate.withLikelihood(candidate.likelihood().orElseGet(request::likelihood)),
+        request.count(),
+        encoder.schema(),
+        registry.with(request.given().asMap()),
+        workers);
   }
 
-  private Likelihood likelihood(Blueprint blueprint) {
-    return registry.create(Likelihood.class, blueprint.architecture().likelihood());
+  private InputException unsuited(Request request, Optional<String> name) {
+    Set<String> models = new TreeSet<>();
+    registry
+        .all(Learner.class)
+        .forEach((id, learner) -> models.addAll(learner.models(registry).orElse(Set.of(id))));
+    if (request.model().filter(model -> !models.contains(model)).isPresent()) {
+      return new InputException(
+          "There is no model '%s'; use auto or one of %s.",
+          request.model().get(), String.join(", ", models));
+    }
+    String data =
+        (encoder.inputs().kind().isEmpty() ? "tables" : encoder.encoding().noun())
+            + " under the likelihood "
+            + request.likelihood().id();
+    return request
+        .given()
+        .get(Option.PRESET)
+        .or(() -> name)
+        .map(
+            own ->
+                new InputException(
+                    "The model '%s' does not take %s with these options; use --model auto.",
+                    own, data))
+        .orElseGet(
+            () -> new InputException("No learner takes %s; add a plugin that has one.", data));
   }
 
-  private static boolean areOpen(Options options, Option<?>... open) {
-    return Stream.of(open).allMatch(option -> options.get(option).isEmpty());
+  private Request request(int count, Options options, Problem.Purpose purpose) {
+    return new Request(registry, encoder, rows, count, purpose, designed(options));
   }
 
-  /** A member before its first step. */
-  Snapshot start(Blueprint blueprint, int member, List<Integer> pace) {
-    return Snapshot.start(
-        init.map(
-                model ->
-                    model.weights(member, model.keepsOutput(encoder, blueprint.architecture())))
-            .orElse(Map.of()),
-        pace);
+  /** The options, with the layers of any model that the run starts from. */
+  Options designed(Options options) {
+    return init.map(model -> model.design(options)).orElse(options);
   }
 
-  private Options designed(Options options) {
-    return init.map(
-            model ->
-                Options.of(model.layerOptions(), registry.options()).with(model.design(options)))
-        .orElse(options);
-  }
-
-  private DataSummary summary(int rows, Options options) {
-    return Blueprint.summary(registry, encoder, rows, options);
-  }
-
-  private Recipe recipe(int rows, Options options) {
-    return registry.create(Recipe.class, Recipes.spec(recipeId(rows, options)));
-  }
-
-  private String recipeId(int rows, Options options) {
-    return Recipes.choose(registry, summary(rows, options), designed(options));
+  /** The weights that a member starts from. */
+  Map<String, Matrix> start(Assignment assignment, int member) {
+    return init.map(model -> model.weights(member, model.keepsOutput(encoder, assignment)))
+        .orElse(Map.of());
   }
 }

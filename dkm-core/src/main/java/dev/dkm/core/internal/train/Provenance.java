@@ -6,12 +6,11 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.data.Images;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.core.files.Json;
 import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.Rules;
+import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.engine.Backend;
 import dev.dkm.engine.linalg.Factoriser;
 import java.nio.charset.StandardCharsets;
@@ -25,10 +24,10 @@ import java.util.TreeMap;
 final class Provenance {
   private Provenance() {}
 
-  /** SHA-256 of the columns' names and cells, or of the images' labels and pixels. */
-  static String hash(Dataset data, Rules rules) {
+  /** SHA-256 of the columns' names and cells, and of whatever else the data's kind adds. */
+  static String hash(Dataset data, Registry registry, Options options, Rules rules) {
     Hasher hasher = Hashing.sha256().newHasher();
-    for (Column column : Encoder.labels(data).columns()) {
+    for (Column column : data.table().columns()) {
       hasher.putBytes((column.name() + '\0').getBytes(StandardCharsets.UTF_8));
       for (int row = 0; row < column.size(); row++) {
         int at = row;
@@ -40,15 +39,8 @@ final class Provenance {
                 () -> hasher.putBytes((column.text(at) + '\0').getBytes(StandardCharsets.UTF_8)));
       }
     }
-    if (data instanceof Images images) {
-      hasher.putInt(images.shape().height()).putInt(images.shape().width());
-      for (int row = 0; row < images.rows(); row++) {
-        hasher.putBytes(images.get(row).pixels());
-        for (float value : rules.encoding() > 1 ? images.get(row).fine() : new float[0]) {
-          hasher.putFloat(value);
-        }
-      }
-    }
+    TrainingData.kind(registry, data, options, rules)
+        .ifPresent(kind -> kind.getValue().digest(data, hasher::putBytes, rules.encoding()));
     return hasher.hash().toString();
   }
 

@@ -5,89 +5,126 @@ import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.api.spi.Plan;
-import dev.dkm.api.spi.Spec;
-import dev.dkm.core.internal.model.Validation;
+import dev.dkm.api.spi.learner.NetworkLearner;
+import dev.dkm.api.spi.learner.Problem;
+import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.core.internal.blend.Validation;
+import dev.dkm.core.internal.model.Assignment;
+import dev.dkm.core.internal.model.Member;
+import dev.dkm.core.internal.model.ModelDescription;
+import dev.dkm.core.internal.model.ModelPart;
+import dev.dkm.core.internal.model.TrainedModel;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
-import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.engine.Workers;
+import dev.dkm.network.train.Training;
+import dev.dkm.network.train.TrainingRows;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 
-/** Fits one model to rows that lie elsewhere, of which only a sample is at hand. */
-public record RemoteFit(
-    Registry registry, Workers workers, TrainingData sample, Listener listener) {
-  /** As many as the sparse models have for large tables. */
-  private static final int INDUCING = 128;
+/** Fits one network to rows that lie elsewhere, of which only a sample is at hand. */
+public final class RemoteFit {
+  private final Planner planner;
+  private final TrainingData sample;
+  private final Rows examples;
+  private final int rows;
+  private final Listener listener;
 
-  /** The user's options, with what one machine would settle for a single model. */
-  public Options settled(int rows, Options given) {
-    Planner planner = new Planner(registry, sample.encoder(), Optional.empty());
-    Options options = planner.withDefaults(rows, given.with(Option.FOLDS, 1));
-    if (planner.isAuto(options) && ColumnPlans.kernel(registry, options).isPresent()) {
-      options =
-          Options.DEFAULTS.with(Option.INDUCING, INDUCING).with(options).with(Option.MODEL, "gp");
-    }
-    Blueprint planned = planner.blueprint(rows, options);
-    Plan plan = planned.plan();
-    if (plan.exact() || planned.architecture().isFullRank()) {
-      throw new InputException(
-          "An exact or full-rank model needs all rows on one machine; set inducing, or use the"
-              + " sparse model.");
-    }
-    // A model that the user is tuning keeps the encoding of the one that they started from.
-    if (planner.isAuto(options.without(Option.NU).without(Option.LAYERS))
-        && planned.preset().equals("sparse")
-        && ColumnPlans.kernel(registry, options).isEmpty()) {
-      options = options.with(Option.INPUT, Spec.of("warped-input").with("input", plan.input()));
-    }
-    return MirrorCheck.settle(
-        registry,
-        workers,
-        sample,
-        options,
-        trial -> planner.blueprint(rows, trial).plan(),
-        listener);
+  /** For so many rows in all. */
+  public RemoteFit(
+      Registry registry, Workers workers, TrainingData sample, int rows, Listener listener) {
+    this.sample = sample;
+    this.examples = sample.encoder().encode(sample.data(), listener);
+    this.planner = new Planner(registry, workers, sample.encoder(), examples, Optional.empty());
+    this.rows = rows;
+    this.listener = listener;
   }
 
-  /** Trains the model, and calibrates it on any rows that were held out. */
+  /** The sample, encoded. */
+  public Rows sample() {
+    return examples;
+  }
+
+  /** The user's options, with what one machine would settle for a single model. */
+  public Options settled(Options given) {
+    Options options = planner.withDefaults(rows, given.with(Option.FOLDS, 1));
+    planned(options);
+    return new DataTrial(planner, rows, Problem.Purpose.STREAM, listener).settle(options);
+  }
+
+  /** The model that suits best, which must be one that a cluster can train. */
+  public Assignment planned(Options options) {
+    Assignment planned = planner.alone(rows, options, Problem.Purpose.STREAM);
+    if (!(planned.learner() instanceof NetworkLearner)
+        || planned.candidate().plan().orElseThrow().exact()
+        || sample.encoder().inputs().hasRawValues()) {
+      throw new InputException(
+          "An exact or full-rank model, a learner without a network and a kernel on text need all"
+              + " rows on one machine; set inducing, or use the sparse model.");
+    }
+    planned.check();
+    return planned;
+  }
+
+  /**
+   * Trains the model, and calibrates it on any rows that were held out.
+   *
+   * @param remote the rows, given the seed of their order
+   */
   public Model run(
-      Blueprint blueprint, TrainingRows rows, Optional<Examples> heldOut, Options options) {
-    Training training =
-        new Training(
-            registry, blueprint, rows, Fit.seed(options, 0), workers, listener, Snapshot.START);
+      Assignment assignment,
+      LongFunction<TrainingRows> remote,
+      Optional<Rows> heldOut,
+      Options options) {
     Snapshot end =
-        training.run(
-            (step, steps, loss, snapshot) ->
-                listener.progress(new Listener.Progress(step, steps, loss)));
-    TrainedMember trained = TrainedMember.of(end, blueprint, registry, workers);
+        new MemberJob(
+                assignment,
+                examples,
+                MemberTask.seed(options, 0),
+                Snapshot.START,
+                listener,
+                (step, steps, loss, snapshot) ->
+                    listener.progress(new Listener.Progress(step, steps, loss)))
+            .run(
+                job ->
+                    new Training(
+                            assignment.architecture(),
+                            rows,
+                            remote.apply(job.seed()),
+                            job,
+                            Optional.empty(),
+                            planner.workers())
+                        .run());
+    List<Member> members = List.of(assignment.load(end.weights(), end.losses()));
     Encoder encoder = sample.encoder();
-    return TrainedPart.assemble(
-        blueprint.model(),
-        List.of(TrainedPart.alone(blueprint, List.of(trained))),
-        encoder,
-        encoder.encode(sample.data(), Listener.SILENT),
-        heldOut
-            .map(
-                examples ->
-                    Validation.of(
-                        encoder.targets(),
-                        examples,
-                        List.of(trained.member()),
-                        List.of(IntStream.range(0, examples.size()).toArray()),
-                        workers))
-            .orElse(Validation.none(encoder.targets())),
-        Provenance.of(
-            Map.of("sample", Provenance.hash(sample.data(), Rules.CURRENT)),
-            rows.count() + heldOut.map(Examples::size).orElse(0),
-            options,
-            registry),
-        registry,
-        workers);
+    Registry registry = planner.registry();
+    return new TrainedModel(
+        ModelDescription.of(
+            assignment.candidate().model(),
+            List.of(ModelPart.alone(assignment, members)),
+            encoder,
+            examples,
+            heldOut
+                .map(
+                    held ->
+                        Validation.of(
+                            encoder.targets(),
+                            held,
+                            Member.votes(
+                                members, held, List.of(IntStream.range(0, held.size()).toArray()))))
+                .orElse(Validation.none(encoder.targets())),
+            Provenance.of(
+                Map.of(
+                    "sample",
+                    Provenance.hash(sample.data(), registry, options, Rules.current(registry))),
+                rows + heldOut.map(Rows::size).orElse(0),
+                options,
+                registry)),
+        planner.workers());
   }
 }

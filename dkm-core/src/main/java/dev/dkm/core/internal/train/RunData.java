@@ -1,17 +1,17 @@
 package dev.dkm.core.internal.train;
 
-import com.google.common.base.Suppliers;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Cells;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.plugin.Readers;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
-import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.core.internal.preprocess.Folds;
+import dev.dkm.core.internal.preprocess.JoinedRows;
 import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import java.nio.file.Path;
@@ -19,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -29,30 +28,29 @@ import java.util.stream.IntStream;
  * @param members how many folds there are
  * @param aside the rows that no member trains on
  * @param hashes of the data, and of whatever else the run reads
- * @param seriesKernel the kernel that suits the data along its time column
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing changes it.
 record RunData(
     TrainingData prepared,
-    Examples examples,
+    Rows examples,
     int members,
     Folds folds,
     int[] aside,
-    Map<String, String> hashes,
-    Supplier<String> seriesKernel) {
-  private static final int DEFAULT_FOLDS = 5;
+    Map<String, String> hashes) {
+  static final int ENSEMBLE_FOLDS = 5;
   static final int FEWEST_ROWS_FOR_FOLDS = 10;
 
   /** Deals the rows, and reads any validation data. */
   static RunData of(
       TrainingData prepared,
+      Rows own,
       Map<String, String> hashed,
       Options options,
       Rules rules,
       Registry registry,
       Listener listener) {
     Encoder encoder = prepared.encoder();
-    Examples own = encoder.encode(prepared.data(), listener);
+
     Optional<String> validation = options.get(Option.VALIDATION);
     Optional<String> file = validation.filter(value -> !isShare(value));
     double share =
@@ -60,28 +58,24 @@ record RunData(
             ? validation.filter(RunData::isShare).map(RunData::share).orElse(0.0)
             : options.get(Option.CALIBRATION).orElse(0.0);
     boolean single =
-        encoder.takesImages()
+        encoder.encoding().isSpatial()
             || own.size() < FEWEST_ROWS_FOR_FOLDS
             || validation.isPresent()
             || share > 0;
-    int members = options.get(Option.FOLDS).orElse(single ? 1 : DEFAULT_FOLDS);
+    int members = options.get(Option.FOLDS).orElse(single ? 1 : ENSEMBLE_FOLDS);
     Folds folds = new Folds(prepared, own, options, members, share, rules);
-    Supplier<String> series =
-        Suppliers.memoize(
-            () -> TimeSeries.kernel(encoder, own, options.get(Option.TIME_COLUMN).orElseThrow()));
+
     if (file.isEmpty()) {
       if (share > 0 && folds.aside().length == 0) {
         throw new InputException(
             "A share of %s holds out none of the %d rows; give a larger one.", share, own.size());
       }
-      return new RunData(prepared, own, members, folds, folds.aside(), hashed, series);
+      return new RunData(prepared, own, members, folds, folds.aside(), hashed);
     }
     try {
       Options reading =
           options
-              .with(
-                  Readers.sized(
-                      Optional.of(encoder.features()).filter(shape -> encoder.takesImages())))
+              .with(encoder.encoding().reading())
               .with(Option.SPLIT, "test")
               .without(Option.LIMIT);
       Dataset data =
@@ -90,19 +84,18 @@ record RunData(
       if (data.rows() == 0) {
         throw new InputException("No row of %s has a target; give labelled data.", file.get());
       }
-      Examples more = encoder.encode(data, listener);
+      Rows more = encoder.encode(data, listener);
       // A label that training lacks should show now, and not after the training.
       more.target(0, 0);
       Map<String, String> hashes = new LinkedHashMap<>(hashed);
-      hashes.put("validation", Provenance.hash(data, rules));
+      hashes.put("validation", Provenance.hash(data, registry, options, rules));
       return new RunData(
           prepared,
-          own.and(more),
+          new JoinedRows(own, more),
           members,
           folds,
           IntStream.range(own.size(), own.size() + more.size()).toArray(),
-          hashes,
-          series);
+          hashes);
     } catch (InputException e) {
       throw e.at(Option.VALIDATION);
     }
@@ -121,6 +114,10 @@ record RunData(
                                 || (option == Option.VALIDATION && !isShare(value.toString())))
                     .isPresent())
         .toList();
+  }
+
+  Encoder encoder() {
+    return prepared.encoder();
   }
 
   /** The most rows that one member trains on. */

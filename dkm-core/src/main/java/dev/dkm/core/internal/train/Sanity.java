@@ -1,16 +1,13 @@
 package dev.dkm.core.internal.train;
 
-import com.google.common.primitives.Ints;
 import dev.dkm.api.Listener;
-import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.internal.Picks;
 import dev.dkm.core.internal.model.TrainedModel;
-import dev.dkm.core.internal.model.Validation;
 import java.util.Locale;
-import java.util.stream.IntStream;
 
 /** Warns of a regression that has gone wrong without any error. */
 final class Sanity {
@@ -25,21 +22,14 @@ final class Sanity {
    * Judges by the held-out rows or, with none and a likelihood that has no closed form, by some
    * training rows.
    */
-  static void check(Model model, Dataset data, boolean conjugate, Listener listener) {
+  static void check(TrainedModel model, Dataset data, boolean conjugate, Listener listener) {
     ModelInfo info = model.info();
     if (info.task() != Task.REGRESSION || (conjugate && info.validation().isEmpty())) {
       return;
     }
     Scores scores =
         info.validation()
-            .orElseGet(
-                () ->
-                    ((TrainedModel) model)
-                        .besideGuessing(
-                            data.select(
-                                Ints.toArray(
-                                    Validation.thin(
-                                        IntStream.range(0, data.rows()).boxed().toList(), ROWS)))));
+            .orElseGet(() -> model.besideGuessing(data.select(Picks.thin(data.rows(), ROWS))));
     if (scores.get("baselineRmse") > 0
         && !(scores.get("rmse") <= WORSE * scores.get("baselineRmse"))) {
       listener.warning(

@@ -5,18 +5,19 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.data.Images;
 import dev.dkm.api.math.Matrix;
-import dev.dkm.core.internal.format.Container;
-import dev.dkm.core.internal.format.FileType;
-import dev.dkm.core.internal.format.ModelFile;
-import dev.dkm.core.internal.format.Prefixes;
+import dev.dkm.api.spi.Plan;
+import dev.dkm.api.spi.input.Encoding;
+import dev.dkm.api.spi.learner.Network;
+import dev.dkm.api.spi.learner.NetworkLearner;
+import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.model.ModelDescription;
-import dev.dkm.core.internal.network.Architecture;
-import dev.dkm.core.internal.output.Output;
-import dev.dkm.core.internal.plugin.Readers;
+import dev.dkm.core.internal.model.ModelFiles;
+import dev.dkm.core.internal.model.ModelPart;
+import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.TrainingData;
+import dev.dkm.engine.Workers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,47 +26,47 @@ import java.util.Optional;
 /** The trained model that {@link Option#INIT} names, whose layers and weights a run takes over. */
 public final class StartingModel {
   private final String path;
-  private final ModelDescription description;
-  private final Map<String, Matrix> matrices;
+  private final ModelDescription model;
+  private final ModelPart part;
 
-  private StartingModel(String path) {
-    Container<ModelFile> file = Container.read(Path.of(path), FileType.MODEL);
+  private StartingModel(String path, Registry registry, Workers workers) {
     this.path = path;
-    this.description = ModelDescription.of(file.header());
-    this.matrices = file.matrices();
-    if (description.architecture().exact() || description.architecture().isFullRank()) {
+    this.model = ModelFiles.read(Path.of(path), registry, workers).info();
+    this.part = model.blocks().get(0);
+    if (!(part.assignment().learner() instanceof NetworkLearner)
+        || part.candidate().plan().orElseThrow().exact()
+        || model.encoder().inputs().hasRawValues()) {
       throw new InputException(
-          "%s is an exact or full-rank model, which is tied to its own rows; give --init a sparse"
-              + " or an image model.",
+          "%s is an exact or full-rank model, or another that is tied to its own rows; give --init"
+              + " a sparse or an image model.",
           path);
     }
   }
 
-  static Optional<StartingModel> of(Options options) {
-    return options.get(Option.INIT).map(StartingModel::new);
+  static Optional<StartingModel> of(Options options, Registry registry, Workers workers) {
+    return options.get(Option.INIT).map(path -> new StartingModel(path, registry, workers));
   }
 
-  /** The options with which to read the training data: image files take the model's size. */
-  public static Options reading(Options options) {
-    return of(options)
-        .map(start -> Readers.sized(start.description.imageShape()).with(options))
+  /** The options with which to read the training data, so that it comes in the model's shape. */
+  public static Options reading(Options options, Registry registry, Workers workers) {
+    return of(options, registry, workers)
+        .map(start -> start.model.encoder().encoding().reading().with(options))
         .orElse(options);
   }
 
-  /** The data in the model's shape. */
-  Dataset convert(Dataset data) {
-    if (data instanceof Images != description.imageShape().isPresent()) {
+  void check(Dataset data) {
+    Encoding encoding = model.encoder().encoding();
+    if (!encoding.takes(data)) {
       throw new InputException(
-          "%s takes %s; give --init a model of the same kind of data.",
-          path, data instanceof Images ? "a table, not images" : "images, not a table");
+          "%s takes %s, not %s; give --init a model of the same kind of data.",
+          path, encoding.noun(), data.noun());
     }
-    return data instanceof Images images ? images.convert(description.encoder().features()) : data;
   }
 
   /** The preprocessing that the weights were trained with. */
   TrainingData adopt(TrainingData fitted) {
     return new TrainingData(
-        fitted.data(), fitted.encoder().following(description.encoder()), fitted.columns());
+        fitted.data(), fitted.encoder().following(model.encoder()), fitted.columns());
   }
 
   /** The options that plan a model of the same layers, with the schedule of the same recipe. */
@@ -79,39 +80,38 @@ public final class StartingModel {
             Option.INDUCING,
             Option.KERNEL,
             Option.NU)) {
-      if (options.get(option).isPresent()) {
+      if (options.hasAny(option)) {
         throw new InputException(
             "--init takes its layers from %s; drop the option '%s'.", path, option.name());
       }
     }
-    Architecture architecture = description.architecture();
+    Plan plan = part.candidate().plan().orElseThrow();
     Options same =
-        Options.DEFAULTS
-            .with(Option.INPUT, architecture.input())
-            .with(Option.STACK, architecture.layers());
-    boolean chosen = description.preset().isEmpty() || options.get(Option.MODEL).isPresent();
-    return (chosen ? same : same.with(Option.PRESET, description.preset())).with(options);
-  }
-
-  /** The values of the options that its layers read. */
-  Map<String, Object> layerOptions() {
-    return description.architecture().options();
+        part.assignment()
+            .options()
+            .with(Option.INPUT, plan.input())
+            .with(Option.STACK, plan.layers());
+    String preset = part.candidate().preset();
+    return (preset.isEmpty() || options.hasAny(Option.MODEL)
+            ? same
+            : same.with(Option.PRESET, preset))
+        .with(options);
   }
 
   /** Whether its output layer fits another model. */
-  boolean keepsOutput(Encoder encoder, Architecture architecture) {
-    return encoder.targets().equals(description.encoder().targets())
-        && architecture.likelihood().id().equals(description.likelihood().id());
+  boolean keepsOutput(Encoder encoder, Assignment other) {
+    return encoder.targets().equals(model.encoder().targets())
+        && other.likelihood().id().equals(model.likelihood().id());
   }
 
   /** The weights that a member starts from. */
   Map<String, Matrix> weights(int member, boolean withOutput) {
     return Maps.filterKeys(
-        Prefixes.strip(member % description.parts().get(0).members() + "/", matrices),
-        name -> withOutput || !Output.owns(name));
+        part.members().get(member % part.members().size()).weights(),
+        name -> withOutput || !Network.isOutput(name));
   }
 
   String hash() {
-    return Provenance.hash(matrices);
+    return Provenance.hash(model.matrices());
   }
 }

@@ -1,8 +1,7 @@
 package dev.dkm.core.internal.train;
 
-import dev.dkm.api.Listener;
-import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.core.internal.preprocess.Examples;
+import dev.dkm.core.internal.model.Assignment;
+import dev.dkm.core.internal.model.Member;
 import dev.dkm.engine.Workers;
 import dev.dkm.engine.graph.Graphs;
 import java.util.Arrays;
@@ -14,57 +13,23 @@ import java.util.stream.IntStream;
 
 /** Trains a run's members side by side, each from its checkpoint if it has one, and keeps them. */
 final class Trainer {
-  private final Registry registry;
   private final Workers workers;
   private final Checkpoints checkpoints;
   private final SharedListener listener;
-  private final Map<String, TrainedMember> trained = new ConcurrentHashMap<>();
+  private final Map<String, Trained> trained = new ConcurrentHashMap<>();
   private boolean resuming;
 
-  /**
-   * One member.
-   *
-   * @param name its candidate's number and its own, as in 0-2
-   */
-  @SuppressWarnings("ArrayRecordComponent") // Nothing changes it.
-  record Job(
-      String name,
-      Blueprint blueprint,
-      Examples examples,
-      int[] rows,
-      long seed,
-      Snapshot start,
-      Optional<MemberMonitor.Validator> validator) {
-    static String name(int candidate, int member) {
-      return candidate + "-" + member;
-    }
+  /** A member at the end of its training. */
+  record Trained(Assignment assignment, Member member, List<Integer> pace) {}
 
-    Training training(Registry registry, Workers workers, Listener listener, Snapshot from) {
-      return new Training(
-          registry,
-          blueprint,
-          LocalRows.of(registry, blueprint, examples, rows, seed, workers),
-          seed,
-          workers,
-          listener,
-          from);
-    }
-  }
-
-  /** Starts the clock of a job, if it has one. */
+  /** Starts the clock of a task, if it has one. */
   @FunctionalInterface
   interface Clocks {
-    /** {@code rounds} counts the job itself and those that will follow it on the same threads. */
-    Optional<Deadline> start(Job job, int rounds);
+    /** {@code rounds} counts the task itself and those that will follow it on the same threads. */
+    Optional<Deadline> start(MemberTask task, int rounds);
   }
 
-  Trainer(
-      Registry registry,
-      Workers workers,
-      Checkpoints checkpoints,
-      SharedListener listener,
-      boolean resuming) {
-    this.registry = registry;
+  Trainer(Workers workers, Checkpoints checkpoints, SharedListener listener, boolean resuming) {
     this.workers = workers;
     this.checkpoints = checkpoints;
     this.listener = listener;
@@ -72,16 +37,17 @@ final class Trainer {
   }
 
   /** Trains those that are not done. */
-  void train(List<Job> all, Clocks clocks) {
-    List<Job> jobs = all.stream().filter(job -> !trained.containsKey(job.name)).toList();
+  void train(List<MemberTask> all, Clocks clocks) {
+    List<MemberTask> tasks =
+        all.stream().filter(task -> !trained.containsKey(task.name())).toList();
     List<Snapshot> starts =
-        jobs.stream().map(job -> checkpoints.load(job.name).orElse(job.start)).toList();
+        tasks.stream().map(task -> checkpoints.load(task.name()).orElse(task.start())).toList();
     long[] steps =
-        IntStream.range(0, jobs.size())
+        IntStream.range(0, tasks.size())
             .mapToLong(
                 i ->
                     starts.get(i).pace().isEmpty()
-                        ? jobs.get(i).blueprint.steps()
+                        ? tasks.get(i).assignment().candidate().steps()
                         : new Pace(starts.get(i).pace()).steps())
             .toArray();
     long done = starts.stream().mapToLong(Snapshot::step).sum();
@@ -95,30 +61,41 @@ final class Trainer {
     int atOnce =
         Math.min(
             workers.count(),
-            jobs.stream().mapToInt(job -> job.blueprint.concurrency()).min().orElse(1));
+            tasks.stream().mapToInt(task -> task.assignment().check()).min().orElse(1));
     workers.share(
-        jobs.size(),
+        tasks.size(),
         atOnce,
         index -> {
-          Job job = jobs.get(index);
+          MemberTask task = tasks.get(index);
           Optional<Deadline> deadline =
-              clocks.start(job, (jobs.size() - index + atOnce - 1) / atOnce);
+              clocks.start(task, (tasks.size() - index + atOnce - 1) / atOnce);
           Snapshot end =
-              job.training(registry, workers, listener, starts.get(index))
-                  .run(
-                      new MemberMonitor(
-                          job.name, steps[index], checkpoints, listener, deadline, job.validator));
-          checkpoints.save(job.name, () -> end, false);
-          trained.put(job.name, TrainedMember.of(end, job.blueprint, registry, workers));
+              task.run(
+                  starts.get(index),
+                  listener,
+                  new MemberMonitor(
+                      task.name(),
+                      steps[index],
+                      checkpoints,
+                      listener,
+                      deadline,
+                      task.validator()));
+          checkpoints.save(task.name(), () -> end, false);
+          trained.put(
+              task.name(),
+              new Trained(
+                  task.assignment(),
+                  task.assignment().load(end.weights(), end.losses()),
+                  end.pace()));
         });
   }
 
   /** A candidate's first few members. */
-  List<TrainedMember> members(int candidate, int count) {
-    return IntStream.range(0, count).mapToObj(k -> member(candidate, k)).toList();
+  List<Member> members(int candidate, int count) {
+    return IntStream.range(0, count).mapToObj(k -> get(candidate, k).member()).toList();
   }
 
-  TrainedMember member(int candidate, int member) {
-    return Graphs.at(trained, Job.name(candidate, member));
+  Trained get(int candidate, int member) {
+    return Graphs.at(trained, MemberTask.name(candidate, member));
   }
 }

@@ -7,34 +7,32 @@ import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
-import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.files.Json;
+import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.model.Member;
 import dev.dkm.core.internal.model.ModelDescription;
 import dev.dkm.core.internal.model.ModelPart;
 import dev.dkm.core.internal.model.TrainedModel;
-import dev.dkm.core.internal.network.Architecture;
-import dev.dkm.core.internal.network.Batch;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
-import dev.dkm.core.internal.preprocess.Examples;
 import dev.dkm.core.internal.preprocess.PlainRows;
-import dev.dkm.core.internal.preprocess.Precomputed;
+import dev.dkm.core.internal.preprocess.RowFilters;
 import dev.dkm.core.internal.preprocess.Rules;
-import dev.dkm.core.internal.preprocess.TrainingData;
-import dev.dkm.core.internal.solve.Solver;
 import dev.dkm.engine.Workers;
-import dev.dkm.engine.linalg.Factoriser;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
  * Adds rows to a trained model. One that holds its training rows is trained again where that
- * matters; otherwise only its outputs change.
+ * matters; otherwise each member's learner takes them in.
  */
 public final class Update {
   /** With fewer rows, training again is quick, and the kernel still has much to learn. */
@@ -59,54 +57,40 @@ public final class Update {
   }
 
   public Model with(Dataset given) {
-    ModelDescription description = model.description();
-    Encoder encoder = description.encoder();
-    if (encoder.takesImages() || Precomputed.holds(encoder.inputs())) {
+    Encoder encoder = model.info().encoder();
+    if (!encoder.hasPlainColumns()) {
       throw new InputException(
-          "A model of images or of a precomputed kernel cannot take in rows; train again on all of"
-              + " them.");
+          "A model of %s cannot take in rows; train again on all of them.",
+          encoder.encoding().noun());
     }
-    Table rows = (Table) encoder.labelled(given, listener);
+    Table rows = encoder.labelled(given, listener).table();
     if (rows.rows() == 0) {
       throw new InputException("No new row has a target; give labelled rows.");
     }
-    Examples examples = encoder.encode(rows, Listener.SILENT);
+    Rows examples = encoder.encode(rows, Listener.SILENT);
     long novel =
         IntStream.range(0, rows.rows())
             .filter(row -> examples.flags(row).stream().anyMatch(flag -> !flag.startsWith("gap:")))
             .count();
     Optional<Table> all = model.keptRows().map(kept -> new PlainRows(encoder).joined(kept, rows));
     if (all.isPresent() && (novel > NOVEL * rows.rows() || isStale(all.get().rows(), rows))) {
-      listener.note(
-          "Training again on the "
-              + (all.get().rows() - rows.rows())
-              + " rows that the model holds and the "
-              + rows.rows()
-              + " new ones.");
-      Options options =
-          Json.options(
-              description
-                  .provenance()
-                  .getOrDefault("options", "{}")
-                  .getBytes(StandardCharsets.UTF_8),
-              "The model's options",
-              registry.options());
-      return new Fit(
-              registry, workers, all.get(), new PlainRows(encoder).reading(options), listener)
-          .start();
+      return retrained(all.get(), rows);
     }
-    if (all.isEmpty()
-        && !description
-            .architecture()
-            .create(registry, Likelihood.class, description.likelihood())
-            .isConjugate()) {
-      throw new InputException(
-          "This model holds no rows, and its likelihood has no closed form to add to; %s.", REMEDY);
+    Optional<ModelDescription> wider =
+        novel == 0 ? Optional.empty() : widened(encoder.extendedBy(rows, true));
+    ModelDescription start = wider.orElseGet(() -> knowing(encoder.extendedBy(rows, false)));
+    Optional<Model> updated = updated(start, rows, all);
+    if (updated.isEmpty()) {
+      return retrained(
+          all.orElseThrow(
+              () ->
+                  new InputException(
+                      "This model holds no rows, and its likelihood has no closed form to add to;"
+                          + " %s.",
+                      REMEDY)),
+          rows);
     }
-    NewCategories widened = NewCategories.of(description, model.weights(), rows);
-    if (novel > 0
-        && description.owners().stream()
-            .anyMatch(part -> !part.architecture().input().id().equals("dense-input"))) {
+    if (novel > 0 && wider.isEmpty()) {
       String fault =
           novel + " new rows have a category or a value that the model cannot tell from others; ";
       if (novel > NOVEL * rows.rows()) {
@@ -114,65 +98,106 @@ public final class Update {
       }
       listener.warning(fault + "to learn them, train again on all rows.");
     }
-    return solved(widened, rows, all);
+    listener.note(
+        "Added "
+            + rows.rows()
+            + " rows. The kernels, the calibration and the held-out scores are those from before.");
+    return updated.get();
   }
 
   private boolean isStale(int total, Table rows) {
-    ModelDescription description = model.description();
-    List<String> classes = description.classes();
+    List<String> classes = model.info().classes();
     return total < FEW_ROWS
         || 2 * rows.rows() > total
-        || description.owners().stream().anyMatch(part -> part.architecture().exact())
         || (!classes.isEmpty()
-            && TrainingData.withClasses(rows, description.targets().get(0), classes).rows()
+            && RowFilters.withClasses(rows, model.info().targets().get(0), classes).rows()
                 < rows.rows());
   }
 
-  private Model solved(NewCategories start, Table rows, Optional<Table> all) {
-    ModelDescription old = start.description();
-    List<ModelPart> owners = old.owners();
-    Examples added = old.encoder().encode(rows, listener);
-    List<Map<String, Matrix>> weights =
-        IntStream.range(0, owners.size())
-            .mapToObj(
-                k -> {
-                  Architecture architecture = owners.get(k).architecture();
-                  Map<String, Matrix> own = start.weights().get(k);
-                  if (architecture.isFullRank()) {
-                    return new Solver(
-                            registry,
-                            architecture,
-                            Solver.average(List.of(own)),
-                            workers,
-                            Factoriser.fastest())
-                        .solve(
-                            Batch.of(old.encoder().encode(all.orElseThrow(), Listener.SILENT)), 0);
-                  }
-                  return k < old.members() && own.containsKey("output/bestMean0")
-                      ? new InducingUpdate(registry, architecture, own, workers).with(added)
-                      : own;
-                })
-            .toList();
-    Map<String, String> provenance = new LinkedHashMap<>(old.provenance());
+  private Model retrained(Table all, Table added) {
+    listener.note(
+        "Training again on the "
+            + (all.rows() - added.rows())
+            + " rows that the model holds and the "
+            + added.rows()
+            + " new ones.");
+    Options options =
+        Json.options(
+            model
+                .info()
+                .provenance()
+                .getOrDefault("options", "{}")
+                .getBytes(StandardCharsets.UTF_8),
+            "The model's options",
+            registry.options());
+    return new Fit(
+            registry,
+            workers,
+            all,
+            new PlainRows(model.info().encoder()).reading(options, registry),
+            listener)
+        .start();
+  }
+
+  /**
+   * The model on columns with features for new values, if each of its members can tell those from
+   * others.
+   */
+  private Optional<ModelDescription> widened(Encoder wider) {
+    List<InputColumn> old = model.info().encoder().columns();
+    List<Integer> sources = new ArrayList<>();
+    for (int i = 0, at = 0; i < old.size(); at += old.get(i++).width()) {
+      for (int j = 0; j < wider.columns().get(i).width(); j++) {
+        sources.add(j < old.get(i).width() ? at + j : ~at);
+      }
+    }
+    return changed(model.info(), wider, (part, member) -> member.predictor().widened(sources));
+  }
+
+  /** The model on columns of the same features, which may know more raw values. */
+  private ModelDescription knowing(Encoder encoder) {
+    return model.info().with(model.info().blocks(), encoder, model.info().provenance());
+  }
+
+  private Optional<Model> updated(ModelDescription start, Table rows, Optional<Table> all) {
+    Encoder encoder = start.encoder();
+    Rows added = encoder.encode(rows, listener);
+    Optional<Rows> whole = all.map(table -> encoder.encode(table, Listener.SILENT));
+    Map<String, String> provenance = new LinkedHashMap<>(start.provenance());
     provenance.merge(
         "rows",
         Integer.toString(rows.rows()),
         (before, more) -> Long.toString(Long.parseLong(before) + rows.rows()));
     provenance.merge(
         "updatesSha256",
-        Provenance.hash(rows, Rules.CURRENT),
+        Provenance.hash(rows, registry, Options.DEFAULTS, Rules.current(registry)),
         (before, more) -> before + "+" + more);
-    listener.note(
-        "Added "
-            + rows.rows()
-            + " rows. The kernels, the calibration and the held-out scores are those from before.");
-    return new TrainedModel(
-        old.with(old.blocks(), old.encoder(), provenance),
-        weights,
-        workers.map(
-            weights.size(),
-            k -> new Member(registry, owners.get(k).architecture(), weights.get(k), workers)),
-        registry,
-        workers);
+    return changed(
+            start,
+            encoder,
+            (part, member) -> {
+              Assignment own = part.assignment().on(encoder.schema());
+              return part.isNoise()
+                  ? Optional.of(member.weights())
+                  : own.learner().update(own, member.weights(), added, whole);
+            })
+        .map(done -> new TrainedModel(done.with(done.blocks(), encoder, provenance), workers));
+  }
+
+  /** A model with each member's weights changed; none if any member has none. */
+  private static Optional<ModelDescription> changed(
+      ModelDescription old,
+      Encoder encoder,
+      BiFunction<ModelPart, Member, Optional<Map<String, Matrix>>> change) {
+    List<ModelPart> parts = new ArrayList<>();
+    for (ModelPart part : old.blocks()) {
+      List<Map<String, Matrix>> weights =
+          part.members().stream().flatMap(member -> change.apply(part, member).stream()).toList();
+      if (weights.size() < part.members().size()) {
+        return Optional.empty();
+      }
+      parts.add(part.with(encoder.schema(), weights));
+    }
+    return Optional.of(old.with(parts, encoder, old.provenance()));
   }
 }

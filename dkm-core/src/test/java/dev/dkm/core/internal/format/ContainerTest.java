@@ -94,8 +94,8 @@ class ContainerTest {
 
   @Test
   void rulesFromALaterReleaseAreRefused() {
-    Samples.assertRefused(() -> Rules.known(Rules.CURRENT.encoding() + 1, 1), "upgrade dkm");
-    Samples.assertRefused(() -> Rules.known(1, Rules.CURRENT.folds() + 1), "upgrade dkm");
+    Samples.assertRefused(() -> new Rules(99, 1, List.of()), "upgrade dkm");
+    Samples.assertRefused(() -> new Rules(1, 99, List.of()), "upgrade dkm");
   }
 
   private static <H> H copy(Object header, Class<H> as) throws IOException {

@@ -7,12 +7,18 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Table;
+import dev.dkm.core.internal.plugin.PluginLoader;
+import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.samples.Samples;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class FoldsTest {
+  private static final Registry REGISTRY = new Registry(Set.copyOf(PluginLoader.onClassPath()));
+  private static final Rules RULES = Rules.current(REGISTRY);
+
   @Test
   void groupsStayInOneFold() {
     Table data =
@@ -22,14 +28,15 @@ class FoldsTest {
                     "site",
                     IntStream.range(0, 60).mapToObj(i -> "s" + i % 7).toArray(String[]::new)));
     Options options = Options.target("y").with(Option.GROUP, "site");
-    TrainingData prepared = TrainingData.of(data, options, null, Rules.CURRENT, Listener.SILENT);
-    Folds folds = new Folds(prepared, prepared.encoder().encode(data, Listener.SILENT), options, 3);
+    TrainingData prepared = TrainingData.of(REGISTRY, data, options, RULES, Listener.SILENT);
+    Folds folds =
+        new Folds(prepared, prepared.encoder().encode(data, Listener.SILENT), options, 3, 0, RULES);
     assertThat(
             IntStream.range(0, 3)
                 .flatMap(k -> IntStream.of(folds.heldOut(k)).map(row -> row % 7).distinct()))
         .hasSize(7)
         .doesNotHaveDuplicates();
-    assertThat(prepared.encoder().inputs()).hasSize(3);
+    assertThat(prepared.encoder().columns()).hasSize(3);
   }
 
   @Test
@@ -60,7 +67,8 @@ class FoldsTest {
 
   private static Folds folds(Table data) {
     Options options = Options.target("y");
-    TrainingData prepared = TrainingData.of(data, options, null, Rules.CURRENT, Listener.SILENT);
-    return new Folds(prepared, prepared.encoder().encode(data, Listener.SILENT), options, 3);
+    TrainingData prepared = TrainingData.of(REGISTRY, data, options, RULES, Listener.SILENT);
+    return new Folds(
+        prepared, prepared.encoder().encode(data, Listener.SILENT), options, 3, 0, RULES);
   }
 }

@@ -1,13 +1,18 @@
 package dev.dkm.examples.plugin;
 
 import dev.dkm.api.Option;
+import dev.dkm.api.spi.ColumnKernel;
 import dev.dkm.api.spi.Extensions;
 import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Plugin;
+import dev.dkm.api.spi.learner.Learner;
 
-/** A kernel, a likelihood, a layer and an option, written on dkm-api alone as an outsider would. */
+/**
+ * Two kernels, a likelihood, a layer, a learner and an option, written on dkm-api alone as an
+ * outsider would.
+ */
 public final class ExamplePlugin implements Plugin {
   /** Sets {@code --cosine-power}, and {@code cosinePower} in a config file. */
   public static final Option<Double> POWER =
@@ -33,6 +38,13 @@ public final class ExamplePlugin implements Plugin {
         "cosine",
         "Moves each point a learned part of the way to unit length",
         settings -> new Cosine(settings.option(POWER)));
+    extensions.add(
+        ColumnKernel.class,
+        "kmers",
+        "A spectrum kernel on strings (k)",
+        settings -> new Kmers(settings.integer("k", 3, 1, 64)));
+    extensions.add(
+        Learner.class, BoostedTrees.ID, "Small boosted trees", settings -> new BoostedTrees());
     extensions.add(POWER);
   }
 }

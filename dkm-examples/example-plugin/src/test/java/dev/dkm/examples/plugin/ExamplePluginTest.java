@@ -11,7 +11,7 @@ class ExamplePluginTest {
   @Test
   void keepsItsContracts() {
     assertThat(Contracts.check(new ExamplePlugin()))
-        .hasSize(14)
+        .hasSize(23)
         .allMatch(finding -> finding.problem().isEmpty());
   }
 

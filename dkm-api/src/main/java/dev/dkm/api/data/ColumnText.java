@@ -1,0 +1,329 @@
+package dev.dkm.api.data;
+
+import dev.dkm.api.InputException;
+import dev.dkm.api.Listener;
+import dev.dkm.api.Option;
+import dev.dkm.api.internal.Dates;
+import dev.dkm.api.internal.Phrases;
+import java.text.Normalizer;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of a table, read as numbers, dates or labels. A cell that does not fit is an error
+ * that names it.
+ */
+public final class ColumnText {
+  private static final double MOST_SLIPS = 0.05;
+  private static final Pattern SENTINEL = Pattern.compile("-?9{3,}(\\.9+)?|-99(\\.9+)?");
+  private static final Pattern WHOLE = Pattern.compile("-?\\d++[.,](?!000$)0++");
+
+  /** What people and spreadsheets put in place of a number. */
+  private static final Pattern MARK = Pattern.compile("[-.*_/\u2013\u2014]+|#[A-Z/0#]+[!?]?");
+
+  private final Table table;
+  private final Column column;
+  private final boolean decimalComma;
+  private final boolean verbatim;
+  private final List<String> missing;
+  private final List<String> notMissing;
+  private final double[] sentinels;
+  private @Nullable Census census;
+
+  /**
+   * What the filled cells look like.
+   *
+   * @param marks cells such as a dash, which people put in place of a number
+   */
+  public record Census(int filled, int numbers, int dates, int marks) {
+    /** Whether most are none of the three. */
+    public boolean isText() {
+      return 2 * (numbers + dates + marks) < filled;
+    }
+
+    /** Whether so many are all but a few, which are then slips and no sign of another kind. */
+    public boolean isMostly(int count) {
+      return filled - count <= MOST_SLIPS * filled;
+    }
+  }
+
+  /** A table's column, under that table's spellings of numbers, dates and gaps. */
+  public ColumnText(Table table, String name) {
+    this.table = table;
+    this.column = table.column(name);
+    this.verbatim = column.isVerbatim();
+    this.decimalComma = table.spelling().get(Option.DECIMAL).filter("comma"::equals).isPresent();
+    this.missing = table.spelling().get(Option.MISSING).orElse(List.of());
+    this.notMissing = table.spelling().get(Option.NOT_MISSING).orElse(List.of());
+    this.sentinels =
+        missing.stream()
+            .mapToDouble(gap -> Cells.number(gap, false))
+            .filter(Double::isFinite)
+            .toArray();
+  }
+
+  /** Some labels in quotes, for a message; a long list is cut short. */
+  public static String quoted(Collection<String> labels) {
+    return Phrases.list(labels);
+  }
+
+  /** Numbers of days since 1970 as a column of dates, spelled so that they read in only one way. */
+  public static Column dates(String name, double[] days) {
+    return Column.of(name, Arrays.stream(days).mapToObj(Dates::spell).toArray(String[]::new));
+  }
+
+  /** The number of cells. */
+  public int size() {
+    return column.size();
+  }
+
+  /**
+   * A label in the form by which it is matched: spreadsheets write 1 as 1.0, and true as TRUE.
+   * Three zeros may be thousands.
+   */
+  public static String key(String label) {
+    if (label.equalsIgnoreCase("true") || label.equalsIgnoreCase("false")) {
+      return label.toLowerCase(Locale.ROOT);
+    }
+    return label.endsWith("0") && WHOLE.matcher(label).matches()
+        ? label.replaceFirst("[.,]0+$", "")
+        : Normalizer.normalize(label, Normalizer.Form.NFC);
+  }
+
+  /** A label without its case and spaces. */
+  public static String loose(String label) {
+    return key(label).toLowerCase(Locale.ROOT).replaceAll("[\\s\\h]|(?<=\\d)[.,]000$", "");
+  }
+
+  public String name() {
+    return column.name();
+  }
+
+  /** The cell's text, or empty for a gap. */
+  public String label(int row) {
+    String cell = Cells.trim(column.text(row));
+    boolean named =
+        missing.contains(cell)
+            || (sentinels.length > 0 && isSentinel(Cells.number(cell, decimalComma)));
+    return named || (!verbatim && Cells.isGap(cell) && !notMissing.contains(cell)) ? "" : cell;
+  }
+
+  /** Names a row as the first of several, for a message. */
+  public String first(int row) {
+    return " (first: " + table.place(row) + ")";
+  }
+
+  public Stream<String> labels() {
+    return IntStream.range(0, column.size()).mapToObj(this::label);
+  }
+
+  /** Counts the kinds of cell. */
+  public Census census() {
+    if (census == null) {
+      census = count();
+    }
+    return census;
+  }
+
+  /** Whether every row has a whole number of its own. */
+  public boolean isSerial() {
+    Set<Double> seen = new HashSet<>();
+    return IntStream.range(0, size())
+        .mapToDouble(row -> Cells.number(label(row), decimalComma && column.numbers().isEmpty()))
+        .allMatch(value -> value == Math.rint(value) && seen.add(value));
+  }
+
+  private Census count() {
+    if (column.numbers().isPresent()) {
+      int filled = (int) Arrays.stream(numbers()).filter(Double::isFinite).count();
+      return new Census(filled, filled, 0, 0);
+    }
+    int[] counts = new int[4];
+    Map<String, Integer> kinds = new HashMap<>();
+    labels()
+        .filter(cell -> !cell.isEmpty())
+        .forEach(
+            cell ->
+                counts[
+                    Double.isNaN(Cells.number(cell, decimalComma))
+                        ? kinds.computeIfAbsent(cell, ColumnText::kind)
+                        : 1]++);
+    return new Census(IntStream.of(counts).sum(), counts[1], counts[2], counts[3]);
+  }
+
+  /** NaN for a gap. */
+  public double[] numbers() {
+    return numbers(false);
+  }
+
+  /** The same, where an input may also have a mark such as a dash for a gap. */
+  public double[] numbers(boolean marksAreGaps) {
+    String remedy =
+        "a finite number; correct or empty the cell, name it with --missing, or train with"
+            + " --categorical or --ignore for the column";
+    if (column.numbers().isEmpty()) {
+      return read(cell -> Cells.number(cell, decimalComma), remedy, marksAreGaps);
+    }
+    double[] values = new double[column.size()];
+    Arrays.setAll(values, column.numbers().get());
+    for (int row = 0; row < values.length; row++) {
+      values[row] = isSentinel(values[row]) ? Double.NaN : values[row];
+      if (Double.isInfinite(values[row])) {
+        throw wrong(row, remedy);
+      }
+    }
+    return values;
+  }
+
+  /** NaN for a gap. */
+  public double[] days(boolean dayFirst) {
+    boolean order = table.spelling().get(Option.DATE_ORDER).map("dmy"::equals).orElse(dayFirst);
+    return read(
+        cell -> Dates.days(cell, order),
+        "a date with the " + (order ? "day" : "month") + " first; correct it, or give --date-order",
+        true);
+  }
+
+  /**
+   * Whether the dates put the day first, from the option or else from a date that reads only one
+   * way; empty if none depends on that.
+   */
+  public Optional<Boolean> isDayFirst() {
+    Optional<Boolean> given = table.spelling().get(Option.DATE_ORDER).map("dmy"::equals);
+    int ambiguous = -1;
+    for (int row = 0; given.isEmpty() && row < column.size(); row++) {
+      double dayFirst = Dates.days(label(row), true);
+      double monthFirst = Dates.days(label(row), false);
+      if (Double.isNaN(dayFirst) != Double.isNaN(monthFirst)) {
+        return Optional.of(Double.isNaN(monthFirst));
+      }
+      ambiguous = ambiguous < 0 && Double.compare(dayFirst, monthFirst) != 0 ? row : ambiguous;
+    }
+    if (ambiguous >= 0) {
+      throw wrong(ambiguous, "clear about day and month; give --date-order dmy or mdy");
+    }
+    return given;
+  }
+
+  /** The place in a {@link Census} of a cell that is no finite number, or 0 for text. */
+  private static int kind(String cell) {
+    // Infinity is a fault in a numeric column, and no sign of a text one.
+    return cell.matches("(?i)[+-]?inf(inity)?") ? 1 : Dates.isDate(cell) ? 2 : isMark(cell) ? 3 : 0;
+  }
+
+  private static boolean isMark(String cell) {
+    return MARK.matcher(cell).matches();
+  }
+
+  public InputException wrong(int row, String wanted) {
+    String cell = column.text(row);
+    return new InputException(
+        "%s, column '%s': '%s' is not %s.",
+        table.place(row),
+        name(),
+        cell.length() > 60 ? cell.substring(0, 60) + "..." : cell,
+        wanted);
+  }
+
+  /** NaN for a gap; {@code parse} gives NaN for a cell that is not what is wanted. */
+  public double[] read(ToDoubleFunction<String> parse, String wanted, boolean marksAreGaps) {
+    double[] values = new double[column.size()];
+    for (int row = 0; row < values.length; row++) {
+      String cell = label(row);
+      values[row] = cell.isEmpty() ? Double.NaN : parse.applyAsDouble(cell);
+      if (Double.isNaN(values[row])
+          && !cell.isEmpty()
+          && !(marksAreGaps && isMark(cell))
+          && !Cells.isGap(cell)) {
+        throw wrong(row, wanted);
+      }
+    }
+    return values;
+  }
+
+  /**
+   * Warns of a run of nines that lies far outside the column's other values, as a logger's mark for
+   * a gap does, and returns whether there is one.
+   */
+  public boolean warnOfSentinels(double[] values, Listener listener) {
+    DoubleSummaryStatistics all =
+        Arrays.stream(values).filter(Double::isFinite).summaryStatistics();
+    boolean found = false;
+    for (double end :
+        all.getCount() == 0 ? new double[0] : new double[] {all.getMin(), all.getMax()}) {
+      if (SENTINEL.matcher(Phrases.number(end)).matches()) {
+        DoubleSummaryStatistics rest =
+            Arrays.stream(values)
+                .filter(
+                    value ->
+                        Double.isFinite(value)
+                            && !SENTINEL.matcher(Phrases.number(value)).matches())
+                .summaryStatistics();
+        if (rest.getCount() > 0
+            && (Math.max(rest.getMin() - end, end - rest.getMax()) > rest.getMax() - rest.getMin()
+                || (end < 0 && rest.getMin() >= 0))) {
+          found = true;
+          int[] rows =
+              IntStream.range(0, values.length).filter(row -> values[row] == end).toArray();
+          listener.warning(
+              "Column '"
+                  + name()
+                  + "' holds '"
+                  + Phrases.number(end)
+                  + "' in "
+                  + rows.length
+                  + " rows"
+                  + first(rows[0])
+                  + ", far from its other values; if that marks a gap, give --missing "
+                  + Phrases.number(end)
+                  + ".");
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Warns of any of the column's labels that differ only in case or spaces. */
+  public void warnOfSpellings(Collection<String> labels, Listener listener) {
+    List<String> alike =
+        labels.stream()
+            .collect(Collectors.groupingBy(ColumnText::loose, TreeMap::new, Collectors.toList()))
+            .values()
+            .stream()
+            .filter(group -> group.size() > 1)
+            .flatMap(List::stream)
+            .toList();
+    if (!alike.isEmpty()) {
+      listener.warning(
+          "Column '"
+              + name()
+              + "' has "
+              + Phrases.list(alike)
+              + ", which are kept apart; spell those alike that mean the same.");
+    }
+  }
+
+  private boolean isSentinel(double value) {
+    for (double sentinel : sentinels) {
+      if (sentinel == value) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.dkm.api.spi.advice;
+
+import dev.dkm.api.Explanation;
+import dev.dkm.api.Model;
+import dev.dkm.api.Options;
+import dev.dkm.api.Suggestions;
+import dev.dkm.api.data.Dataset;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Answers {@link Model#explain} or {@link Model#suggest}. The library asks each in turn, until one
+ * does.
+ */
+public interface Adviser {
+  /** The highest is asked first. The built-in ones have 0, and answer everything. */
+  default int priority() {
+    return 1;
+  }
+
+  /** Each input's effect in each row. */
+  default Optional<List<Explanation>> explain(OpenModel model, Dataset data) {
+    return Optional.empty();
+  }
+
+  /** The rows to measure next: among some candidates, or else within bounds. */
+  default Optional<Suggestions> suggest(
+      OpenModel model, Optional<Dataset> candidates, Options options) {
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,51 @@
+package dev.dkm.api.spi.advice;
+
+import dev.dkm.api.Model;
+import dev.dkm.api.Predictions;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Table;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.learner.LearnerContext;
+import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.api.spi.learner.Schema;
+import java.util.Optional;
+import java.util.function.IntConsumer;
+
+/** A trained model, with its encoding laid open. Only the library implements it. */
+public interface OpenModel {
+  /** The model itself. */
+  Model model();
+
+  /** What its rows consist of. */
+  Schema schema();
+
+  /**
+   * Whether each input is a column that means something on its own, so that rows can be made up of
+   * columns.
+   */
+  boolean hasPlainColumns();
+
+  /** Whether it knows how two new rows are related, as {@link Model#predictJoint} needs. */
+  boolean pairsNewRows();
+
+  /** Some data, as its members see it. */
+  Rows encode(Dataset data);
+
+  /** Predicts rows whose features may have been changed. */
+  Predictions predict(Rows rows);
+
+  /** Its training rows, if it holds them. */
+  Optional<Table> heldRows();
+
+  /**
+   * The features of made-up rows, in which each column takes its training values independently of
+   * the others.
+   */
+  Matrix madeUp(int count);
+
+  /** The input columns that gave some features, if each can say. */
+  Optional<Table> decode(Matrix features);
+
+  /** As {@link LearnerContext#inParallel}. */
+  void inParallel(int count, IntConsumer task);
+}

@@ -1,0 +1,2 @@
+/** Learners, and what the library gives them. */
+package dev.dkm.api.spi.learner;

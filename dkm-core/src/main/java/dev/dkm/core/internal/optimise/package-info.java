@@ -1,0 +1,2 @@
+/** The optimisers, which are registered as an outsider's are. */
+package dev.dkm.core.internal.optimise;

@@ -1,0 +1,297 @@
+package dev.dkm.core.internal.preprocess;
+
+import dev.dkm.api.InputException;
+import dev.dkm.api.Listener;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import dev.dkm.api.Task;
+import dev.dkm.api.data.Cells;
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.ColumnText;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Table;
+import dev.dkm.api.internal.Phrases;
+import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.WrittenKernels;
+import dev.dkm.api.spi.input.ColumnKind;
+import dev.dkm.api.spi.input.DataKind;
+import dev.dkm.api.spi.input.Encoding;
+import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.engine.graph.Graphs;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Fits a run's preprocessing: its targets, side columns and inputs. For one data set. */
+final class Preparation {
+  private static final int MOST_FEATURES = 20_000;
+  private static final int FEWEST_ROWS = 10;
+
+  private final Registry registry;
+  private final Options options;
+  private final Rules rules;
+  private final Listener listener;
+  private final @Nullable Likelihood likelihood;
+
+  /** What the columns that are no inputs are for, in words. */
+  private final Map<String, String> roles = new HashMap<>();
+
+  /** How each column is read, in words. */
+  private final Map<String, String> described = new LinkedHashMap<>();
+
+  Preparation(Registry registry, Options options, Rules rules, Listener listener) {
+    this.registry = registry;
+    this.options = options;
+    this.rules = rules;
+    this.listener = listener;
+    this.likelihood =
+        options
+            .get(Option.LIKELIHOOD)
+            .map(spec -> registry.create(Likelihood.class, spec))
+            .orElse(null);
+    options
+        .get(Option.IGNORE)
+        .orElse(List.of())
+        .forEach(name -> roles.put(name, "left out: --ignore"));
+  }
+
+  TrainingData of(Dataset given) {
+    Optional<Map.Entry<String, DataKind>> found =
+        TrainingData.kind(registry, given, options, rules);
+    Optional<DataKind> kind = found.map(Map.Entry::getValue);
+    Dataset all =
+        Conventions.matched(
+            Conventions.of(options).applied(given),
+            options.get(Option.TARGET).orElse(List.of()),
+            listener);
+    List<String> names =
+        kind.flatMap(own -> own.targets(all, options)).orElseGet(() -> targetNames(all.table()));
+    if (all instanceof Table whole) {
+      warnOfGaps(whole);
+    }
+    Dataset data =
+        RowFilters.usable(
+            kind.map(own -> own.prepare(all, options, others(names), rules.encoding())).orElse(all),
+            names,
+            options,
+            rules.encoding(),
+            listener);
+    if (data.rows() < 2) {
+      throw new InputException(
+          "The data has %d rows with a target; training needs at least 2.", data.rows());
+    }
+    Table table = data.table();
+    Targets targets = targets(data, names, kind);
+    List<SideInput> sides = SideColumns.fit(table, targets, options, likelihood);
+    Encoding encoding = kind.map(own -> own.fit(data, rules.encoding())).orElse(Inputs.PLAIN_TABLE);
+    Optional<String> id = found.map(Map.Entry::getKey);
+    if (encoding.shape().isPresent()) {
+      return new TrainingData(
+          data,
+          new Encoder(
+              rules.encoding(),
+              new Inputs(id, encoding, List.of(), List.of()),
+              targets,
+              sides,
+              Conventions.of(Options.DEFAULTS),
+              InputPlaces.UNKNOWN),
+          Map.of(String.join(", ", names), describe(targets)));
+    }
+    if (table.rows() < FEWEST_ROWS) {
+      listener.warning(
+          "With "
+              + table.rows()
+              + " rows nothing can be held out to check the model, so its intervals and"
+              + " probabilities are likely too sure; give it at least "
+              + FEWEST_ROWS
+              + ".");
+    }
+    assignRoles(targets, sides);
+    Inputs inputs = checked(inputs(table, id, encoding));
+    Map<String, Integer> places = new HashMap<>();
+    free(table).forEach(name -> places.put(name, places.size()));
+    return new TrainingData(
+        data,
+        new Encoder(
+            rules.encoding(),
+            inputs,
+            targets,
+            sides,
+            Conventions.of(table.spelling()),
+            new InputPlaces(
+                places.size(),
+                inputs.names().stream().map(name -> Graphs.at(places, name)).toList(),
+                false)),
+        described);
+  }
+
+  Map<String, String> describe(Table table) {
+    inputs(Conventions.of(options).applied(table).table(), Optional.empty(), Inputs.PLAIN_TABLE);
+    return described;
+  }
+
+  private List<String> targetNames(
+      Table table) { // Arrays name their targets y, or y1, y2 and so on, beside x1, x2 and so on.
+    List<String> others =
+        table.columns().stream().map(Column::name).filter(name -> !name.matches("x\\d+")).toList();
+    List<String> names =
+        options
+            .get(Option.TARGET)
+            .orElse(others.stream().allMatch(name -> name.matches("y\\d*")) ? others : List.of());
+    if (names.isEmpty()) {
+      throw new InputException(
+          "Say which column to predict with --target; the columns are %s.",
+          Phrases.list(table.columns().stream().map(Column::name).toList()));
+    }
+    return names.stream().distinct().toList();
+  }
+
+  /** The columns that are no inputs. */
+  private Set<String> others(List<String> targets) {
+    Set<String> others = new HashSet<>(targets);
+    others.addAll(roles.keySet());
+    options.get(Option.GROUP).ifPresent(others::add);
+    SideColumns.named(options, likelihood)
+        .forEach(side -> options.get(side.option()).ifPresent(others::add));
+    return others;
+  }
+
+  /**
+   * Where the user has implied no task, the kind of data may know it, or the file may declare its
+   * targets to be categories.
+   */
+  private Targets targets(Dataset data, List<String> names, Optional<DataKind> kind) {
+    Table table = data.table();
+    Optional<Task> known =
+        options.hasAny(Option.TASK, Option.LIKELIHOOD)
+            ? Optional.empty()
+            : kind.flatMap(own -> own.task(data, names))
+                .or(
+                    () ->
+                        table
+                            .spelling()
+                            .get(Option.CATEGORICAL)
+                            .filter(declared -> declared.containsAll(names))
+                            .map(declared -> Task.CLASSIFICATION));
+    return Targets.fit(
+        table,
+        names,
+        known.map(task -> options.with(Option.TASK, task)).orElse(options),
+        likelihood,
+        rules,
+        listener);
+  }
+
+  private void assignRoles(Targets targets, List<SideInput> sides) {
+    options.get(Option.GROUP).ifPresent(name -> roles.put(name, "groups the rows into folds"));
+    sides.stream()
+        .filter(side -> !side.column().isEmpty())
+        .forEach(
+            side ->
+                roles.put(
+                    side.column(),
+                    switch (side.kind()) {
+                      case DEVIATION -> "known measurement error";
+                      case WEIGHT -> "weights the rows";
+                      case NUMBER, FLAG -> "read by the likelihood";
+                    }));
+    targets.names().forEach(name -> roles.put(name, describe(targets)));
+  }
+
+  private Inputs inputs(Table table, Optional<String> id, Encoding encoding) {
+    roles.keySet().forEach(table::column);
+    ColumnTyper typer = new ColumnTyper(table, options, registry, rules, listener);
+    encoding.kernel().ifPresent(kernel -> typer.keep(free(table)));
+    WrittenKernels.in(TrainingData.spelled(registry, options))
+        .ifPresent(kernel -> typer.follow(kernel, free(table), registry));
+    List<String> kinds = new ArrayList<>();
+    List<InputColumn> columns = new ArrayList<>();
+    for (Column column : table.columns()) {
+      String name = column.name();
+      if (roles.containsKey(name)) {
+        described.put(name, roles.get(name));
+        continue;
+      }
+      Map.Entry<String, ColumnKind.Verdict> typed = typer.fit(name);
+      ColumnKind.Verdict verdict = typed.getValue();
+      verdict
+          .column()
+          .ifPresent(
+              input -> {
+                kinds.add(typed.getKey());
+                columns.add(input);
+              });
+      described.put(name, verdict.description());
+      if (verdict.surprising()) {
+        listener.note(
+            "Column '"
+                + name
+                + "' is "
+                + (verdict.column().isPresent() ? "read as " : "")
+                + verdict.description()
+                + ".");
+      }
+    }
+    return new Inputs(id, encoding, kinds, columns);
+  }
+
+  private List<String> free(Table table) {
+    return table.columns().stream()
+        .map(Column::name)
+        .filter(name -> !roles.containsKey(name))
+        .toList();
+  }
+
+  private static Inputs checked(Inputs inputs) {
+    int width = inputs.shape().size();
+    if (width == 0) {
+      throw new InputException(
+          "No column is left to predict from; run dkm inspect to see why each was left out.");
+    }
+    if (width > MOST_FEATURES) {
+      throw new InputException(
+          "The columns make %d features and the limit is %d; leave some out with --ignore.",
+          width, MOST_FEATURES);
+    }
+    return inputs;
+  }
+
+  /** NA in a column of text may be Namibia. */
+  private void warnOfGaps(Table table) {
+    List<String> columns =
+        table.columns().stream()
+            .filter(
+                column -> {
+                  ColumnText text = new ColumnText(table, column.name());
+                  return column.numbers().isEmpty()
+                      && IntStream.range(0, table.rows())
+                          .anyMatch(
+                              row ->
+                                  Cells.trim(column.text(row)).equals("NA")
+                                      && text.label(row).isEmpty())
+                      && text.census().isText();
+                })
+            .map(Column::name)
+            .toList();
+    if (!columns.isEmpty()) {
+      listener.warning(
+          "NA is read as a gap among the text of "
+              + Phrases.list(columns)
+              + "; if it is a value, give --not-missing NA.");
+    }
+  }
+
+  private static String describe(Targets targets) {
+    return targets.task() == Task.REGRESSION
+        ? "target: regression"
+        : "target: classification into " + Phrases.list(targets.classes());
+  }
+}

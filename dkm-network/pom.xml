@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.dkm</groupId>
+    <artifactId>dkm-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>dkm-network</artifactId>
+  <name>dkm-network</name>
+  <description>Traces, trains and runs the networks of learners.</description>
+  <properties>
+    <module.name>dev.dkm.network</module.name>
+  </properties>
+  <dependencies>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.hipparchus</groupId>
+      <artifactId>hipparchus-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>

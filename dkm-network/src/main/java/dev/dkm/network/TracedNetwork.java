@@ -1,0 +1,154 @@
+package dev.dkm.network;
+
+import dev.dkm.api.InputException;
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.learner.Job;
+import dev.dkm.api.spi.learner.KernelMatrix;
+import dev.dkm.api.spi.learner.Network;
+import dev.dkm.api.spi.learner.OutputContext;
+import dev.dkm.api.spi.learner.Predictor;
+import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.engine.Pass;
+import dev.dkm.engine.Program;
+import dev.dkm.engine.SymmetricBlocks;
+import dev.dkm.engine.Workers;
+import dev.dkm.engine.linalg.Factoriser;
+import dev.dkm.network.output.Output;
+import dev.dkm.network.output.OwnOutput;
+import dev.dkm.network.output.VariationalOutput;
+import dev.dkm.network.predict.InducingUpdate;
+import dev.dkm.network.predict.NetworkPredictor;
+import dev.dkm.network.trace.Architecture;
+import dev.dkm.network.trace.Batch;
+import dev.dkm.network.trace.Leaf;
+import dev.dkm.network.trace.Trace;
+import dev.dkm.network.trace.Weights;
+import dev.dkm.network.train.LocalRows;
+import dev.dkm.network.train.Needs;
+import dev.dkm.network.train.Training;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A network, as learners use it.
+ *
+ * @param plannedRows how many its plan was made for
+ */
+public record TracedNetwork(Architecture architecture, int plannedRows, Workers workers)
+    implements Network {
+  @Override
+  public double check() {
+    return Needs.check(architecture, plannedRows);
+  }
+
+  @Override
+  public Map<String, Matrix> train(Job job) {
+    return train(job, Optional.empty());
+  }
+
+  @Override
+  public Map<String, Matrix> train(Job job, Steering steering) {
+    return train(job, Optional.of(steering));
+  }
+
+  @Override
+  public Predictor predictor(Map<String, Matrix> weights) {
+    return new NetworkPredictor(architecture, weights, workers);
+  }
+
+  @Override
+  public Optional<Map<String, Matrix>> conditioned(Map<String, Matrix> weights, Rows added) {
+    return Output.of(architecture, weights) instanceof VariationalOutput output
+            && output.likelihood().isConjugate()
+        ? Optional.of(new InducingUpdate(architecture, weights, workers).with(added))
+        : Optional.empty();
+  }
+
+  @Override
+  public Map<String, Matrix> holding(Rows rows) {
+    Map<String, Matrix> held = new HashMap<>(Map.of(ROWS, rows.features()));
+    List<String> names = Output.kept(architecture);
+    for (int i = 0; i < names.size(); i++) {
+      held.put(
+          OUTPUT + names.get(i),
+          Weights.matrix(
+              i == 0
+                  ? Leaf.Data.TARGETS.expr(Shape.row(architecture.schema().outputs()))
+                  : new Leaf.Side(i - 1).expr(Shape.row(1)),
+              Batch.of(rows)));
+    }
+    return held;
+  }
+
+  @Override
+  public Function<Rows, List<double[]>> compile(
+      Map<String, Matrix> weights, Function<OutputContext, List<Expr>> results) {
+    if (!(Output.of(architecture, weights) instanceof OwnOutput output)) {
+      throw new InputException(
+          "A learner compiles a network under the library's output layer; give it one of its own.");
+    }
+    Pass<?> pass = output.trace().prepare(results.apply(output), workers);
+    return rows -> pass.rows(Batch.of(rows), workers);
+  }
+
+  @Override
+  public KernelMatrix kernel(Map<String, Matrix> weights, Rows rows) {
+    SymmetricBlocks blocks =
+        new SymmetricBlocks(
+            rows.size(),
+            (from, to) -> strip(weights, rows.slice(from, to), rows.slice(from, rows.size())),
+            workers);
+    Factoriser factoriser = Factoriser.fastest();
+    return new KernelMatrix() {
+      @Override
+      public double[] times(double[] x, int columns) {
+        return blocks.times(x, columns);
+      }
+
+      @Override
+      public double[] solve(double[] s, double[] y) {
+        return blocks.solve(s, y, factoriser);
+      }
+
+      @Override
+      public double[] leadingInverse(int size) {
+        return blocks.leadingInverse(size, factoriser);
+      }
+    };
+  }
+
+  private Map<String, Matrix> train(Job job, Optional<Steering> steering) {
+    return new Training(
+            architecture,
+            plannedRows,
+            new LocalRows(architecture, job.rows(), job.seed(), workers),
+            job,
+            steering,
+            workers)
+        .run();
+  }
+
+  /** The kernel between some rows and the first few of them. */
+  private double[] strip(Map<String, Matrix> weights, Rows first, Rows rows) {
+    Weights values = new Weights(weights, null);
+    values.values().put(ROWS, first.features());
+    Trace trace = new Trace(architecture, values, Trace.Mode.PREDICT, true);
+    // Narrow rows take the usual tile, which any batch but one row has.
+    List<double[]> blocks =
+        Program.prepare(
+                trace.ready(List.of(trace.top().ti(), trace.top().t())),
+                architecture.backend(2, Workers.SERIAL, Factoriser.plain()),
+                values::write)
+            .rows(Batch.of(rows), Workers.SERIAL);
+    double[] strip = blocks.get(0);
+    for (int i = 0; i < first.size(); i++) {
+      strip[i * (first.size() + 1)] = blocks.get(1)[i];
+    }
+    return strip;
+  }
+}

@@ -1,0 +1,2 @@
+/** Latent functions on the top kernel, under a likelihood. */
+package dev.dkm.network.output;

@@ -1,0 +1,5 @@
+/**
+ * Traces, trains and runs the networks of learners. It knows no layer, likelihood or recipe by
+ * name.
+ */
+package dev.dkm.network;

@@ -1,0 +1,2 @@
+/** A trained network: its predictions, covariances, Gram matrices and updates. */
+package dev.dkm.network.predict;

@@ -1,0 +1,2 @@
+/** The loss, its batches and its steps. */
+package dev.dkm.network.train;

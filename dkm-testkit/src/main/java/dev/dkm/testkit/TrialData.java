@@ -1,0 +1,74 @@
+package dev.dkm.testkit;
+
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.Images;
+import dev.dkm.api.data.Table;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Shape;
+import dev.dkm.network.probe.Rig;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The small data sets that contracts are tried on. Each target is y. */
+final class TrialData {
+  static final Shape IMAGE = Shape.image(8, 8, 3);
+  static final int ROWS = 24;
+  private static final Matrix X = Rig.random(ROWS, 2, 5);
+
+  private TrialData() {}
+
+  static Table inputs() {
+    return Table.of(IntStream.range(0, ROWS).mapToObj(X::row).toArray(double[][]::new));
+  }
+
+  static Table numbers() {
+    return inputs()
+        .with(
+            Column.of(
+                "y",
+                IntStream.range(0, ROWS).mapToDouble(row -> X.get(row, 0) + 0.1 * row).toArray()));
+  }
+
+  static Table classes() {
+    return inputs()
+        .with(
+            Column.of(
+                "y",
+                IntStream.range(0, ROWS)
+                    .mapToObj(row -> X.get(row, 0) > 0 ? "a" : X.get(row, 1) > 0 ? "b" : "c")
+                    .toArray(String[]::new)));
+  }
+
+  static Images images() {
+    return new Images(
+        IMAGE,
+        IntStream.range(0, ROWS)
+            .mapToObj(
+                row -> {
+                  byte[] pixels = new byte[IMAGE.size()];
+                  new Random(row).nextBytes(pixels);
+                  return new Images.Image("image " + row, "class " + row % 2, pixels);
+                })
+            .toList());
+  }
+
+  /**
+   * A column s of short strings of an alphabet's letters, with an empty one, a single letter and a
+   * repeat among them.
+   */
+  static Column strings(String alphabet) {
+    Random random = new Random(7);
+    String[] cells =
+        IntStream.range(0, ROWS)
+            .mapToObj(
+                row ->
+                    random
+                        .ints(row < 2 ? row : 2 + random.nextInt(12), 0, alphabet.length())
+                        .mapToObj(at -> alphabet.substring(at, at + 1))
+                        .collect(Collectors.joining()))
+            .toArray(String[]::new);
+    cells[ROWS - 1] = cells[ROWS - 2];
+    return Column.of("s", cells);
+  }
+}

@@ -1,0 +1,180 @@
+package dev.dkm.advice;
+
+import com.google.common.collect.Collections2;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
+import dev.dkm.api.Explanation;
+import dev.dkm.api.InputException;
+import dev.dkm.api.Predictions;
+import dev.dkm.api.Task;
+import dev.dkm.api.data.Dataset;
+import dev.dkm.api.math.KeyedRandom;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.advice.OpenModel;
+import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.api.spi.learner.RowsView;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Shapley values of the input columns. A column that is left out takes its value from a typical
+ * row. Each path goes from one such row to the row explained, a column at a time, so the effects
+ * add up exactly, however few paths there are.
+ */
+final class Shapley {
+  /** With up to so many columns, every subset is tried with every typical row. */
+  private static final int EXACT = 5;
+
+  private final OpenModel model;
+  private final List<InputColumn> inputs;
+  private final Matrix typical;
+
+  /**
+   * Typical rows with some columns from the row explained, and how each counts towards an effect.
+   */
+  private final List<Mix> mixes = new ArrayList<>();
+
+  private final List<Step> steps = new ArrayList<>();
+
+  private record Mix(int typical, BitSet own) {}
+
+  /** Adding a column to one mix gives another. */
+  private record Step(int column, int from, int to, double weight) {}
+
+  Shapley(OpenModel model) {
+    this.model = model;
+    this.inputs = model.schema().columns();
+    if (!model.hasPlainColumns()) {
+      throw new InputException(
+          "Effects need a table's own columns, which this model does not have; use embed or"
+              + " report.");
+    }
+    int d = inputs.size();
+    this.typical = typical(model, d <= 16 ? 32 : d <= 64 ? 16 : 8);
+    Map<Mix, Integer> known = new HashMap<>();
+    IntStream.range(0, typical.rows()).forEach(k -> place(new Mix(k, new BitSet()), known));
+    for (int k = 0; k < typical.rows(); k++) {
+      List<Integer> order = Ints.asList(KeyedRandom.of(k, "shapley").permutation(d));
+      Collection<List<Integer>> orders =
+          d <= EXACT ? Collections2.permutations(order) : List.of(order, Lists.reverse(order));
+      for (List<Integer> path : orders) {
+        BitSet own = new BitSet();
+        int from = k;
+        for (int column : path) {
+          own.set(column);
+          int to = place(new Mix(k, (BitSet) own.clone()), known);
+          steps.add(new Step(column, from, to, 1.0 / orders.size() / typical.rows()));
+          from = to;
+        }
+      }
+    }
+  }
+
+  List<Explanation> explain(Dataset data) {
+    Rows examples = model.encode(data);
+    Predictions whole = model.predict(examples);
+    boolean classes = model.schema().task() == Task.CLASSIFICATION;
+    int targets = model.schema().targets().size();
+    int d = inputs.size();
+    double[][][] results = new double[targets][examples.size()][d + 2];
+    model.inParallel(
+        examples.size(),
+        row -> {
+          Predictions mixed = model.predict(new Mixes(examples, row));
+          int label = classes ? Ranks.highest(whole.probabilities(row), 1)[0] : 0;
+          for (int t = 0; t < targets; t++) {
+            int target = t;
+            double[] values =
+                IntStream.range(0, mixes.size())
+                    .mapToDouble(
+                        i ->
+                            classes
+                                ? mixed.probabilities(i)[label]
+                                : mixed.estimate(i, target).mean())
+                    .toArray();
+            double[] result = results[t][row];
+            steps.forEach(
+                step -> result[step.column] += step.weight * (values[step.to] - values[step.from]));
+            result[d] = Arrays.stream(values, 0, typical.rows()).average().orElseThrow();
+            result[d + 1] =
+                classes ? whole.probabilities(row)[label] : whole.estimate(row, t).mean();
+          }
+        });
+    return Stream.of(results)
+        .map(
+            rows ->
+                new Explanation(
+                    Matrix.of(rows.length, 1, (i, j) -> rows[i][d + 1]),
+                    Matrix.of(rows.length, 1, (i, j) -> rows[i][d]),
+                    Matrix.of(rows.length, d, (i, j) -> rows[i][j])))
+        .toList();
+  }
+
+  /**
+   * The features of up to so many training rows, across the target's range; of made-up ones if the
+   * model holds none.
+   */
+  private static Matrix typical(OpenModel model, int count) {
+    return model
+        .heldRows()
+        .map(model::encode)
+        .map(
+            rows -> {
+              List<Integer> sorted =
+                  IntStream.range(0, rows.size())
+                      .boxed()
+                      .sorted(Comparator.comparingDouble(row -> rows.target(row, 0)))
+                      .toList();
+              int size = Math.min(count, sorted.size());
+              return rows.select(
+                      IntStream.range(0, size)
+                          .map(i -> sorted.get((int) ((i + 0.5) * sorted.size() / size)))
+                          .toArray())
+                  .features();
+            })
+        .orElseGet(() -> model.madeUp(count));
+  }
+
+  private int place(Mix mix, Map<Mix, Integer> known) {
+    return known.computeIfAbsent(
+        mix,
+        key -> {
+          mixes.add(key);
+          return mixes.size() - 1;
+        });
+  }
+
+  /** All the mixes of one row. */
+  private final class Mixes extends RowsView {
+    private final double[] own = new double[typical.columns()];
+
+    Mixes(Rows examples, int source) {
+      super(examples, mixes.size(), row -> source);
+      examples.features(source, own);
+    }
+
+    @Override
+    public void features(int row, double[] into) {
+      Mix mix = mixes.get(row);
+      for (int column = 0, at = 0; column < inputs.size(); column++) {
+        for (int end = at + inputs.get(column).width(); at < end; at++) {
+          into[at] = mix.own.get(column) ? own[at] : typical.get(mix.typical, at);
+        }
+      }
+    }
+
+    @Override
+    public List<Integer> unknown(int row) {
+      return super.unknown(row).stream().filter(mixes.get(row).own::get).toList();
+    }
+  }
+}

@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.dkm</groupId>
+    <artifactId>dkm-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>dkm-kernels</artifactId>
+  <name>dkm-kernels</name>
+  <description>The built-in kernels, likelihoods and exact models.</description>
+  <properties>
+    <module.name>dev.dkm.kernels</module.name>
+  </properties>
+  <dependencies>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-numbers-gamma</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.hipparchus</groupId>
+      <artifactId>hipparchus-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,2 @@
+/** The built-in likelihoods. */
+package dev.dkm.kernels.likelihood;

@@ -1,0 +1,52 @@
+package dev.dkm.kernels.model;
+
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import dev.dkm.api.spi.DataSummary;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.WrittenKernels;
+import dev.dkm.api.spi.learner.NetworkLearner;
+import dev.dkm.api.spi.learner.Offer;
+import dev.dkm.api.spi.learner.Problem;
+import java.util.List;
+
+/** The exact GP as a part of a blend. */
+final class ExactLearner implements NetworkLearner {
+  static final String ID = "exact";
+  static final String PRESET = "exact-gp";
+
+  /**
+   * So few rows cannot teach a Gram matrix much, and are best served by a smooth GP with a prior on
+   * its length scales.
+   */
+  private static final int TINY = 75;
+
+  private static final Options SMOOTH =
+      Options.DEFAULTS
+          .with(Option.KERNEL, Spec.parse("matern52[*](lengthScale=~1,variance=~2)"))
+          .with(Option.STEPS, 30);
+
+  @Override
+  public List<Offer> offer(Problem problem) {
+    DataSummary data = problem.summary();
+    if (!problem.isOpen() || data.images() || problem.purpose() == Problem.Purpose.NOISE) {
+      return List.of();
+    }
+    Options options = problem.options();
+    boolean tiny =
+        data.rows() <= TINY
+            && data.conjugate()
+            && data.features().size() < data.rows()
+            && WrittenKernels.in(options).isEmpty()
+            && !options.hasAny(Option.INDUCING);
+    Options own =
+        (tiny ? SMOOTH.with(options).without(Option.OPTIMISER) : options)
+            .with(Option.PRESET, PRESET);
+    int suitability =
+        tiny && problem.purpose() == Problem.Purpose.BLEND ? Offer.USUAL : Offer.IF_NAMED;
+    return NetworkLearner.byRecipe(problem.with(own))
+        .map(offer -> Offer.of(offer.candidate().withLearner(Spec.of(ID)), suitability, "sparse"))
+        .stream()
+        .toList();
+  }
+}

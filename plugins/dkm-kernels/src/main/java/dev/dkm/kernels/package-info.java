@@ -1,0 +1,2 @@
+/** The built-in kernels, likelihoods and exact models, as a plugin. */
+package dev.dkm.kernels;

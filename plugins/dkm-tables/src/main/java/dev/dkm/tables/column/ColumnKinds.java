@@ -1,0 +1,41 @@
+package dev.dkm.tables.column;
+
+import dev.dkm.api.spi.ColumnKernel;
+import dev.dkm.api.spi.Extensions;
+import dev.dkm.api.spi.input.ColumnKind;
+import dev.dkm.api.spi.input.DataKind;
+
+/** Offers this package's kinds. */
+public final class ColumnKinds {
+  private ColumnKinds() {}
+
+  public static void register(Extensions extensions) {
+    extensions.add(
+        ColumnKind.class,
+        "number",
+        "Numbers, with a marker for any gaps",
+        settings -> new NumberKind());
+    extensions.add(
+        ColumnKind.class, "date", "Dates and times, as days", settings -> new DateKind());
+    extensions.add(
+        ColumnKind.class,
+        "category",
+        "An indicator for each value",
+        settings -> new CategoryKind());
+    extensions.add(
+        ColumnKind.class,
+        "string",
+        "Text as it stands, for a kernel that asks for it",
+        settings -> new StringKind());
+    extensions.add(
+        DataKind.class,
+        Precomputed.ID,
+        "A table whose input columns are a Gram matrix",
+        settings -> new Precomputed());
+    extensions.add(
+        ColumnKernel.class,
+        Precomputed.ID,
+        "What --precomputed reads",
+        settings -> new PrecomputedKernel());
+  }
+}

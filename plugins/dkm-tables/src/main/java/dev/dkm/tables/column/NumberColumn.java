@@ -1,0 +1,292 @@
+package dev.dkm.tables.column;
+
+import dev.dkm.api.InputException;
+import dev.dkm.api.Listener;
+import dev.dkm.api.Options;
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.ColumnText;
+import dev.dkm.api.data.Scaling;
+import dev.dkm.api.data.Spread;
+import dev.dkm.api.data.Table;
+import dev.dkm.api.data.WildValues;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.input.ColumnKind;
+import dev.dkm.api.spi.input.Feature;
+import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.input.SavedState;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A column of numbers or dates, standardised.
+ *
+ * @param gapFlag whether a second feature marks the gaps, which are filled with the mean
+ * @param spread none under edition 1 of the rules
+ * @param limited whether training had wild values, so that distance beyond the spread counts by its
+ *     logarithm
+ */
+record NumberColumn(
+    String name,
+    Spelling spelling,
+    Scaling scaling,
+    boolean gapFlag,
+    Spread spread,
+    boolean limited)
+    implements InputColumn {
+  /** Standard deviations beyond which a value could overflow a kernel, and is cut off. */
+  private static final double FARTHEST = 1e6;
+
+  /** The share of its range by which a value may lie beyond the training values without a flag. */
+  private static final double MARGIN = 0.05;
+
+  /** How the cells are read. Files hold the names. */
+  enum Spelling {
+    NUMBER,
+    /** Training's dates said nothing of the order of day and month. */
+    DATE,
+    DATE_DAY_FIRST,
+    DATE_MONTH_FIRST;
+
+    /** NaN for a gap. */
+    double[] read(ColumnText cells) {
+      return this == NUMBER
+          ? cells.numbers(true)
+          : cells.days(this == DATE ? cells.isDayFirst().orElse(true) : this == DATE_DAY_FIRST);
+    }
+  }
+
+  static ColumnKind.Verdict fit(ColumnText cells, Spelling spelling, ColumnKind.Request request) {
+    double[] values = spelling.read(cells);
+    WildValues split =
+        request.onKernel()
+            ? new WildValues(
+                Arrays.stream(values).filter(Double::isFinite).sorted().toArray(), new double[0])
+            : WildValues.of(values);
+    boolean limited = request.edition() > 1 && split.wild().length > 0;
+    Scaling scaling = Scaling.of(limited ? split.tame() : values);
+    long gaps = Arrays.stream(values).filter(Double::isNaN).count();
+    if (scaling.sd() == 0 && gaps == 0 && !request.onKernel()) {
+      return ColumnKind.Verdict.leftOut("it is constant");
+    }
+    if (spelling == Spelling.NUMBER
+        && !cells.warnOfSentinels(values, request.listener())
+        && limited) {
+      request
+          .listener()
+          .warning(
+              "Column '"
+                  + cells.name()
+                  + "' "
+                  + split.finding().orElseThrow()
+                  + ". Such values count for less; correct any that are slips.");
+    }
+    Scaling usable = scaling.sd() > 0 ? scaling : new Scaling(scaling.mean(), 1);
+    Spread spread =
+        request.edition() > 1
+            ? Spread.of(Arrays.stream(split.tame()).map(usable::encode).toArray())
+            : Spread.NONE;
+    String what =
+        spelling == Spelling.NUMBER
+            ? String.format(Locale.ROOT, "number, mean %.4g, sd %.4g", scaling.mean(), scaling.sd())
+            : "date, around " + LocalDate.ofEpochDay((long) scaling.mean());
+    return ColumnKind.Verdict.of(
+        new NumberColumn(cells.name(), spelling, usable, gaps > 0, spread, limited),
+        what + (gaps > 0 ? ", " + gaps + " gaps" : ""));
+  }
+
+  static NumberColumn of(String name, SavedState state) {
+    List<Double> scaling = state.numbers("scaling");
+    List<String> traits = state.texts("traits");
+    return new NumberColumn(
+        name,
+        Spelling.valueOf(state.texts("spelling").get(0)),
+        new Scaling(scaling.get(0), scaling.get(1)),
+        traits.contains("gapFlag"),
+        new Spread(state.numbers("values"), state.numbers("shares")),
+        traits.contains("limited"));
+  }
+
+  @Override
+  public SavedState state() {
+    return SavedState.EMPTY
+        .withTexts("spelling", List.of(spelling.name()))
+        .withTexts(
+            "traits",
+            Stream.of(gapFlag ? "gapFlag" : "", limited ? "limited" : "")
+                .filter(trait -> !trait.isEmpty())
+                .toList())
+        .withNumbers("scaling", List.of(scaling.mean(), scaling.sd()))
+        .withNumbers("values", spread.values())
+        .withNumbers("shares", spread.shares());
+  }
+
+  @Override
+  public List<Feature> features() {
+    Feature value = new Feature(Feature.Role.NUMBER, name, scaling, spread);
+    return gapFlag
+        ? List.of(value, Feature.of(Feature.Role.MARKER, name + " is empty"))
+        : List.of(value);
+  }
+
+  @Override
+  public int width() {
+    return gapFlag ? 2 : 1;
+  }
+
+  @Override
+  public BitSet encode(ColumnText cells, Output features, Listener listener) {
+    BitSet gaps = new BitSet();
+    double[] values = spelling.read(cells);
+    for (int row = 0; row < values.length; row++) {
+      if (!Double.isNaN(values[row])) {
+        features.set(row, 0, feature(values[row]));
+      } else {
+        gaps.set(row);
+        if (gapFlag) {
+          features.set(row, 1, 1);
+        }
+      }
+    }
+    boolean unknown = !gapFlag && hasSpread();
+    if (!gaps.isEmpty()) {
+      listener.note(
+          "Filled "
+              + gaps.cardinality()
+              + " empty cells in column '"
+              + name
+              + "'"
+              + cells.first(gaps.nextSetBit(0))
+              + " with "
+              + (unknown
+                  ? "the range of its training values, which widens their predictions."
+                  : "the training mean."));
+    }
+    return unknown ? gaps : new BitSet();
+  }
+
+  /** Without a spread, it is taken to be even. */
+  @Override
+  public double[] typical(double share) {
+    double[] features = new double[width()];
+    features[0] =
+        hasSpread() ? spread.values().get(spread.index(share)) : Math.sqrt(12) * (share - 0.5);
+    return features;
+  }
+
+  @Override
+  public IntFunction<Optional<String>> flags(ColumnText cells) {
+    double[] values = spelling.read(cells);
+    double low = end(-4);
+    double high = end(4);
+    double margin = MARGIN * (high - low);
+    return row ->
+        Double.isNaN(values[row])
+            ? Optional.of("gap")
+            : values[row] < low - margin || values[row] > high + margin
+                ? Optional.of("outside")
+                : Optional.empty();
+  }
+
+  @Override
+  public Optional<Column> decode(Matrix features, double precision) {
+    return Optional.of(
+        column(
+            IntStream.range(0, features.rows())
+                .mapToDouble(
+                    row -> {
+                      double value = features.get(row, 0);
+                      double edge =
+                          limited
+                              ? Math.max(spread.lowest(), Math.min(spread.highest(), value))
+                              : value;
+                      return gapFlag && features.get(row, 1) > 0.5
+                          ? Double.NaN
+                          : rounded(
+                              edge
+                                  + Math.copySign(Math.expm1(Math.abs(value - edge)), value - edge),
+                              precision);
+                    })
+                .toArray()));
+  }
+
+  @Override
+  public Column respelled(ColumnText cells) {
+    return column(spelling.read(cells));
+  }
+
+  @Override
+  public Optional<Range> range(Optional<String> bounds) {
+    double[] ends =
+        bounds.map(this::ends).orElse(new double[] {end(-Math.sqrt(3)), end(Math.sqrt(3))});
+    boolean whole =
+        hasSpread() && spread.values().stream().allMatch(value -> rounded(value, 1e-12) % 1 == 0);
+    return Optional.of(
+        new Interval(this, ends[0], ends[1], whole && ends[0] % 1 == 0 && ends[1] % 1 == 0));
+  }
+
+  /**
+   * A column of this one's name with these numbers or days, spelled so that it can be read in only
+   * one way.
+   */
+  Column column(double[] values) {
+    return spelling == Spelling.NUMBER ? Column.of(name, values) : ColumnText.dates(name, values);
+  }
+
+  private double[] ends(String bounds) {
+    String[] ends = bounds.split(":", -1);
+    double[] values =
+        spelling.read(
+            new ColumnText(
+                new Table(List.of(Column.of(name, ends)), row -> "--bounds", Options.DEFAULTS),
+                name));
+    if (ends.length > 2 || !(values[0] <= values[ends.length - 1])) {
+      throw new InputException(
+          "--bounds gives '%s' the range %s; write LOW:HIGH, with the lower value first.",
+          name, bounds);
+    }
+    return new double[] {values[0], values[ends.length - 1]};
+  }
+
+  /**
+   * The lowest or highest training value in the column's own units; without a spread, so many
+   * standard deviations from the mean.
+   */
+  private double end(double deviations) {
+    return hasSpread()
+        ? rounded(deviations < 0 ? spread.lowest() : spread.highest(), 1e-12)
+        : scaling.decode(deviations);
+  }
+
+  /** A feature in the column's units, without the digits that scaling has made up. */
+  private double rounded(double feature, double precision) {
+    double least =
+        Math.max(
+            precision * scaling.sd() * Math.max(1, Math.abs(feature)),
+            1e-14 * Math.abs(scaling.mean()));
+    return BigDecimal.valueOf(scaling.decode(feature))
+        .setScale(-(int) Math.ceil(Math.log10(least)), RoundingMode.HALF_EVEN)
+        .doubleValue();
+  }
+
+  private boolean hasSpread() {
+    return !spread.shares().isEmpty();
+  }
+
+  private double feature(double value) {
+    double scaled = Math.max(-FARTHEST, Math.min(FARTHEST, scaling.encode(value)));
+    if (!limited) {
+      return scaled;
+    }
+    double edge = Math.max(spread.lowest(), Math.min(spread.highest(), scaled));
+    return edge + Math.copySign(StrictMath.log1p(Math.abs(scaled - edge)), scaled - edge);
+  }
+}

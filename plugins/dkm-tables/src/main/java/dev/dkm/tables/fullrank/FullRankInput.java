@@ -1,0 +1,163 @@
+package dev.dkm.tables.fullrank;
+
+import dev.dkm.api.Task;
+import dev.dkm.api.math.Blocks;
+import dev.dkm.api.math.Expr;
+import dev.dkm.api.math.Gram;
+import dev.dkm.api.math.Matrices;
+import dev.dkm.api.math.Sums;
+import dev.dkm.api.spi.ColumnKernel;
+import dev.dkm.api.spi.InputLayer;
+import dev.dkm.api.spi.Kernel;
+import dev.dkm.api.spi.LayerContext;
+import dev.dkm.api.spi.Settings;
+import dev.dkm.api.spi.Stacks;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * A kernel between rows, with every training row as an inducing input. It is a sum of a rough, a
+ * smooth, a forest-like, an additive and a linear term on the columns' warps; docs/mathematics.md
+ * gives them.
+ *
+ * @param batch the most rows in a training step
+ * @param kernel the user's, in place of the first three terms' own
+ * @param linear whether it has the last two
+ * @param additive multiplies the additive term once the kernel has been learned
+ */
+record FullRankInput(int batch, Optional<Kernel> kernel, boolean linear, double additive)
+    implements InputLayer {
+  static final String ID = "full-rank-input";
+
+  /** Rounds off the rough term's peak, where its derivative would be infinite. */
+  private static final double PEAK = 1e-4;
+
+  /** Keeps a noiseless fit well posed. */
+  private static final double NUGGET = 1e-7;
+
+  /** How freely a term's scales leave those that all terms share. */
+  private static final double OWN_SCALES = 0.7;
+
+  static InputLayer of(Settings settings) { // The solver reads this one.
+    settings.integer(Solver.ROWS, Solver.MOST_ROWS, 2, Integer.MAX_VALUE);
+    int batch = settings.integer("batch", 256, 2, 4096);
+    InputLayer warped =
+        new FullRankInput(
+            batch,
+            settings.spec("kernel").map(spec -> settings.create(Kernel.class, spec)),
+            settings.flag("linear", true),
+            settings.number("additive", 1, 0, 1e6));
+    return settings
+        .spec("written")
+        .map(spec -> written(batch, settings.create(ColumnKernel.class, spec)))
+        .orElse(warped);
+  }
+
+  /**
+   * A kernel on columns, as it is written. Classes also get a constant, without which a rare one
+   * would be likely far from the data.
+   */
+  private static InputLayer written(int batch, ColumnKernel kernel) {
+    return (features, context) -> {
+      Blocks blocks = context.apply(kernel, features, context.batchRows(batch));
+      if (context.schema().task() == Task.REGRESSION) {
+        return blocks;
+      }
+      Expr bias = context.positive("bias", Math.exp(-1));
+      return new Blocks(blocks.ii().plus(bias), blocks.ti().plus(bias), blocks.t().plus(bias));
+    };
+  }
+
+  /** A function of the inner products of some features of the rows. */
+  private record Term(UnaryOperator<Expr> features, Function<Gram, Expr> kernel) {}
+
+  @Override
+  public Blocks apply(Expr features, LayerContext context) {
+
+    Warp warp = new Warp(features.columns(), context.scope("warp"));
+    Expr common = warp.logScales("scale");
+    Function<String, Expr> scales =
+        name ->
+            common
+                .plus(warp.logScales(name).times(OWN_SCALES))
+                .plus(context.real(name + "Rate", 0).times(0.5))
+                .exp()
+                .div(Math.sqrt(warp.groups()));
+    Expr rough = scales.apply("rough");
+    Expr smooth = scales.apply("smooth");
+    Expr forest = scales.apply("forest");
+    Expr shape = warp.logShape("steps").times(0.3);
+    BiFunction<String, Double, Expr> weight =
+        (name, start) -> context.positive(name, Math.exp(start));
+    Function<String, Function<Gram, Expr>> curve =
+        name ->
+            gram ->
+                kernel
+                    .map(own -> own.evaluate(gram, context.scope(name)))
+                    .orElseGet(() -> name.equals("rough") ? peak(gram) : bell(gram))
+                    .times(weight.apply(name, -1.2));
+    List<Term> terms =
+        List.of(
+            new Term(x -> warp.summed(x).times(rough), curve.apply("rough")),
+            new Term(
+                x -> warp.mixed(x).times(smooth),
+                gram ->
+                    plusLinear(
+                            curve.apply("smooth").apply(gram),
+                            gram,
+                            () -> weight.apply("linear", -3.0))
+                        .plus(weight.apply("bias", -1.0))),
+            new Term(
+                x -> warp.apart(x, forest, shape),
+                gram ->
+                    plusLinear(
+                        curve.apply("forest").apply(gram),
+                        gram,
+                        () ->
+                            weight
+                                .apply("additive", -1.2)
+                                .times(context.isTraining() ? 1 : additive))));
+    Expr rows = context.batchRows(batch);
+    Blocks sum =
+        terms.stream().map(term -> blocks(term, features, rows)).reduce(Blocks::plus).orElseThrow();
+    UnaryOperator<Expr> own =
+        x -> warp.beyond(x, common.exp().div(Math.sqrt(warp.groups()))).plus(NUGGET);
+    return new Blocks(
+        Matrices.addDiagonal(sum.ii(), own.apply(rows)),
+        sum.ti(),
+        sum.t().plus(own.apply(features)));
+  }
+
+  private Expr plusLinear(Expr k, Gram gram, Supplier<Expr> weight) {
+    return linear ? k.plus(gram.xy().times(weight.get())) : k;
+  }
+
+  private static Expr peak(Gram gram) {
+    return gram.squaredDistance().plus(PEAK * PEAK).sqrt().negate().plus(PEAK).exp();
+  }
+
+  private static Expr bell(Gram gram) {
+    return gram.squaredDistance().times(-0.5).exp();
+  }
+
+  /**
+   * Unlike {@link Blocks#map}, it never reads the inducing block, which is too large to form once
+   * all rows are in it.
+   */
+  private Blocks blocks(Term term, Expr features, Expr rows) {
+    Expr a = term.features.apply(features);
+    kernel.ifPresent(own -> Stacks.checkDimensions(own, a.columns()));
+    Expr b = term.features.apply(rows);
+    Expr aa = Sums.squaresPerRow(a);
+    Expr bb = Sums.squaresPerRow(b);
+    return new Blocks(
+        term.kernel.apply(new Gram(Matrices.outer(b), bb, Matrices.transpose(bb))),
+        term.kernel.apply(
+            new Gram(Matrices.product(a, Matrices.transpose(b)), aa, Matrices.transpose(bb))),
+        term.kernel.apply(new Gram(aa, aa, aa)));
+  }
+}

@@ -1,0 +1,194 @@
+package dev.dkm.tables.fullrank;
+
+import dev.dkm.api.math.KeyedRandom;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.ClassLikelihood;
+import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.learner.KernelMatrix;
+import dev.dkm.api.spi.learner.LearnerContext;
+import dev.dkm.api.spi.learner.Network;
+import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.api.spi.learner.RowsView;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * Finishes a full-rank model whose kernel has been learned: solves for its output on the training
+ * rows, and stores them.
+ */
+final class Solver {
+  /** The input layer's setting for the most rows that a model keeps. */
+  static final String ROWS = "rows";
+
+  static final int MOST_ROWS = 50_000;
+
+  /** With more rows than one solve takes, they are split into regions. */
+  private static final int ONE_SOLVE = 6000;
+
+  /** The most values that a model of several regions keeps, before they overlap. */
+  private static final int MOST_VALUES = 1 << 23;
+
+  /** The rows that give the variance. It errs on the wide side, which calibration corrects. */
+  private static final int ANCHORS = 512;
+
+  /** The rows that settle the variance of a classifier's prior. */
+  private static final int TRIAL_ROWS = 1536;
+
+  private static final String LOG_VARIANCE = Network.OUTPUT + "logVariance";
+  private static final Pattern SOLVED =
+      Pattern.compile(
+          Network.OUTPUT
+              + "("
+              + BatchEvidence.COEFFICIENTS
+              + "|"
+              + BatchEvidence.ROOT
+              + "|targets|knownNoise|side\\.).*");
+
+  private final LearnerContext context;
+  private final LearnedKernel kernel;
+  private final Map<String, Matrix> weights;
+  private final Likelihood likelihood;
+
+  Solver(LearnerContext context, Map<String, Matrix> learned) {
+    this.context = context;
+    this.kernel = new LearnedKernel(FullRankLearner.network(context), learned);
+    this.weights = new TreeMap<>(learned);
+    this.likelihood = context.create(Likelihood.class, context.likelihood());
+  }
+
+  /** The memory that solving on so many rows takes. */
+  static double bytes(int rows) {
+    return 1.3 * KernelMatrix.bytes(rows > ONE_SOLVE ? Regions.SIZE : rows);
+  }
+
+  /** What several finished models have learned, on average, without what was solved for. */
+  static Map<String, Matrix> average(List<Map<String, Matrix>> models) {
+    Map<String, Matrix> average = new TreeMap<>();
+    models
+        .get(0)
+        .forEach(
+            (name, first) -> {
+              if (!Regions.owns(name)
+                  && !name.equals(Network.ROWS)
+                  && !SOLVED.matcher(name).matches()) {
+                average.put(
+                    name,
+                    Matrix.of(
+                        first.rows(),
+                        first.columns(),
+                        (i, j) ->
+                            models.stream()
+                                .mapToDouble(
+                                    model -> Objects.requireNonNull(model.get(name)).get(i, j))
+                                .average()
+                                .orElseThrow()));
+              }
+            });
+    return average;
+  }
+
+  /** All the weights of the finished model. */
+  Map<String, Matrix> solve(Rows all, long seed) {
+    double allowed =
+        Double.parseDouble(
+            context
+                .candidate()
+                .plan()
+                .orElseThrow()
+                .input()
+                .settings()
+                .getOrDefault(ROWS, MOST_ROWS)
+                .toString());
+    int most = Math.min((int) allowed, Math.max(ONE_SOLVE, MOST_VALUES / all.width()));
+    Rows rows =
+        new Rounded(
+            all.select(
+                IntStream.of(KeyedRandom.of(seed, "solve").permutation(all.size()))
+                    .limit(most)
+                    .toArray()));
+    if (!likelihood.isConjugate() && !weights.containsKey(LOG_VARIANCE)) {
+      Rows trial = rows.slice(0, TRIAL_ROWS);
+      weights.put(
+          LOG_VARIANCE,
+          Matrix.filled(
+              1,
+              1,
+              Math.log(
+                  classifier(trial)
+                      .bestVariance(kernel.column(trial, output -> output.weight(0))))));
+    }
+    if (rows.size() <= ONE_SOLVE) {
+      weights.putAll(solveWhole(rows, ANCHORS));
+    } else {
+      Regions.split(kernel, rows, region -> solveWhole(region, ANCHORS / 2), weights);
+    }
+    return weights;
+  }
+
+  private Map<String, Matrix> solveWhole(Rows rows, int anchors) {
+    Map<String, Matrix> solved = new HashMap<>(kernel.network().holding(rows));
+    int outputs = context.schema().outputs();
+    if (likelihood.isConjugate()) {
+      IntStream.range(0, outputs)
+          .forEach(target -> regress(rows, target, Math.min(anchors, rows.size()), solved));
+      return solved;
+    }
+    double[] a =
+        classifier(rows)
+            .fit(
+                kernel.column(rows, output -> output.weight(0)),
+                Math.exp(Objects.requireNonNull(weights.get(LOG_VARIANCE)).get(0, 0)));
+    solved.put(
+        Network.OUTPUT + BatchEvidence.COEFFICIENTS + 0,
+        likelihood instanceof ClassLikelihood
+            ? Matrix.of(rows.size(), outputs, a)
+            : Matrix.of(rows.size(), 1, (i, j) -> a[2 * i + 1] - a[2 * i]));
+    return solved;
+  }
+
+  private void regress(Rows rows, int target, int anchors, Map<String, Matrix> solved) {
+    double[] s = kernel.column(rows, output -> BatchEvidence.sharpness(output, target));
+    double[] y =
+        kernel.column(
+            rows,
+            output -> output.centredTarget(target).times(BatchEvidence.sharpness(output, target)));
+    KernelMatrix k = kernel.matrix(rows);
+    double[] x = k.solve(s, y);
+    solved.put(
+        Network.OUTPUT + BatchEvidence.COEFFICIENTS + target,
+        Matrix.of(x.length, 1, (i, j) -> x[i] * s[i]));
+    double[] inverse = k.leadingInverse(anchors);
+    solved.put(
+        Network.OUTPUT + BatchEvidence.ROOT + target,
+        Matrix.of(anchors, anchors, (i, j) -> j > i ? 0 : inverse[i * anchors + j] * s[j]));
+  }
+
+  private KernelLogistic classifier(Rows rows) {
+    int classes = context.schema().outputs();
+    return new KernelLogistic(
+        kernel.matrix(rows), LearnedKernel.indicators(rows, classes).toArray(), classes);
+  }
+
+  /**
+   * Features in float32, which halves the model's file. The solve must see the very values that are
+   * kept.
+   */
+  private static final class Rounded extends RowsView {
+    Rounded(Rows rows) {
+      super(rows);
+    }
+
+    @Override
+    public void features(int row, double[] into) {
+      super.features(row, into);
+      for (int j = width() - 1; j >= 0; j--) {
+        into[j] = (float) into[j];
+      }
+    }
+  }
+}

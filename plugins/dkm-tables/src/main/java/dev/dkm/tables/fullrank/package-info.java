@@ -1,0 +1,2 @@
+/** Learned warps of the columns, and the GP that has every training row as an inducing point. */
+package dev.dkm.tables.fullrank;
