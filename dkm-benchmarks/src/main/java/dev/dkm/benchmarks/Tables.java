@@ -1,5 +1,6 @@
 package dev.dkm.benchmarks;
 
+import com.google.common.base.Suppliers;
 import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
 import dev.dkm.api.Predictions;
@@ -16,6 +17,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -45,7 +48,26 @@ final class Tables implements Callable<Integer> {
 
   @CommandLine.Mixin Peer peer = new Peer();
 
-  private final Dkm dkm = Dkm.create();
+  @CommandLine.Option(
+      names = "--plugin",
+      paramLabel = "JAR",
+      description = "A plugin for --beside.")
+  List<Path> plugins = new ArrayList<>();
+
+  @CommandLine.Option(
+      names = "--beside",
+      split = " ",
+      paramLabel = "OPTIONS",
+      description = "In place of CatBoost, train again with these options of dkm train.")
+  List<String> beside = new ArrayList<>();
+
+  private final Supplier<Dkm> dkm =
+      Suppliers.memoize(
+          () -> {
+            Dkm.Builder builder = Dkm.builder();
+            plugins.forEach(builder::plugin);
+            return builder.build();
+          });
 
   /** A model that the dkm command trained, and the seconds that its process took. */
   private record Trained(Model model, Scores scores, double seconds, long bytes) {
@@ -62,6 +84,10 @@ final class Tables implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    if (!beside.isEmpty()) {
+      compare();
+      return 0;
+    }
     System.out.println(
         "| Table | Rows | Loss | CatBoost's | Ratio | Coverage, or calibration error | DKM's share"
             + " | Loss without it | Seconds | CatBoost's | MB | µs a row |\n"
@@ -72,9 +98,10 @@ final class Tables implements Callable<Integer> {
     for (String name : names()) {
       Path train = folder.resolve(name + TRAIN);
       Path test = folder.resolve(name + ".test.csv.gz");
-      Trained ours = train(train, test, "auto");
+      Trained ours = train(train, test, List.of());
       ModelInfo info = ours.model.info();
-      double without = ablate ? train(train, test, "full-rank").loss() : Double.NaN;
+      double without =
+          ablate ? train(train, test, List.of("--model", "full-rank")).loss() : Double.NaN;
       long begun = System.nanoTime();
       double theirs =
           peer.isPresent()
@@ -101,7 +128,7 @@ final class Tables implements Callable<Integer> {
                   ours.seconds,
                   seconds,
                   ours.bytes / 1e6,
-                  microseconds(ours.model, dkm.read(test)))
+                  microseconds(ours.model, dkm.get().read(test)))
               .replace("NaN", "-"));
     }
     System.out.println(
@@ -115,6 +142,36 @@ final class Tables implements Callable<Integer> {
                 geometricMean(gains))
             .replace("NaN", "-"));
     return 0;
+  }
+
+  private void compare() throws IOException, InterruptedException {
+    System.out.println(
+        "| Table | The default's loss | With the options | Ratio | Parts |\n"
+            + "|---".repeat(5)
+            + "|");
+    List<String> options =
+        Stream.concat(plugins.stream().map(jar -> "--plugin=" + jar), beside.stream()).toList();
+    List<Double> ratios = new ArrayList<>();
+    for (String name : names()) {
+      Path train = folder.resolve(name + TRAIN);
+      Path test = folder.resolve(name + ".test.csv.gz");
+      double usual = train(train, test, List.of()).loss();
+      Trained other = train(train, test, options);
+      ratios.add(other.loss() / usual);
+      System.out.println(
+          String.format(
+              Locale.ROOT,
+              "| %s | %.4g | %.4g | %.3f | %s |",
+              name,
+              usual,
+              other.loss(),
+              other.loss() / usual,
+              other.model.info().parts().stream()
+                  .map(part -> part.model() + " " + Math.round(100 * part.share()) + "%")
+                  .collect(Collectors.joining(", "))));
+    }
+    System.out.println(
+        String.format(Locale.ROOT, "%nGeometric mean of the ratio: %.3f.", geometricMean(ratios)));
   }
 
   /** That of the members with learned Gram matrices. */
@@ -137,25 +194,20 @@ final class Tables implements Callable<Integer> {
     }
   }
 
-  private Trained train(Path train, Path test, String kind)
+  private Trained train(Path train, Path test, List<String> options)
       throws IOException, InterruptedException {
     Path file = Files.createTempFile("dkm-tables", ".dkm");
     try {
       long begun = System.nanoTime();
       Processes.finish(
           Processes.dkm(
-              List.of(
-                  "train",
-                  train.toString(),
-                  "--target",
-                  "y",
-                  "--model",
-                  kind,
-                  "-o",
-                  file.toString())));
+              Stream.concat(
+                      Stream.of("train", train.toString(), "--target", "y", "-o", file.toString()),
+                      options.stream())
+                  .toList()));
       double seconds = (System.nanoTime() - begun) / 1e9;
-      Model model = dkm.load(file);
-      return new Trained(model, model.evaluate(dkm.read(test)), seconds, Files.size(file));
+      Model model = dkm.get().load(file);
+      return new Trained(model, model.evaluate(dkm.get().read(test)), seconds, Files.size(file));
     } finally {
       Files.delete(file);
     }

@@ -91,14 +91,15 @@ final class Summary {
   private static String kind(ModelInfo.Part part) {
     String kind =
         switch (part.model()) {
-          case "full-rank", "gp" -> "a Gaussian process";
+          case "full-rank", "gp" ->
+              "a Gaussian process" + (part.holdsRows() ? "" : " on inducing points");
           case "sparse", "exact", "conv" -> "a deep kernel machine";
           default -> "the learner '" + part.model() + "'";
         };
     return part.holdsRows() ? kind + " that keeps the training rows" : kind;
   }
 
-  /** The first release's models lack these scores. */
+  /** Models of format version 1 lack these scores. */
   private static Optional<String> guessing(Scores scores) {
     Map<String, Double> metrics = scores.metrics();
     if (metrics.containsKey("baselineRmse")) {

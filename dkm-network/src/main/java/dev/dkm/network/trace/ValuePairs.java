@@ -1,6 +1,8 @@
 package dev.dkm.network.trace;
 
 import com.google.common.base.Suppliers;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.dkm.api.InputException;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Gram;
@@ -22,6 +24,10 @@ import org.jspecify.annotations.Nullable;
  * value's place in its column's list, so that rows stay numbers wherever they go.
  */
 final class ValuePairs<V> {
+
+  /** The most products with inducing rows that are kept: 32 MB. */
+  private static final int MOST_KEPT = 1 << 22;
+
   private final LayerScope scope;
   private final List<Source> sources;
   private final Function<String, V> prepare;
@@ -84,7 +90,6 @@ final class ValuePairs<V> {
     if (ofBatch && left.equals(right)) {
       return scope.gather(pairs(scope.trace.features, right), count);
     }
-    Function<Rows, List<List<V>>> others = ofBatch ? this::values : constant(values(right));
     if (left.equals(right)) {
       Supplier<List<List<V>>> values = values(right);
       return lazy(
@@ -92,15 +97,33 @@ final class ValuePairs<V> {
           count,
           (i, j) -> between(values.get().get(Math.max(i, j)), values.get().get(Math.min(i, j))));
     }
+    if (ofBatch) {
+      return leaf(
+          count, (all, example, into) -> against(values(all, example), values(all), into, count));
+    }
+    Supplier<List<List<V>>> inducing = values(right);
+    // Every step asks for the same products again.
+    Cache<List<String>, double[]> kept =
+        CacheBuilder.newBuilder().maximumSize(MOST_KEPT / Math.max(count, 64)).build();
     return leaf(
         count,
         (all, example, into) -> {
-          List<V> own = values(all, example);
-          List<List<V>> inducing = others.apply(all);
-          for (int j = 0; j < count; j++) {
-            into[j] = j < inducing.size() ? between(own, inducing.get(j)) : 0;
+          List<String> cells = cells(all, example);
+          double[] known = kept.getIfPresent(cells);
+          if (known == null) {
+            known = new double[count];
+            against(prepared(cells), inducing.get(), known, count);
+            kept.put(cells, known);
           }
+          System.arraycopy(known, 0, into, 0, count);
         });
+  }
+
+  /** Zero beyond the other rows, of which a last batch has fewer. */
+  private void against(List<V> own, List<List<V>> others, double[] into, int count) {
+    for (int j = 0; j < count; j++) {
+      into[j] = j < others.size() ? between(own, others.get(j)) : 0;
+    }
   }
 
   private double between(List<V> a, List<V> b) {
@@ -117,7 +140,7 @@ final class ValuePairs<V> {
         () -> {
           Matrix features = scope.value(rows);
           return IntStream.range(0, features.rows())
-              .mapToObj(row -> values(scope.schema().columns(), features.row(row)))
+              .mapToObj(row -> prepared(cells(scope.schema().columns(), features.row(row))))
               .toList();
         });
   }
@@ -131,25 +154,25 @@ final class ValuePairs<V> {
   }
 
   private List<V> values(Rows rows, int row) {
-    double[] features = new double[rows.width()];
-    rows.features(row, features);
-    return values(rows.columns(), features);
+    return prepared(cells(rows, row));
   }
 
-  private List<V> values(List<InputColumn> columns, double[] features) {
+  private List<V> prepared(List<String> cells) {
+    return cells.stream().map(prepare).toList();
+  }
+
+  private List<String> cells(Rows rows, int row) {
+    double[] features = new double[rows.width()];
+    rows.features(row, features);
+    return cells(rows.columns(), features);
+  }
+
+  private List<String> cells(List<InputColumn> columns, double[] features) {
     return sources.stream()
         .map(
             source ->
-                prepare.apply(
-                    columns
-                        .get(source.column)
-                        .values()
-                        .get(Feature.toIndex(features[source.feature]))))
+                columns.get(source.column).values().get(Feature.toIndex(features[source.feature])))
         .toList();
-  }
-
-  private static <T> Function<Rows, T> constant(Supplier<T> value) {
-    return rows -> value.get();
   }
 
   private static Expr leaf(int width, Leaf.Computed values) {

@@ -36,7 +36,7 @@ final class ArffReader implements CsvConverter {
   @Override
   public int suitability(Path path) {
     return (Files.isRegularFile(path) && path.toString().matches("(?i).*\\.arff(\\.gz)?"))
-            || START.matcher(Plumbing.start(path)).find()
+            || START.matcher(Conversions.start(path)).find()
         ? 20
         : 0;
   }
@@ -46,7 +46,7 @@ final class ArffReader implements CsvConverter {
       throws IOException {
     List<Attribute> attributes = new ArrayList<>();
     boolean data = false;
-    try (BufferedReader in = Plumbing.lines(path, options)) {
+    try (BufferedReader in = Conversions.lines(path, options)) {
       int number = 1;
       for (String line = in.readLine(); line != null; line = in.readLine(), number++) {
         try {
@@ -56,7 +56,7 @@ final class ArffReader implements CsvConverter {
             attributes.add(attribute(words));
           }
           data |= keyword.equals("@data");
-          Plumbing.write(
+          Conversions.write(
               csv,
               keyword.equals("@data")
                   ? attributes.stream().map(Attribute::name)
@@ -69,7 +69,7 @@ final class ArffReader implements CsvConverter {
     if (!data) {
       throw new InputException("%s has no @data line; check that it is a whole ARFF file.", path);
     }
-    return Plumbing.HEADED.with(
+    return Conversions.HEADED.with(
         Option.CATEGORICAL,
         attributes.stream().filter(Attribute::nominal).map(Attribute::name).toList());
   }
@@ -125,7 +125,8 @@ final class ArffReader implements CsvConverter {
       SimpleDateFormat format = new SimpleDateFormat(pattern, Locale.ENGLISH);
       format.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
       format.setLenient(false);
-      return Plumbing.time(LocalDateTime.ofInstant(format.parse(cell).toInstant(), ZoneOffset.UTC));
+      return Conversions.time(
+          LocalDateTime.ofInstant(format.parse(cell).toInstant(), ZoneOffset.UTC));
     } catch (ParseException | IllegalArgumentException e) {
       throw new InputException("'%s' is not a date of the form %s; correct it.", cell, pattern);
     }

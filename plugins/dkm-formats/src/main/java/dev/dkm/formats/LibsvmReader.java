@@ -36,7 +36,7 @@ final class LibsvmReader implements CsvConverter {
   public int suitability(Path path) {
     return (Files.isRegularFile(path)
                 && path.toString().matches("(?i).*\\.(libsvm|svm|svmlight)(\\.gz)?"))
-            || START.matcher(Plumbing.start(path)).lookingAt()
+            || START.matcher(Conversions.start(path)).lookingAt()
         ? 20
         : 0;
   }
@@ -51,17 +51,17 @@ final class LibsvmReader implements CsvConverter {
           "%s has %d features and the limit is %d; keep fewer.", path, used.size(), MOST_FEATURES);
     }
     // The header takes line 1, so messages about a cell name the line after its own.
-    Plumbing.write(csv, Stream.concat(used.stream().map(index -> "x" + index), Stream.of("y")));
+    Conversions.write(csv, Stream.concat(used.stream().map(index -> "x" + index), Stream.of("y")));
     rows(
         path,
         options,
         (label, values) ->
-            Plumbing.write(
+            Conversions.write(
                 csv,
                 Stream.concat(
                     used.stream().map(index -> values.getOrDefault(index, "0")),
                     Stream.of(label))));
-    return Plumbing.HEADED.with(Option.SPARSE, true);
+    return Conversions.HEADED.with(Option.SPARSE, true);
   }
 
   private interface Row {
@@ -69,7 +69,7 @@ final class LibsvmReader implements CsvConverter {
   }
 
   private static void rows(Path path, Options options, Row row) throws IOException {
-    try (BufferedReader in = Plumbing.lines(path, options)) {
+    try (BufferedReader in = Conversions.lines(path, options)) {
       int number = 1;
       for (String line = in.readLine(); line != null; line = in.readLine(), number++) {
         List<String> words =

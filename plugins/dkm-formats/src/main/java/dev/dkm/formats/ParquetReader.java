@@ -37,7 +37,7 @@ final class ParquetReader implements CsvConverter {
 
   @Override
   public int suitability(Path path) {
-    String start = Plumbing.start(path);
+    String start = Conversions.start(path);
     return start.startsWith("PAR1") && start.indexOf('\0') > 0 ? 20 : 0;
   }
 
@@ -46,7 +46,7 @@ final class ParquetReader implements CsvConverter {
       throws IOException {
     try {
       Rows.write(path, listener, csv);
-      return Plumbing.HEADED;
+      return Conversions.HEADED;
     } catch (RuntimeException | NoClassDefFoundError e) {
       throw new IOException(
           "it is not a whole Parquet file with Snappy, Zstandard, gzip or no compression: "
@@ -79,7 +79,7 @@ final class ParquetReader implements CsvConverter {
                         "Column '" + type.getName() + "' is left out: it is nested, or an index."));
         MessageType schema = new MessageType("table", flat);
         file.setRequestedSchema(schema);
-        Plumbing.write(csv, flat.stream().map(Type::getName));
+        Conversions.write(csv, flat.stream().map(Type::getName));
         for (PageReadStore pages = file.readNextRowGroup();
             pages != null;
             pages = file.readNextRowGroup()) {
@@ -90,7 +90,7 @@ final class ParquetReader implements CsvConverter {
           for (long i = 0; i < pages.getRowCount(); i++) {
             Group row = rows.read();
             // A gap is spelled out, or a last row of gaps would be taken for padding.
-            Plumbing.write(
+            Conversions.write(
                 csv,
                 IntStream.range(0, flat.size())
                     .mapToObj(
@@ -108,7 +108,7 @@ final class ParquetReader implements CsvConverter {
       return switch (type.getPrimitiveTypeName()) {
         case BOOLEAN -> Boolean.toString(row.getBoolean(j, 0));
         case FLOAT -> Float.toString(row.getFloat(j, 0));
-        case DOUBLE -> Plumbing.number(row.getDouble(j, 0));
+        case DOUBLE -> Conversions.number(row.getDouble(j, 0));
         case INT32 ->
             whole(
                 meaning instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation bits
@@ -119,7 +119,7 @@ final class ParquetReader implements CsvConverter {
         case INT64 -> whole(row.getLong(j, 0), meaning);
         case INT96 -> {
           NanoTime time = NanoTime.fromBinary(row.getInt96(j, 0));
-          yield Plumbing.time(
+          yield Conversions.time(
               LocalDate.ofEpochDay((long) time.getJulianDay() - JULIAN_1970)
                   .atStartOfDay()
                   .plusNanos(time.getTimeOfDayNanos()));
@@ -134,7 +134,7 @@ final class ParquetReader implements CsvConverter {
 
     private static String whole(long value, @Nullable LogicalTypeAnnotation meaning) {
       if (meaning instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation stamp) {
-        return Plumbing.time(
+        return Conversions.time(
             LocalDateTime.ofInstant(
                 Instant.EPOCH.plus(value, ChronoUnit.valueOf(stamp.getUnit().name())),
                 ZoneOffset.UTC));

@@ -40,7 +40,7 @@ final class WorkbookReader implements CsvConverter {
 
   @Override
   public int suitability(Path path) {
-    String start = Plumbing.start(path);
+    String start = Conversions.start(path);
     return start.startsWith("PK")
             && (start.contains("xl/")
                 || start.contains("[Content_Types]")
@@ -73,10 +73,10 @@ final class WorkbookReader implements CsvConverter {
         for (Iterator<Row> all = rows.iterator(); all.hasNext(); line++) {
           Row row = all.next();
           for (; line < Math.min(row.getRowNum(), MOST_ROWS); line++) {
-            Plumbing.write(csv, IntStream.range(first, end).mapToObj(j -> ""));
+            Conversions.write(csv, IntStream.range(first, end).mapToObj(j -> ""));
           }
           List<String> cells = cells(row);
-          Plumbing.write(
+          Conversions.write(
               csv, IntStream.range(first, end).mapToObj(j -> j < cells.size() ? cells.get(j) : ""));
         }
       }
@@ -172,8 +172,8 @@ final class WorkbookReader implements CsvConverter {
   private static String text(Cell cell) {
     if (cell.getValue() instanceof BigDecimal number) {
       return isDate(cell) && number.doubleValue() >= 1
-          ? Plumbing.time(cell.asDate())
-          : Plumbing.number(number.doubleValue());
+          ? Conversions.time(cell.asDate())
+          : Conversions.number(number.doubleValue());
     }
     if (cell.getValue() == null && cell.getFormula() != null && cell.getRawValue() == null) {
       throw new InputException(

@@ -19,7 +19,7 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** What the readers share. */
-final class Plumbing {
+final class Conversions {
   /** For a converted table whose first row that is not empty has the names. */
   static final Options HEADED =
       Options.DEFAULTS.with(Option.HEADER, true).with(Option.SKIP_LINES, 0);
@@ -27,7 +27,7 @@ final class Plumbing {
   private static final CSVFormat FORMAT =
       CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get();
 
-  private Plumbing() {}
+  private Conversions() {}
 
   /** A file's first bytes as text, after any unzipping; none if it cannot be read. */
   static String start(Path path) {
