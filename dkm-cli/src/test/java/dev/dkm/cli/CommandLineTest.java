@@ -1,6 +1,7 @@
 package dev.dkm.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -9,6 +10,8 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -142,6 +145,45 @@ class CommandLineTest {
         .isZero();
     assertThat(json().findValuesAsText("model")).containsExactly("gp", "deep-kernel", "sparse");
     assertThat(json().findValues("rmseStandardError")).allMatch(error -> error.asDouble() > 0);
+  }
+
+  @Test
+  void comparesKernelsPairByPair() throws IOException {
+    write("t.csv", NUMBERS);
+    assertThat(
+            run(
+                "compare @t.csv --target y --kernel rbf --kernel erf --model gp --splits 2 --folds"
+                    + " 1 --steps 10 --json"))
+        .as(err)
+        .isZero();
+    assertThat(json().findValuesAsText("kernel")).containsExactly("rbf", "erf");
+    List<JsonNode> scores = json().findValues("logLikelihood");
+    assertThat(
+            json().findValues("logLikelihoodDifference").stream()
+                .mapToDouble(JsonNode::asDouble)
+                .sum())
+        .isNegative()
+        .isCloseTo(-Math.abs(scores.get(0).asDouble() - scores.get(1).asDouble()), within(1e-9));
+  }
+
+  @Test
+  void gramWritesOneMatrixAsTextOrAsAnArray() throws IOException {
+    write("t.csv", NUMBERS);
+    run("train @t.csv --target y -o @m " + QUICK);
+    assertThat(run("gram @m @t.csv --layer 1")).as(err).isZero();
+    assertThat(out.lines()).hasSize(40);
+    double[] text = Stream.of(out.split("[,\n]")).mapToDouble(Double::parseDouble).toArray();
+    run("gram @m @t.csv --layer 1 -o @g.npy");
+    double[] array = new double[40 * 40];
+    ByteBuffer.wrap(Files.readAllBytes(folder.resolve("g.npy")))
+        .position(128)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asDoubleBuffer()
+        .get(array);
+    assertThat(array).isEqualTo(text);
+    assertThat(array[1]).isCloseTo(array[40], within(1e-12));
+    assertThat(run("gram @m @t.csv --member 3")).isEqualTo(2);
+    assertThat(err).contains("from 1 to 2");
   }
 
   @ParameterizedTest

@@ -8,6 +8,7 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Scores;
+import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.DataReader;
@@ -154,6 +155,29 @@ class PluginsTest {
     Scores scores = dkm.load(new ByteArrayInputStream(Samples.bytes(model))).evaluate(table);
     assertThat(scores).isEqualTo(model.evaluate(table));
     assertThat(scores.get("rmse")).isLessThan(30);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"learner,learners", "string-kernel,kernel"})
+  void theLargerScaffoldsPassTheCheckAndBeatGuessing(String kind, String option) throws Exception {
+    Path plugin = scaffold(kind, source -> source);
+    assertThat(Contracts.check(plugin))
+        .isNotEmpty()
+        .allSatisfy(finding -> assertThat(finding.problem()).isEmpty());
+    Dkm dkm = Dkm.builder().plugin(plugin).build();
+    Table table =
+        Table.of(
+            Column.of(
+                "text",
+                IntStream.range(0, 60)
+                    .mapToObj(i -> "ab".repeat(1 + i % 6) + "cd".repeat(6 - i % 6))
+                    .toArray(String[]::new)),
+            Column.of(
+                "y", IntStream.range(0, 60).mapToDouble(i -> i % 6 + i % 7 / 20.0).toArray()));
+    Model model = dkm.fit(table, Options.target("y").with(Options.of(Map.of(option, "mine"))));
+    Scores scores = dkm.load(new ByteArrayInputStream(Samples.bytes(model))).evaluate(table);
+    assertThat(scores).isEqualTo(model.evaluate(table));
+    assertThat(scores.get("r2")).isGreaterThan(0.8);
   }
 
   @Test
