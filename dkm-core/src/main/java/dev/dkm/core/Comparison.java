@@ -1,10 +1,11 @@
 package dev.dkm.core;
 
-import com.google.common.collect.Maps;
 import dev.dkm.api.Scores;
 import dev.dkm.api.spi.Spec;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -30,14 +31,7 @@ public record Comparison(String model, Optional<Spec> kernel, List<Scores> folds
         model,
         kernel,
         IntStream.range(0, folds.size())
-            .mapToObj(
-                k ->
-                    new Scores(
-                        folds.get(k).rows(),
-                        Maps.transformEntries(
-                            Maps.filterKeys(
-                                folds.get(k).metrics(), other.folds.get(k).metrics()::containsKey),
-                            (metric, value) -> value - other.folds.get(k).get(metric))))
+            .mapToObj(k -> minus(folds.get(k), other.folds.get(k)))
             .toList(),
         time.minus(other.time));
   }
@@ -49,5 +43,12 @@ public record Comparison(String model, Optional<Spec> kernel, List<Scores> folds
         folds.stream().mapToDouble(scores -> Math.pow(scores.get(metric) - mean, 2)).sum()
             / (folds.size() - 1)
             / folds.size());
+  }
+
+  private static Scores minus(Scores scores, Scores other) {
+    Map<String, Double> metrics = new LinkedHashMap<>(scores.metrics());
+    metrics.keySet().retainAll(other.metrics().keySet());
+    metrics.replaceAll((metric, value) -> value - other.get(metric));
+    return new Scores(scores.rows(), metrics);
   }
 }

@@ -56,10 +56,8 @@ public final class LocalRows implements TrainingRows {
   }
 
   @Override
-  public Program.Streamer all(
-      ProgramSpec
-          program) { // Shuffled, because a group of images that are all of one class has an unusual
-                     // mean.
+  public Program.Streamer all(ProgramSpec program) {
+    // Shuffled, because a group of images that are all of one class has an unusual mean.
     return Program.local(Batch.of(spatial ? shuffled(program.rows()) : rows), workers);
   }
 

@@ -209,7 +209,8 @@ public final class Training {
         before = spare;
         if (step + 1 == end()) {
           double reached = loss.evaluate(point);
-          if (!isSound(reached)) { // No later step will vouch for this move.
+          if (!isSound(reached)) {
+            // No later step will vouch for this move.
             System.arraycopy(previous, 0, point, 0, point.length);
           }
           weights

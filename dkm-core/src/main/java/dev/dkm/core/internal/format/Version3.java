@@ -61,7 +61,7 @@ final class Version3 {
       ObjectNode candidate =
           part.putObject("candidate")
               .put("model", model)
-              .put("preset", node == parts.get(0) ? preset : "");
+              .put("preset", node.equals(parts.get(0)) ? preset : "");
       network(candidate, candidate.putArray("plan").addObject(), architecture);
     }
   }

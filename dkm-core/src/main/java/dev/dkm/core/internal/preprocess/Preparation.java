@@ -138,8 +138,8 @@ final class Preparation {
     return described;
   }
 
-  private List<String> targetNames(
-      Table table) { // Arrays name their targets y, or y1, y2 and so on, beside x1, x2 and so on.
+  private List<String> targetNames(Table table) {
+    // Arrays name their targets y, or y1, y2 and so on, beside x1, x2 and so on.
     List<String> others =
         table.columns().stream().map(Column::name).filter(name -> !name.matches("x\\d+")).toList();
     List<String> names =

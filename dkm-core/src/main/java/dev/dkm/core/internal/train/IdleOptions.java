@@ -58,7 +58,8 @@ final class IdleOptions {
       Option<?> option, List<?> values, Options options, Function<Options, Lineup> planner) {
     Lineup lineup = planner.apply(options);
     List<?> planned = essence(lineup);
-    try { // A learner without a plan may read any option as it trains.
+    try {
+      // A learner without a plan may read any option as it trains.
       return lineup.candidates().stream().allMatch(part -> part.candidate().plan().isPresent())
           && planned.equals(essence(planner.apply(options.without(option))))
           && values.stream()

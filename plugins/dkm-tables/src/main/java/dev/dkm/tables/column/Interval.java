@@ -11,9 +11,8 @@ import java.util.Arrays;
 record Interval(NumberColumn column, double low, double high, boolean whole)
     implements InputColumn.Range {
   @Override
-  public Column at(
-      double[]
-          places) { // More digits than this would only be noise to whoever sets up the measurement.
+  public Column at(double[] places) {
+    // More digits than this would only be noise to whoever sets up the measurement.
     int digits = high > low ? 5 - (int) Math.floor(Math.log10(high - low)) : 0;
     return column.column(
         Arrays.stream(places)

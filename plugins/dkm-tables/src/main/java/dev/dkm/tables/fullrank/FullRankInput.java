@@ -42,7 +42,8 @@ record FullRankInput(int batch, Optional<Kernel> kernel, boolean linear, double 
   /** How freely a term's scales leave those that all terms share. */
   private static final double OWN_SCALES = 0.7;
 
-  static InputLayer of(Settings settings) { // The solver reads this one.
+  static InputLayer of(Settings settings) {
+    // The solver reads this one.
     settings.integer(Solver.ROWS, Solver.MOST_ROWS, 2, Integer.MAX_VALUE);
     int batch = settings.integer("batch", 256, 2, 4096);
     InputLayer warped =

@@ -26,11 +26,9 @@ final class FullRankPlans {
 
   private FullRankPlans() {}
 
-  static Plan alone(
-      DataSummary data,
-      Options
-          options) { // A large table has detail that only larger batches show. Labels say less than
-                     // numbers do, and overfit sooner.
+  static Plan alone(DataSummary data, Options options) {
+    // A large table has detail that only larger batches show. Labels say less than numbers do, and
+    // overfit sooner.
     boolean large = data.rows() > LARGE;
     double pace = !large ? 3 : data.task() == Task.REGRESSION ? 4.5 : 2.2;
     Stage stage =

@@ -39,10 +39,9 @@ final class FullRankSteering implements Network.Steering {
       return IntStream.range(0, rows).toArray();
     }
     // The choice matters only if batches leave out enough of the rows.
-    if (rows <= 2 * size
-        || job.done(step)
-            < RANDOM) { // Not by epochs: a batch that spans two can hold a row twice, which looks
-                        // like a lack of noise.
+    if (rows <= 2 * size || job.done(step) < RANDOM) {
+      // Not by epochs: a batch that spans two can hold a row twice, which looks like a lack of
+      // noise.
       return Arrays.copyOf(
           KeyedRandom.of(KeyedRandom.key(key, 0), "order").permutation(rows), size);
     }
