@@ -18,6 +18,7 @@
     <module>dkm-samples</module>
     <module>dkm-engine</module>
     <module>dkm-network</module>
+    <module>dkm-files</module>
     <module>plugins/dkm-kernels</module>
     <module>plugins/dkm-tables</module>
     <module>plugins/dkm-advice</module>
@@ -32,6 +33,7 @@
     <module>dkm-tests</module>
     <module>dkm-benchmarks</module>
     <module>dkm-spark</module>
+    <module>dkm-boundaries</module>
     <module>dkm-bom</module>
   </modules>
   <properties>
@@ -68,6 +70,11 @@
       <dependency>
         <groupId>dev.dkm</groupId>
         <artifactId>dkm-network</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-files</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -415,7 +422,7 @@
               <quiet>true</quiet>
               <!-- Some of ND4J's jars have no valid module name. -->
               <legacyMode>true</legacyMode>
-              <excludePackageNames>*.internal:*.internal.*:dev.dkm.core.files:dev.dkm.core.probe</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*:dev.dkm.core.probe</excludePackageNames>
             </configuration>
             <executions>
               <execution>

@@ -25,6 +25,10 @@
       <groupId>dev.dkm</groupId>
       <artifactId>dkm-network</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-files</artifactId>
+    </dependency>
     <!-- Plugins that every model needs. The host cannot compile against them. -->
     <dependency>
       <groupId>dev.dkm</groupId>

@@ -72,13 +72,37 @@ public final class Option<T> {
               "learned",
               "constant"));
 
-  /** Whether classes weigh the same. */
+  /** Whether a classifier's labels treat the classes as equally common. */
   public static final Option<Boolean> BALANCE =
-      columns(flag("balance", "Give each class the same total weight."));
+      columns(
+          flag(
+              "balance",
+              "Choose labels as if all classes were equally common. Probabilities stay true."));
+
+  /** For each target, the range that predictions keep to. */
+  public static final Option<List<String>> TARGET_RANGE =
+      columns(
+          text(
+                  "targetRange",
+                  "LOW:HIGH,...",
+                  "For each target, what predictions keep within; an end may be empty. Default: any"
+                      + " end at which values pile up.")
+              .list());
+
+  /** The ids of the {@link dev.dkm.api.spi.input.TableRule}s that are not to apply. */
+  public static final Option<List<String>> SKIP_RULES =
+      columns(
+          text("skipRules", "A,B", "Rules for tables that are not to apply; see dkm plugins.")
+              .list());
 
   /** The column that groups rows. It is not an input. */
   public static final Option<String> GROUP =
-      columns(text("group", "NAME", "Keep rows with equal values of this column in one fold."));
+      columns(
+          text(
+              "group",
+              "NAME",
+              "The column of ids whose rows belong together: they share a fold, and an effect."
+                  + " Default: a repeated id."));
 
   /** The column that orders the rows in time. It is also an input. */
   public static final Option<String> TIME_COLUMN =

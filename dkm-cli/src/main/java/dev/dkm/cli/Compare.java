@@ -8,7 +8,7 @@ import dev.dkm.api.data.Images;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Comparison;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.files.Json;
+import dev.dkm.files.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -103,6 +103,9 @@ final class Compare extends Action {
                           .mapToObj(i -> fields(results.get(i), kernel(i), best, metrics))
                           .toList())));
       return;
+    }
+    if (best.folds().get(0).targets().size() > 1) {
+      metrics.removeAll(List.of("rmse", "mae"));
     }
     List<List<String>> table =
         new ArrayList<>(

@@ -4,10 +4,11 @@ import dev.dkm.api.ModelInfo;
 import dev.dkm.api.Option;
 import dev.dkm.api.data.Cells;
 import dev.dkm.api.data.Column;
+import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
-import dev.dkm.core.files.AtomicFile;
+import dev.dkm.files.AtomicFile;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -16,11 +17,13 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
@@ -52,15 +55,24 @@ final class CsvOutput {
     void add(Dataset part, List<String> names, IntFunction<Stream<?>> cells);
   }
 
-  void write(Action action, Consumer<Sink> rows, Path... inputs) throws IOException {
+  void write(Action action, ModelInfo info, Consumer<Sink> rows, Path... inputs)
+      throws IOException {
+    Set<String> read =
+        Stream.concat(info.inputs().stream(), info.targets().stream())
+            .map(ColumnText::loose)
+            .collect(Collectors.toSet());
     if (output == null) {
-      write(action.out(), action.out(), rows);
+      write(action.out(), action.out(), read, rows);
     } else {
       action.checkOutput(output, inputs);
       AtomicFile.write(
           output,
           stream ->
-              write(new OutputStreamWriter(stream, StandardCharsets.UTF_8), action.out(), rows));
+              write(
+                  new OutputStreamWriter(stream, StandardCharsets.UTF_8),
+                  action.out(),
+                  read,
+                  rows));
     }
   }
 
@@ -77,14 +89,15 @@ final class CsvOutput {
     return IntStream.rangeClosed(1, count).mapToObj(number -> prefix + number).toList();
   }
 
-  private void write(Writer writer, PrintWriter out, Consumer<Sink> rows) throws IOException {
+  private void write(Writer writer, PrintWriter out, Set<String> read, Consumer<Sink> rows)
+      throws IOException {
     CSVPrinter printer =
         new CSVPrinter(
             new BufferedWriter(writer), CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get());
     rows.accept(
         (part, names, cells) -> {
           try {
-            print(printer, part, names, cells);
+            print(printer, inputs(part, read), names, cells);
           } catch (IOException e) {
             throw new UncheckedIOException("Could not write the rows: " + e.getMessage(), e);
           }
@@ -97,22 +110,23 @@ final class CsvOutput {
   }
 
   private void print(
-      CSVPrinter printer, Dataset part, List<String> names, IntFunction<Stream<?>> cells)
+      CSVPrinter printer, List<Column> inputs, List<String> names, IntFunction<Stream<?>> cells)
       throws IOException {
-    List<Column> inputs = inputs(part);
     if (printer.getRecordCount() == 0) {
-      Set<String> added = Set.copyOf(names);
-      printer.printRecord(
-          Stream.concat(
-                  inputs.stream()
-                      .map(
-                          column ->
-                              (added.contains(column.name()) ? "input_" : "") + column.name()),
-                  names.stream())
-              .map(this::inert)
-              .toList());
+      Set<String> taken = new HashSet<>(names);
+      inputs.forEach(column -> taken.add(column.name()));
+      for (Column column : inputs) {
+        String name = column.name();
+        if (names.contains(name)) {
+          do {
+            name = "input_" + name;
+          } while (!taken.add(name));
+        }
+        printer.print(inert(name));
+      }
+      printer.printRecord(names.stream().map(this::inert).toList());
     }
-    for (int row = 0; row < part.rows(); row++) {
+    for (int row = 0; row < inputs.get(0).size(); row++) {
       for (Column column : inputs) {
         printer.print(inert(column.text(row)));
       }
@@ -123,7 +137,7 @@ final class CsvOutput {
     }
   }
 
-  private static List<Column> inputs(Dataset part) {
+  private static List<Column> inputs(Dataset part, Set<String> read) {
     if (part instanceof Images images) {
       return List.of(
           Column.of(
@@ -135,10 +149,14 @@ final class CsvOutput {
     Table table = (Table) part;
     return table.spelling().get(Option.DECIMAL).filter("comma"::equals).isEmpty()
         ? table.columns()
-        : table.columns().stream().map(CsvOutput::withPoints).toList();
+        : table.columns().stream()
+            .map(
+                column ->
+                    read.contains(ColumnText.loose(column.name())) ? withPoints(column) : column)
+            .toList();
   }
 
-  /** The output has one decimal mark throughout. */
+  /** The numbers that a model reads have the decimal mark of those that it writes. */
   private static Column withPoints(Column column) {
     List<String> cells =
         IntStream.range(0, column.size()).mapToObj(row -> Cells.trim(column.text(row))).toList();

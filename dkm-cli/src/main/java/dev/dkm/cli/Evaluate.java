@@ -4,10 +4,11 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Options;
 import dev.dkm.api.Scores;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.files.Json;
+import dev.dkm.files.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -33,6 +34,10 @@ final class Evaluate extends ModelAction {
       out().println(Json.text(fields));
       return;
     }
+    if (scores.targets().size() > 1) {
+      // An error has its own target's units.
+      fields.keySet().retainAll(List.of("rows", "logLikelihood"));
+    }
     Summary.print(
         out(),
         fields.entrySet().stream()
@@ -44,6 +49,25 @@ final class Evaluate extends ModelAction {
                             ? Summary.number(value)
                             : field.getValue().toString()))
             .toList());
+    if (scores.targets().size() > 1) {
+      List<String> metrics = List.of("rmse", "mae", "coverage90", "r2");
+      List<List<String>> table =
+          new ArrayList<>(List.of(Stream.concat(Stream.of("target"), metrics.stream()).toList()));
+      scores
+          .targets()
+          .forEach(
+              (target, own) ->
+                  table.add(
+                      Stream.concat(
+                              Stream.of(target),
+                              metrics.stream()
+                                  .map(
+                                      metric ->
+                                          Summary.number(own.getOrDefault(metric, Double.NaN))))
+                          .toList()));
+      out().println();
+      Summary.print(out(), table);
+    }
     if (!scores.classes().isEmpty()) {
       List<List<String>> table =
           new ArrayList<>(List.of(List.of("class", "count", "precision", "recall")));

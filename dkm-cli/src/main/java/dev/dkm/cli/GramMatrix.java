@@ -6,7 +6,7 @@ import dev.dkm.api.OptionTopic;
 import dev.dkm.api.Options;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.files.AtomicFile;
+import dev.dkm.files.AtomicFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;

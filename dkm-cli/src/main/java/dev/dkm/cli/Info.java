@@ -3,7 +3,7 @@ package dev.dkm.cli;
 import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
 import dev.dkm.core.Dkm;
-import dev.dkm.core.files.Json;
+import dev.dkm.files.Json;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.dkm.cli;
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.NumericalException;
-import dev.dkm.core.files.Json;
+import dev.dkm.files.Json;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

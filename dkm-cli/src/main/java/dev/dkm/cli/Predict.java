@@ -73,6 +73,7 @@ final class Predict extends ModelAction {
             .toList();
     csv.write(
         this,
+        info,
         sink ->
             dkm.stream(
                 model,

@@ -22,6 +22,7 @@ abstract class RowsAction extends ModelAction {
   @Override
   final void run(Dkm dkm, Console console) throws IOException {
     Model model = dkm.load(file);
-    csv.write(this, sink -> rows(dkm, model, optionsFor(model), console, sink), file, data);
+    csv.write(
+        this, model.info(), sink -> rows(dkm, model, optionsFor(model), console, sink), file, data);
   }
 }

@@ -58,6 +58,7 @@ final class Suggest extends Action {
         targets.size() == 1 ? 0 : targets.indexOf(options.get(Option.TARGET).orElseThrow().get(0));
     csv.write(
         this,
+        model.info(),
         sink ->
             sink.add(
                 next.rows(),

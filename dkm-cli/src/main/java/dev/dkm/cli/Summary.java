@@ -22,6 +22,12 @@ final class Summary {
   /** The share of guessing's error from which on a model has learned nothing. */
   private static final double NO_BETTER = 0.99;
 
+  /**
+   * A gain is within chance below this many standard errors. It is more than two, since a model is
+   * the best of several.
+   */
+  private static final double CHANCE = 2.5;
+
   private Summary() {}
 
   static String number(double value) {
@@ -55,6 +61,8 @@ final class Summary {
           "The model is "
               + blend(info)
               + (info.hasLearnedNoise() ? "; its noise varies with the inputs." : "."));
+    } else if (info.parts().stream().anyMatch(ModelInfo.Part::holdsRows)) {
+      lines.add("The model keeps the training rows.");
     }
     info.validation()
         .ifPresent(
@@ -62,9 +70,24 @@ final class Summary {
               lines.add(
                   "Estimated on "
                       + scores.rows()
-                      + " held-out rows: "
-                      + words(scores, info.task()));
-              guessing(scores).ifPresent(lines::add);
+                      + " held-out rows:"
+                      + (scores.targets().isEmpty() ? " " + words(scores, info.task()) : ""));
+              if (scores.targets().isEmpty()) {
+                guessing(scores).ifPresent(lines::add);
+              }
+              scores
+                  .targets()
+                  .forEach(
+                      (target, metrics) -> {
+                        Scores own = new Scores(scores.rows(), metrics);
+                        lines.add(
+                            "  For "
+                                + target
+                                + ", "
+                                + words(own, info.task())
+                                + " "
+                                + guessing(own).orElse(""));
+                      });
             });
     if (!info.relevance().isEmpty()) {
       lines.add(
@@ -108,7 +131,10 @@ final class Summary {
           "Always guessing the mean would be off by "
               + number(scores.get("baselineRmse"))
               + (ratio < NO_BETTER
-                  ? ", so the model removes " + percent(1 - ratio) + " of that error."
+                  ? ", so the model removes "
+                      + percent(1 - ratio)
+                      + " of that error"
+                      + end(-scores.rows() * 2 * Math.log(ratio))
                   : ", so the model is no better than that."));
     }
     return Optional.ofNullable(metrics.get("baselineAccuracy"))
@@ -117,8 +143,16 @@ final class Summary {
                 "Always guessing the commonest class would be right for "
                     + percent(guessed)
                     + (1 - scores.get("accuracy") < NO_BETTER * (1 - guessed)
-                        ? "."
+                        ? end(
+                            scores.rows()
+                                * Math.pow(scores.get("accuracy") - guessed, 2)
+                                / (guessed * (1 - guessed)))
                         : ", so the model's labels are no better than that."));
+  }
+
+  /** Ends a sentence about a gain, given the square of its standard errors. */
+  private static String end(double square) {
+    return square < CHANCE * CHANCE ? "; on so few rows, that gain is within chance." : ".";
   }
 
   static String words(Scores scores, Task task) {

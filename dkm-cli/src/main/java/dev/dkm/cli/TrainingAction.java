@@ -1,8 +1,8 @@
 package dev.dkm.cli;
 
 import dev.dkm.api.Model;
-import dev.dkm.core.files.AtomicFile;
-import dev.dkm.core.files.RunLock;
+import dev.dkm.files.AtomicFile;
+import dev.dkm.files.RunLock;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,11 +16,7 @@ import java.util.stream.Collectors;
 /** A command that trains a model and saves it. Ctrl-C saves a checkpoint first. */
 abstract class TrainingAction extends Action {
   final void train(Console console, Path checkpoint, Path output, Supplier<Model> training) {
-    Optional<RunLock> lock =
-        Optional.of(output)
-            .filter(path -> !AtomicFile.isDevice(path))
-            .map(
-                path -> new RunLock(path.resolveSibling("." + path.getFileName() + ".lock"), path));
+    Optional<RunLock> lock = lock(output);
     CountDownLatch ended = new CountDownLatch(1);
     Thread hook =
         new Thread(
@@ -65,6 +61,13 @@ abstract class TrainingAction extends Action {
         Runtime.getRuntime().removeShutdownHook(hook);
       }
     }
+  }
+
+  /** Keeps other runs from a model's path. */
+  static Optional<RunLock> lock(Path output) {
+    return Optional.of(output)
+        .filter(path -> !AtomicFile.isDevice(path))
+        .map(path -> new RunLock(path.resolveSibling("." + path.getFileName() + ".lock"), path));
   }
 
   private static String quoted(Path path) {

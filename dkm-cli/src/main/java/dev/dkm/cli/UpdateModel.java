@@ -3,9 +3,11 @@ package dev.dkm.cli;
 import dev.dkm.api.Model;
 import dev.dkm.api.OptionTopic;
 import dev.dkm.core.Dkm;
+import dev.dkm.files.RunLock;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -26,8 +28,13 @@ final class UpdateModel extends ModelAction {
   @Override
   void run(Dkm dkm, Console console) throws IOException {
     checkOutput(output, file, data);
-    Model model = dkm.load(file);
-    dkm.update(model, dkm.read(data, optionsFor(model), console), console).save(output);
+    Optional<RunLock> lock = TrainingAction.lock(output);
+    try {
+      Model model = dkm.load(file);
+      dkm.update(model, dkm.read(data, optionsFor(model), console), console).save(output);
+    } finally {
+      lock.ifPresent(RunLock::close);
+    }
     console.note("Saved " + output + ".");
   }
 }

@@ -40,9 +40,17 @@ record Verdict(ModelInfo info, Scores scores, Predictions predictions, List<Inte
         "On these "
             + scores.rows()
             + " rows the typical error (RMSE) is "
-            + Summary.number(scores.get("rmse"))
-            + ". Always guessing the training mean would be off by "
-            + Summary.number(guess.getOrDefault("rmse", 0.0))
+            + (scores.targets().size() > 1
+                ? scores.targets().entrySet().stream()
+                    .map(
+                        target ->
+                            Summary.number(target.getValue().getOrDefault("rmse", 0.0))
+                                + " for "
+                                + target.getKey())
+                    .collect(Collectors.joining(", "))
+                : Summary.number(scores.get("rmse"))
+                    + ". Always guessing the training mean would be off by "
+                    + Summary.number(guess.getOrDefault("rmse", 0.0)))
             + ".",
         "The 90% intervals cover "
             + Summary.percent(covered)

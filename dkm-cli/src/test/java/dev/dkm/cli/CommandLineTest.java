@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.dkm.api.Option;
+import dev.dkm.api.spi.Spec;
+import dev.dkm.core.Dkm;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -145,6 +148,41 @@ class CommandLineTest {
         .isZero();
     assertThat(json().findValuesAsText("model")).containsExactly("gp", "deep-kernel", "sparse");
     assertThat(json().findValues("rmseStandardError")).allMatch(error -> error.asDouble() > 0);
+  }
+
+  @Test
+  void eachOfSeveralTargetsHasItsOwnError() throws IOException {
+    write("t.csv", NUMBERS);
+    run("train @t.csv --target y,z -o @m " + QUICK);
+    assertThat(out).contains("For y, the typical error", "For z, the typical error");
+    run("evaluate @m @t.csv");
+    assertThat(out).containsPattern("target +rmse.*\ny .*\nz ").doesNotContain("\nrmse");
+  }
+
+  @Test
+  void cellsComeBackAsGivenUnderNamesOfTheirOwn() throws IOException {
+    write(
+        "t.csv",
+        IntStream.range(0, 20)
+            .mapToObj(i -> "10.2" + (10 + i) + ".300;" + i + ",5;a;b;" + i * i + ",5\n")
+            .collect(Collectors.joining("", "part;x;prediction;input_prediction;y\n", "")));
+    assertThat(run("train @t.csv --target y --ignore part --reader table -o @m " + QUICK))
+        .as(err)
+        .isZero();
+    run("predict @m @t.csv");
+    assertThat(out)
+        .startsWith("part,x,input_input_prediction,input_prediction,y,prediction,")
+        .contains("\n10.210.300,0.5,a,b,0.5,");
+    assertThat(Dkm.create().load(folder.resolve("m")).info().reading().get(Option.READER))
+        .contains(Spec.of("table"));
+  }
+
+  @Test
+  void aTableWithNoInputGetsItsReasons() throws IOException {
+    write("t.csv", "x,y\n1,1.5\n1,2.5\n1,3.5\n1,4.5\n");
+    assertThat(run("inspect @t.csv --target y")).as(err).isZero();
+    assertThat(run("train @t.csv --target y -o @m")).isEqualTo(2);
+    assertThat(err).contains("'x' is left out: it is constant");
   }
 
   @Test

@@ -16,9 +16,12 @@ import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.core.internal.train.Fit;
 import dev.dkm.engine.Workers;
+import dev.dkm.engine.graph.Graphs;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Fits several models on the same folds, each with preprocessing from its own training rows. */
 final class CrossValidation {
@@ -70,8 +73,9 @@ final class CrossValidation {
             new Fit(registry, workers, prepared.data().select(folds.training(k)), own, part)
                 .start();
         scores.add(
-            fitted.evaluate(
-                known(prepared.data().select(folds.heldOut(k)), fitted.info(), listener)));
+            withEachTarget(
+                fitted.evaluate(
+                    known(prepared.data().select(folds.heldOut(k)), fitted.info(), listener))));
       }
       results.add(
           new Comparison(
@@ -81,6 +85,18 @@ final class CrossValidation {
               Duration.ofNanos(System.nanoTime() - begun)));
     }
     return results;
+  }
+
+  /** An error has its own target's units. */
+  private static Scores withEachTarget(Scores scores) {
+    Map<String, Double> metrics = new LinkedHashMap<>(scores.metrics());
+    if (scores.targets().size() > 1) {
+      scores
+          .targets()
+          .forEach((target, own) -> metrics.put(target + "_rmse", Graphs.at(own, "rmse")));
+    }
+    return new Scores(
+        scores.rows(), metrics, scores.classes(), scores.targets(), scores.baseline());
   }
 
   /** A class that lies wholly in one fold cannot be scored there. */

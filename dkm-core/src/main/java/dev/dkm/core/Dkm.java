@@ -13,16 +13,13 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.core.files.Json;
 import dev.dkm.core.internal.model.ModelDescription;
 import dev.dkm.core.internal.model.ModelFiles;
 import dev.dkm.core.internal.plugin.PluginLoader;
 import dev.dkm.core.internal.plugin.Readers;
 import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.core.internal.train.Checkpoints;
 import dev.dkm.core.internal.train.CostEstimate;
@@ -32,6 +29,7 @@ import dev.dkm.core.internal.train.StartingModel;
 import dev.dkm.core.internal.train.Update;
 import dev.dkm.engine.Precision;
 import dev.dkm.engine.Workers;
+import dev.dkm.files.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -205,10 +203,7 @@ public final class Dkm {
 
   /** How training would read each column, in words. */
   public Map<String, String> inspect(Dataset data, Options options) {
-    return data instanceof Table table && options.get(Option.TARGET).isEmpty()
-        ? TrainingData.describe(registry, table, options)
-        : TrainingData.of(registry, data, options, Rules.current(registry), Listener.SILENT)
-            .columns();
+    return TrainingData.inspect(registry, data, options);
   }
 
   /** Fits a model. The same data, options and seed give the same model on one machine. */

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -24,7 +23,6 @@ import java.util.stream.Stream;
 final class TableReader implements DataReader {
   private static final int MOST_COLUMNS = 50_000;
   private static final int CELLS_IN_PART = 1 << 20;
-  private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?totals?:?|sum:?");
 
   @Override
   public int suitability(Path path) {
@@ -75,7 +73,7 @@ final class TableReader implements DataReader {
             .with(Option.DECIMAL, dialect.decimalComma() ? "comma" : "point");
     try (Records records = dialect.open(text)) {
       Part part = null;
-      String lastLabel = "";
+
       // Rows of gaps count only if data follows, since spreadsheets pad their ends with them.
       List<Integer> empty = new ArrayList<>();
       for (List<String> row = records.next();
@@ -102,20 +100,12 @@ final class TableReader implements DataReader {
         }
         empty.clear();
         part.add(cells, records.line());
-        lastLabel = cells[0];
       }
       if (part == null) {
         throw new InputException(
             "%s is empty; give a table with at least a header.", source.name());
       }
-      if (SUMMARY.matcher(Cells.trim(lastLabel)).matches()) {
-        listener.warning(
-            "The last row of "
-                + source.name()
-                + " starts with '"
-                + lastLabel
-                + "' and is read as data; delete it if it sums up the others.");
-      }
+
       parts.accept(part.build(spelling));
     }
   }

@@ -54,15 +54,6 @@ class TablesTest {
   @TempDir Path folder;
   private final Samples.Notes notes = new Samples.Notes();
 
-  @Test
-  void aRowOfTotalsGetsAWarning() throws IOException {
-    Path file = folder.resolve("t.csv");
-    DKM.read(Files.writeString(file, "sort,y\ntotal,1\ntea,2\n"), OPTIONS, notes);
-    assertThat(notes.text()).doesNotContain("last row");
-    DKM.read(Files.writeString(file, "sort,y\nmilk,1\ntea,2\nTotal,3\n"), OPTIONS, notes);
-    assertThat(notes.text()).contains("The last row", "'Total'");
-  }
-
   static Stream<Named<byte[]>> variants() throws IOException {
     ByteArrayOutputStream zipped = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(zipped)) {
@@ -227,7 +218,7 @@ class TablesTest {
         IntStream.range(0, 20)
             .mapToObj(
                 i ->
-                    i
+                    3 * i
                         + ", "
                         + (i % 2 == 0 ? "Private" : "State")
                         + ", "

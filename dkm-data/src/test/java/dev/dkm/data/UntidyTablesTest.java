@@ -124,17 +124,14 @@ class UntidyTablesTest {
   void aSentinelIsNamedAndTheModelRemembersIt() throws IOException {
     String text = "a,y" + rows(30, i -> (i % 5 == 1 ? -999 : i) + "," + i * i);
     fit(text, Options.DEFAULTS);
-    assertThat(notes.text()).contains("--missing -999");
-    Model model =
-        DKM.load(
-            new ByteArrayInputStream(
-                Samples.bytes(fit(text, Options.of(Map.of("missing", "-999"))))));
+    assertThat(notes.text()).contains("read as a gap", "--not-missing -999");
+    Model model = DKM.load(new ByteArrayInputStream(Samples.bytes(fit(text, Options.DEFAULTS))));
     assertThat(model.predict(read("a,b\n-999.0,1")).flags(0)).containsExactly("gap:a");
     assertThat(model.predict(new double[] {-999}).flags(0)).containsExactly("gap:a");
   }
 
   @Test
-  void labelsAreKeptApartOrMatchedWithAWord() throws IOException {
+  void labelsAreMatchedWithAWord() throws IOException {
     String text =
         "size,y"
             + rows(
@@ -143,9 +140,8 @@ class UntidyTablesTest {
                     List.of("\"1,000\"", "1", "big").get(i % 3)
                         + ","
                         + List.of("NA", "no", "Yes", "YES", "no").get(i % 5));
-    assertThat(fit(text, Options.DEFAULTS).info().classes()).containsExactly("YES", "Yes", "no");
-    assertThat(notes.text())
-        .contains("--not-missing NA", "'YES', 'Yes'", "Left out 6 rows", "line 2");
+    assertThat(fit(text, Options.DEFAULTS).info().classes()).containsExactly("Yes", "no");
+    assertThat(notes.text()).contains("'Yes', 'YES' are one class", "Left out 6 rows", "line 2");
     Model model = fit(text, Options.of(Map.of("notMissing", "NA")));
     assertThat(model.info().classes()).contains("NA");
     assertThat(Samples.answers(model, Table.of(Column.of("size", "1,000", "1", "big"))))
@@ -153,7 +149,7 @@ class UntidyTablesTest {
     assertThat(Samples.answers(model, Table.of(Column.of("size", " BIG"))))
         .isEqualTo(Samples.answers(model, Table.of(Column.of("size", "big"))));
     fit("a,y" + rows(30, i -> i + "," + (1 + i % 3)), Options.DEFAULTS);
-    assertThat(notes.text()).contains("--task classification");
+    assertThat(notes.text()).contains("3 whole values", "--task changes it");
   }
 
   @Test
@@ -189,11 +185,5 @@ class UntidyTablesTest {
     assertThat(model.info().inputs()).containsExactly("depth");
     assertThat(Samples.answers(model, Table.of(Column.of("DEPTH", "2.5-", "\uff12\uff0e\uff15"))))
         .isEqualTo(Samples.answers(model, Table.of(Column.of("depth", -2.5, 2.5))));
-  }
-
-  @Test
-  void veryFewRowsGetAWarning() throws IOException {
-    fit("a,y" + rows(6, i -> i + "," + i * i), Options.DEFAULTS);
-    assertThat(notes.text()).contains("With 6 rows");
   }
 }

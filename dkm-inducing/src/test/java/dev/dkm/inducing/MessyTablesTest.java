@@ -50,23 +50,26 @@ class MessyTablesTest {
         Stream.of(x)
             .mapToDouble(row -> row[0] + 3 * row[1] + 0.1 * random.nextGaussian())
             .toArray();
-    x[7][1] = 99999;
+    x[7][1] = 54321;
     y[7] = 0;
     Model model = DKM.fit(Table.of(x, y), AUTO, notes);
     assertThat(model.predict(new double[] {1, 1}).estimate(0).mean()).isCloseTo(4, within(0.2));
-    assertThat(notes.text()).contains("Warning: Column 'x2' holds '99999'");
+    assertThat(notes.text()).contains("Warning: Column 'x2' holds '54321'");
   }
 
   @Test
-  void aWildTargetIsNamedAndStudentTIgnoresIt() {
+  void studentTIgnoresWildTargetsThatAreKept() {
     Table data =
         Samples.table(
             Samples.inputs(200, 1, 1),
             x -> random.nextInt(100) == 0 ? 54321 : x[0] + 0.1 * random.nextGaussian());
-    DKM.fit(data, Samples.QUICK, notes);
-    assertThat(notes.text()).contains("The target 'y' holds '54321'", "student-t");
+
     Estimate estimate =
-        DKM.fit(data, AUTO.with(Option.STEPS, 200).with(Option.LIKELIHOOD, Spec.of("student-t")))
+        DKM.fit(
+                data,
+                AUTO.with(Option.STEPS, 200)
+                    .with(Option.SKIP_RULES, List.of("slips"))
+                    .with(Option.LIKELIHOOD, Spec.of("student-t")))
             .predict(new double[] {0})
             .estimate(0);
     assertThat(estimate.quantile(0.95) - estimate.quantile(0.05)).isLessThan(1);

@@ -50,8 +50,8 @@ class RowWeightsTest {
 
   /** A tenth of the rows have the rare class, whatever the input. */
   @ParameterizedTest
-  @CsvSource({"false,false,0.1", "true,false,0.25", "false,true,0.5", "true,true,0.5"})
-  void weightsAndBalanceSetTheOdds(boolean weighted, boolean balanced, double share) {
+  @CsvSource({"false,false,0.1", "true,false,0.25", "false,true,0.1", "true,true,0.25"})
+  void weightsSetTheOddsAndBalanceLeavesThem(boolean weighted, boolean balanced, double share) {
     Table data =
         Table.of(
             Column.of("x", IntStream.range(0, 200).mapToDouble(i -> i / 10).toArray()),

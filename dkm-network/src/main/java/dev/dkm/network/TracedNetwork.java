@@ -97,11 +97,19 @@ public record TracedNetwork(Architecture architecture, int plannedRows, Workers 
   }
 
   @Override
-  public KernelMatrix kernel(Map<String, Matrix> weights, Rows rows) {
+  public KernelMatrix kernel(Map<String, Matrix> weights, Rows rows, Matrix.Entries added) {
     SymmetricBlocks blocks =
         new SymmetricBlocks(
             rows.size(),
-            (from, to) -> strip(weights, rows.slice(from, to), rows.slice(from, rows.size())),
+            (from, to) -> {
+              double[] strip = strip(weights, rows.slice(from, to), rows.slice(from, rows.size()));
+              for (int i = from, at = 0; i < rows.size(); i++) {
+                for (int j = from; j < to; j++) {
+                  strip[at++] += added.at(i, j);
+                }
+              }
+              return strip;
+            },
             workers);
     Factoriser factoriser = Factoriser.fastest();
     return new KernelMatrix() {

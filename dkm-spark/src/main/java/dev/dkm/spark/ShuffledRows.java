@@ -1,18 +1,25 @@
 package dev.dkm.spark;
 
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Streams;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
+import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Table;
+import dev.dkm.spark.internal.DistributedFit;
 import dev.dkm.spark.internal.Shard;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
@@ -26,6 +33,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import org.slf4j.LoggerFactory;
 import scala.Tuple2;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -55,7 +63,7 @@ final class ShuffledRows {
   private final StructType schema;
 
   /** Not cached, since sorting Spark's shuffle files again is far quicker than serialising rows. */
-  private final JavaPairRDD<Row, Long> rows;
+  private JavaPairRDD<Row, Long> rows;
 
   /**
    * What the driver plans from.
@@ -80,6 +88,61 @@ final class ShuffledRows {
   }
 
   Survey survey(Layout unsettled, Options options) {
+    Survey survey = surveyAll(unsettled, options);
+    Map<Long, String> dropped =
+        survey.sample() instanceof Table && survey.labels().isEmpty()
+            ? leftOut(survey, options)
+            : Map.of();
+    if (dropped.isEmpty()) {
+      return survey;
+    }
+    LoggerFactory.getLogger(ShuffledRows.class)
+        .warn(
+            "Left out {} rows whose label is a total, a slip or the mark of a gap: {}. The option"
+                + " skipRules keeps them.",
+            dropped.size(),
+            ColumnText.quoted(new TreeSet<>(dropped.values())));
+    Set<Long> ids = new HashSet<>(dropped.keySet());
+    rows = rows.filter(row -> !ids.contains(row._2())).keys().zipWithIndex();
+    return surveyAll(unsettled, options);
+  }
+
+  /**
+   * The labels of the rows that the rules for tables leave out, by id. They judge random parts,
+   * each as large as a sample.
+   */
+  private Map<Long, String> leftOut(Survey survey, Options options) {
+    Layout layout = survey.layout();
+    long runs = 1 + (survey.training() - 1L) / sampleSize(layout);
+    String target = layout.others().get(layout.others().size() - 1).name();
+    List<String> skipped = new ArrayList<>(options.get(Option.SKIP_RULES).orElse(List.of()));
+    if (runs == 1) {
+      return leftOut(rows.collect(), layout, target, skipped);
+    }
+    return rows
+        .groupBy(row -> row._2() % runs)
+        .map(run -> leftOut(run._2(), layout, target, skipped))
+        .collect()
+        .stream()
+        .flatMap(part -> part.entrySet().stream())
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  private static Map<Long, String> leftOut(
+      Iterable<Tuple2<Row, Long>> part, Layout layout, String target, List<String> skipped) {
+    List<Tuple2<Row, Long>> own =
+        Streams.stream(part).sorted(Comparator.comparing(Tuple2::_2)).toList();
+    Table table = layout.read(withIds(own, id -> true)).table();
+    return DistributedFit.leftOut(table, Options.target(target).with(Option.SKIP_RULES, skipped))
+        .stream()
+        .collect(Collectors.toMap(row -> own.get(row)._2(), row -> table.column(target).text(row)));
+  }
+
+  private static long sampleSize(Layout layout) {
+    return Math.max(64, Math.min(MOST_SAMPLED_ROWS, MOST_SAMPLED_BYTES / layout.inputs().bytes()));
+  }
+
+  private Survey surveyAll(Layout unsettled, Options options) {
     long all = rows.count();
     if (all == 0 || all > MOST_ROWS) {
       throw new InputException("The DataFrame has %d rows; give it from 2 to %d.", all, MOST_ROWS);
@@ -89,8 +152,7 @@ final class ShuffledRows {
         traits(unsettled, first, options.get(Option.TASK).orElseThrow() == Task.CLASSIFICATION);
     Layout layout =
         new Layout(unsettled.inputs().settled(first, traits.keySet()), unsettled.others());
-    long most =
-        Math.max(64, Math.min(MOST_SAMPLED_ROWS, MOST_SAMPLED_BYTES / layout.inputs().bytes()));
+    long most = sampleSize(layout);
     long training = all - Math.min(most, Math.round(all * share(all, options)));
     long sampled = Math.min(most, training);
     Set<Long> witnesses = new HashSet<>(traits.values());

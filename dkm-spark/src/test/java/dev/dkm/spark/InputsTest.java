@@ -219,8 +219,23 @@ class InputsTest {
     // Only sharding meets this label, since the sample leaves its row out.
     refused(
         table(40).withColumn("label", expr("if(a > 1, -999, label)")),
-        quick().setOptions(Options.DEFAULTS.with(Option.MISSING, List.of("-999"))),
+        quick()
+            .setOptions(
+                Options.DEFAULTS
+                    .with(Option.MISSING, List.of("-999"))
+                    .with(Option.SKIP_RULES, List.of("marks"))),
         "labels that are read as gaps");
+  }
+
+  @Test
+  void aSlipAndTheMarksOfGapsAreLeftOutAsOnOneMachine() {
+    Dataset<Row> clean = table(100);
+    Dataset<Row> rows =
+        clean
+            .union(clean.limit(1).withColumn("label", expr("1e6d")))
+            .union(clean.limit(3).withColumn("label", expr("-999d")));
+    assertThat(quick().setMaxIter(2).fit(rows).model().info().provenance())
+        .containsEntry("rows", "100");
   }
 
   @Test

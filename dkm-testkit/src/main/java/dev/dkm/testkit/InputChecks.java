@@ -11,6 +11,7 @@ import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.DataKind;
 import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.core.probe.Workbench;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The contracts of a {@link ColumnKind} and a {@link DataKind}. */
+/** The contracts of a {@link ColumnKind}, a {@link DataKind} and a {@link TableRule}. */
 record InputChecks(Workbench bench, Spec spec) {
   /** It is tried on a few columns. It may refuse those that it does not claim. */
   Map<String, Check> columnKind() {
@@ -49,6 +50,32 @@ record InputChecks(Workbench bench, Spec spec) {
             Check.unless(
                 !bench.create(DataKind.class, spec).takes(TrialData.numbers(), Options.target("y")),
                 () -> "it takes a plain table that no option gave it"));
+  }
+
+  Map<String, Check> tableRule() {
+    return Map.of(
+        "a clean table",
+        () -> {
+          TableRule rule = bench.create(TableRule.class, spec);
+          Table table = TrialData.numbers();
+          TableRule.Case given =
+              new TableRule.Case(
+                  TableRule.Purpose.TRAINING,
+                  table,
+                  List.of("y"),
+                  table.columns().stream()
+                      .map(Column::name)
+                      .filter(name -> !name.equals("y"))
+                      .toList(),
+                  Options.target("y"),
+                  Optional.empty(),
+                  Listener.SILENT);
+          Table kept = rule.screen(given);
+          return Check.unless(
+              Arrays.equals(new ColumnText(kept, "y").numbers(), given.cells("y").numbers())
+                  && rule.settle(given).asMap().isEmpty(),
+              () -> "it changes the targets or the options of a table of plain random numbers");
+        });
   }
 
   static Optional<InputColumn> fit(ColumnKind kind, ColumnText cells) {

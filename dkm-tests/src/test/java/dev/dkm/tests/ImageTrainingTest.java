@@ -153,7 +153,10 @@ class ImageTrainingTest {
                     IntStream.range(-20, 20).mapToObj(i -> i / 20.0 + "," + -i / 20.0))
                 .toList());
     Options options =
-        Samples.QUICK.with(Option.STEPS, 200).with(Option.VALIDATION, held.toString());
+        Samples.QUICK
+            .with(Option.TASK, Task.REGRESSION)
+            .with(Option.STEPS, 200)
+            .with(Option.VALIDATION, held.toString());
     Model model = DKM.fit(data, options, notes);
     double[] seen =
         Pattern.compile("Validation at step \\d+: logLikelihood (\\S+),")

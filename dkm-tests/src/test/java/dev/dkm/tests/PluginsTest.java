@@ -170,7 +170,8 @@ class PluginsTest {
             Column.of(
                 "text",
                 IntStream.range(0, 60)
-                    .mapToObj(i -> "ab".repeat(1 + i % 6) + "cd".repeat(6 - i % 6))
+                    .mapToObj(
+                        i -> List.of("ant", "bee", "cow", "dog", "elk", "fox").get(i % 6).repeat(2))
                     .toArray(String[]::new)),
             Column.of(
                 "y", IntStream.range(0, 60).mapToDouble(i -> i % 6 + i % 7 / 20.0).toArray()));

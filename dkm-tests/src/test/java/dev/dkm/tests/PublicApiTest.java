@@ -27,7 +27,7 @@ class PublicApiTest {
                     type.getPackageName()
                             .matches(
                                 "dev\\.dkm\\.(api|core|data|formats|inducing|conv|testkit)(\\..*)?")
-                        && !type.getPackageName().matches(".*\\.(internal.*|files|probe)"))
+                        && !type.getPackageName().matches(".*\\.(internal.*|probe)"))
             .map(ClassPath.ClassInfo::load)
             .filter(PublicApiTest::isPublic)
             .flatMap(PublicApiTest::lines)

@@ -1,14 +1,12 @@
 package dev.dkm.api.data;
 
 import dev.dkm.api.InputException;
-import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.internal.Dates;
 import dev.dkm.api.internal.Phrases;
 import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,10 +14,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ColumnText {
   private static final double MOST_SLIPS = 0.05;
-  private static final Pattern SENTINEL = Pattern.compile("-?9{3,}(\\.9+)?|-99(\\.9+)?");
+  private static final Pattern LIMIT = Pattern.compile("([<>]=?|[\u2264\u2265])\\h*");
   private static final Pattern WHOLE = Pattern.compile("-?\\d++[.,](?!000$)0++");
 
   /** What people and spreadsheets put in place of a number. */
@@ -140,6 +136,44 @@ public final class ColumnText {
     return census;
   }
 
+  /** A cell's number, or NaN if it has none. A limit such as {@code <53} counts as its number. */
+  public double number(int row) {
+    return column
+        .numbers()
+        .map(all -> all.applyAsDouble(row))
+        .map(value -> isSentinel(value) ? Double.NaN : value)
+        .orElseGet(() -> numberOrLimit(label(row)));
+  }
+
+  /** -1 for a cell that says that its value is below a number, 1 for above, and otherwise 0. */
+  public int side(int row) {
+    String cell = column.numbers().isPresent() ? "" : label(row);
+    return !isLimit(cell) || Double.isNaN(numberOrLimit(cell))
+        ? 0
+        : "<\u2264".indexOf(cell.charAt(0)) >= 0 ? -1 : 1;
+  }
+
+  /**
+   * Whether a cell is a month, a quarter or a date without separators, all of which {@link #days}
+   * reads.
+   */
+  public boolean isPeriod(int row) {
+    return !Double.isNaN(Dates.period(label(row)));
+  }
+
+  /** Whether the user has said that a spelling is a value, and no gap. */
+  public boolean isValue(String cell) {
+    return notMissing.contains(cell);
+  }
+
+  private static boolean isLimit(String cell) {
+    return !cell.isEmpty() && "<>\u2264\u2265".indexOf(cell.charAt(0)) >= 0;
+  }
+
+  private double numberOrLimit(String cell) {
+    return Cells.number(isLimit(cell) ? LIMIT.matcher(cell).replaceFirst("") : cell, decimalComma);
+  }
+
   /** Whether every row has a whole number of its own. */
   public boolean isSerial() {
     Set<Double> seen = new HashSet<>();
@@ -171,13 +205,17 @@ public final class ColumnText {
     return numbers(false);
   }
 
-  /** The same, where an input may also have a mark such as a dash for a gap. */
-  public double[] numbers(boolean marksAreGaps) {
+  /**
+   * The same, where an input may also have a mark such as a dash for a gap, or a limit for a
+   * number.
+   */
+  public double[] numbers(boolean input) {
     String remedy =
         "a finite number; correct or empty the cell, name it with --missing, or train with"
             + " --categorical or --ignore for the column";
     if (column.numbers().isEmpty()) {
-      return read(cell -> Cells.number(cell, decimalComma), remedy, marksAreGaps);
+      return read(
+          cell -> input ? numberOrLimit(cell) : Cells.number(cell, decimalComma), remedy, input);
     }
     double[] values = new double[column.size()];
     Arrays.setAll(values, column.numbers().get());
@@ -192,9 +230,17 @@ public final class ColumnText {
 
   /** NaN for a gap. */
   public double[] days(boolean dayFirst) {
+    return days(dayFirst, Dates.USUAL_CENTURY);
+  }
+
+  /** The same, where a year of two digits lies in the hundred from {@code century} on. */
+  public double[] days(boolean dayFirst, int century) {
     boolean order = table.spelling().get(Option.DATE_ORDER).map("dmy"::equals).orElse(dayFirst);
     return read(
-        cell -> Dates.days(cell, order),
+        cell -> {
+          double days = Dates.days(cell, order, century);
+          return Double.isNaN(days) ? Dates.period(cell) : days;
+        },
         "a date with the " + (order ? "day" : "month") + " first; correct it, or give --date-order",
         true);
   }
@@ -207,8 +253,8 @@ public final class ColumnText {
     Optional<Boolean> given = table.spelling().get(Option.DATE_ORDER).map("dmy"::equals);
     int ambiguous = -1;
     for (int row = 0; given.isEmpty() && row < column.size(); row++) {
-      double dayFirst = Dates.days(label(row), true);
-      double monthFirst = Dates.days(label(row), false);
+      double dayFirst = Dates.days(label(row), true, Dates.USUAL_CENTURY);
+      double monthFirst = Dates.days(label(row), false, Dates.USUAL_CENTURY);
       if (Double.isNaN(dayFirst) != Double.isNaN(monthFirst)) {
         return Optional.of(Double.isNaN(monthFirst));
       }
@@ -254,68 +300,6 @@ public final class ColumnText {
       }
     }
     return values;
-  }
-
-  /**
-   * Warns of a run of nines that lies far outside the column's other values, as a logger's mark for
-   * a gap does, and returns whether there is one.
-   */
-  public boolean warnOfSentinels(double[] values, Listener listener) {
-    DoubleSummaryStatistics all =
-        Arrays.stream(values).filter(Double::isFinite).summaryStatistics();
-    boolean found = false;
-    for (double end :
-        all.getCount() == 0 ? new double[0] : new double[] {all.getMin(), all.getMax()}) {
-      if (SENTINEL.matcher(Phrases.number(end)).matches()) {
-        DoubleSummaryStatistics rest =
-            Arrays.stream(values)
-                .filter(
-                    value ->
-                        Double.isFinite(value)
-                            && !SENTINEL.matcher(Phrases.number(value)).matches())
-                .summaryStatistics();
-        if (rest.getCount() > 0
-            && (Math.max(rest.getMin() - end, end - rest.getMax()) > rest.getMax() - rest.getMin()
-                || (end < 0 && rest.getMin() >= 0))) {
-          found = true;
-          int[] rows =
-              IntStream.range(0, values.length).filter(row -> values[row] == end).toArray();
-          listener.warning(
-              "Column '"
-                  + name()
-                  + "' holds '"
-                  + Phrases.number(end)
-                  + "' in "
-                  + rows.length
-                  + " rows"
-                  + first(rows[0])
-                  + ", far from its other values; if that marks a gap, give --missing "
-                  + Phrases.number(end)
-                  + ".");
-        }
-      }
-    }
-    return found;
-  }
-
-  /** Warns of any of the column's labels that differ only in case or spaces. */
-  public void warnOfSpellings(Collection<String> labels, Listener listener) {
-    List<String> alike =
-        labels.stream()
-            .collect(Collectors.groupingBy(ColumnText::loose, TreeMap::new, Collectors.toList()))
-            .values()
-            .stream()
-            .filter(group -> group.size() > 1)
-            .flatMap(List::stream)
-            .toList();
-    if (!alike.isEmpty()) {
-      listener.warning(
-          "Column '"
-              + name()
-              + "' has "
-              + Phrases.list(alike)
-              + ", which are kept apart; spell those alike that mean the same.");
-    }
   }
 
   private boolean isSentinel(double value) {

@@ -75,6 +75,13 @@ public final class Table implements Dataset {
     return new Table(Stream.concat(columns.stream(), Stream.of(column)).toList(), places, spelling);
   }
 
+  /** This table with a column in place of the one of its name. */
+  public Table replacing(Column column) {
+    Column old = column(column.name());
+    return new Table(
+        columns.stream().map(each -> each.equals(old) ? column : each).toList(), places, spelling);
+  }
+
   /** The columns, in order. */
   public List<Column> columns() {
     return columns;

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads dates, with or without a time, as days since 1970. */
 public final class Dates {
@@ -23,17 +24,26 @@ public final class Dates {
               + " )(\\d\\d|\\d{4})"
               + TIME);
 
-  /** Two digits below this are a year after 2000, as in a spreadsheet. */
-  private static final int PIVOT = 30;
+  private static final Pattern COMPACT = Pattern.compile("((?:19|20)\\d\\d)(\\d\\d)(\\d\\d)?");
+  private static final Pattern YEAR_FIRST =
+      Pattern.compile("([12]\\d{3})(?:[-/M](\\d\\d?)|[- ]?Q([1-4]))");
+  private static final Pattern YEAR_LAST =
+      Pattern.compile("(?:(\\d\\d?)[-/]|Q([1-4])[- /]|([A-Za-z]{3,9})\\.?[- ])([12]\\d{3})");
+
+  /** Where a spreadsheet starts the century that a year of two digits lies in. */
+  public static final int USUAL_CENTURY = 1930;
 
   private Dates() {}
 
-  /** NaN if the cell is no date. {@code dayFirst} settles how 01/02/2024 is read. */
-  public static double days(String cell, boolean dayFirst) {
+  /**
+   * NaN if the cell is no date. {@code dayFirst} settles how 01/02/2024 is read, and a year of two
+   * digits lies in the hundred from {@code century} on.
+   */
+  public static double days(String cell, boolean dayFirst, int century) {
     Matcher date = NUMERIC.matcher(cell);
     try {
       if (!date.matches()) {
-        return named(NAMED.matcher(cell));
+        return named(NAMED.matcher(cell), century);
       }
       int first = Integer.parseInt(date.group(1));
       int second = Integer.parseInt(date.group(3));
@@ -44,13 +54,60 @@ public final class Dates {
       if (date.group(4).length() % 2 != 0) {
         return Double.NaN;
       }
-      int year = year(last);
+      int year = year(last, century);
       boolean day = dayFirst || date.group(2).equals(".");
       return LocalDate.of(year, day ? second : first, day ? first : second).toEpochDay()
           + time(date);
     } catch (DateTimeException e) {
       return Double.NaN;
     }
+  }
+
+  /**
+   * The first day of a month or a quarter, as in 2019-07, Jul 2019 or 2019Q3, or a date without
+   * separators; otherwise NaN.
+   */
+  public static double period(String cell) {
+    Matcher compact = COMPACT.matcher(cell);
+    Matcher first = YEAR_FIRST.matcher(cell);
+    Matcher last = YEAR_LAST.matcher(cell);
+    try {
+      if (compact.matches()) {
+        return start(compact.group(1), Integer.parseInt(compact.group(2)))
+            .withDayOfMonth(compact.group(3) == null ? 1 : Integer.parseInt(compact.group(3)))
+            .toEpochDay();
+      }
+      if (first.matches()) {
+        return start(first.group(1), month(first.group(2), first.group(3))).toEpochDay();
+      }
+      return last.matches()
+          ? start(
+                  last.group(4),
+                  last.group(3) == null
+                      ? month(last.group(1), last.group(2))
+                      : month(last.group(3)))
+              .toEpochDay()
+          : Double.NaN;
+    } catch (DateTimeException e) {
+      return Double.NaN;
+    }
+  }
+
+  private static LocalDate start(String year, int month) {
+    return LocalDate.of(Integer.parseInt(year), month, 1);
+  }
+
+  private static int month(@Nullable String number, String quarter) {
+    return number != null ? Integer.parseInt(number) : 3 * Integer.parseInt(quarter) - 2;
+  }
+
+  /** 0 for a word that names none. */
+  private static int month(String name) {
+    return Stream.of(Month.values())
+        .filter(month -> month.name().startsWith(name.toUpperCase(Locale.ROOT)))
+        .mapToInt(Month::getValue)
+        .findFirst()
+        .orElse(0);
   }
 
   /** In the ISO form; empty for NaN. */
@@ -63,31 +120,25 @@ public final class Dates {
   }
 
   public static boolean isDate(String cell) {
-    return !Double.isNaN(days(cell, true)) || !Double.isNaN(days(cell, false));
+    return !Double.isNaN(days(cell, true, USUAL_CENTURY))
+        || !Double.isNaN(days(cell, false, USUAL_CENTURY));
   }
 
-  private static double named(Matcher date) {
+  private static double named(Matcher date, int century) {
     if (!date.matches()) {
       return Double.NaN;
     }
     boolean dayFirst = date.group(1) != null;
-    String name = date.group(dayFirst ? 2 : 3).toUpperCase(Locale.ROOT);
-    return Stream.of(Month.values())
-        .filter(month -> month.name().startsWith(name))
-        .mapToDouble(
-            month ->
-                LocalDate.of(
-                            year(Integer.parseInt(date.group(5))),
-                            month,
-                            Integer.parseInt(date.group(dayFirst ? 1 : 4)))
-                        .toEpochDay()
-                    + time(date))
-        .findFirst()
-        .orElse(Double.NaN);
+    return LocalDate.of(
+                year(Integer.parseInt(date.group(5)), century),
+                month(date.group(dayFirst ? 2 : 3)),
+                Integer.parseInt(date.group(dayFirst ? 1 : 4)))
+            .toEpochDay()
+        + time(date);
   }
 
-  private static int year(int digits) {
-    return digits >= 100 ? digits : digits + (digits < PIVOT ? 2000 : 1900);
+  private static int year(int digits, int century) {
+    return digits >= 100 ? digits : century + Math.floorMod(digits - century, 100);
   }
 
   private static double time(Matcher date) {

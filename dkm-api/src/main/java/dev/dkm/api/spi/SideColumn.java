@@ -19,6 +19,12 @@ public record SideColumn(Option<String> option, Kind kind) {
   /** Followed by a target's index, it names the weight that is 1 where that target is filled. */
   public static final String FILLED = "filled.";
 
+  /** Names the side column with a whole number for each row's {@link Option#GROUP}. */
+  public static final String GROUP = Option.GROUP.name();
+
+  /** Its value in a row that is in no group. */
+  public static final double NO_GROUP = -0x1p60;
+
   /** How the cells are read, and what stands in for a gap or a column that is not there. */
   public enum Kind {
     /** Any number, or a date as days since 1970. A gap is the training mean. */

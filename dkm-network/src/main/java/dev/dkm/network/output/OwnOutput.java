@@ -12,6 +12,7 @@ import dev.dkm.api.spi.learner.OutputLayer;
 import dev.dkm.network.trace.Trace;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A learner's own output layer, and what it can read. */
 public final class OwnOutput extends Output implements OutputContext {
@@ -71,5 +72,12 @@ public final class OwnOutput extends Output implements OutputContext {
   @Override
   public Expr noise(int target) {
     return noise(target, this::side);
+  }
+
+  @Override
+  public Optional<Expr> column(String name) {
+    return Optional.of(scope.schema().sides().indexOf(name))
+        .filter(index -> index >= 0)
+        .map(this::side);
   }
 }

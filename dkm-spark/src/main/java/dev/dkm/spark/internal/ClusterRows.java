@@ -1,9 +1,9 @@
 package dev.dkm.spark.internal;
 
 import dev.dkm.api.spi.learner.Rows;
-import dev.dkm.core.internal.format.Headers;
 import dev.dkm.engine.Feed;
 import dev.dkm.engine.Program;
+import dev.dkm.files.format.Headers;
 import dev.dkm.network.trace.Batch;
 import dev.dkm.network.train.Epochs;
 import dev.dkm.network.train.ProgramSpec;

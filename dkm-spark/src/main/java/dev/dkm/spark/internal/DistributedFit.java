@@ -5,9 +5,8 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.Stage;
-import dev.dkm.core.internal.format.EncoderEntry;
-import dev.dkm.core.internal.format.Headers;
 import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
@@ -16,12 +15,22 @@ import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.core.internal.train.RemoteFit;
 import dev.dkm.engine.Workers;
+import dev.dkm.files.format.EncoderEntry;
+import dev.dkm.files.format.Headers;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The coordinator's side of a fit: plans from a sample, and leaves the streaming to a cluster. */
 public final class DistributedFit {
+  /**
+   * The rules that drop rows have seen all of them, in {@link #leftOut}. The others would need
+   * every row to be respelled or grouped.
+   */
+  private static final List<String> NOT_ON_A_SAMPLE =
+      List.of("totals", "marks", "slips", "labels", "groups");
+
   /** Every step is a job with a fixed cost, so a longer schedule gets larger batches instead. */
   private static final int MOST_STEPS = 4000;
 
@@ -46,7 +55,17 @@ public final class DistributedFit {
       Listener listener) {
     Registry registry = Host.registry().with(options.asMap());
     TrainingData sample =
-        TrainingData.of(registry, first, options, Rules.current(registry), listener);
+        TrainingData.of(
+            registry,
+            first,
+            options.with(
+                Option.SKIP_RULES,
+                Stream.concat(
+                        options.get(Option.SKIP_RULES).orElse(List.of()).stream(),
+                        NOT_ON_A_SAMPLE.stream())
+                    .toList()),
+            Rules.current(registry),
+            listener);
     Places found = places.apply(sample.encoder().inputs().names());
     this.encoder =
         sample.encoder().with(new InputPlaces(found.width(), found.places(), found.vector()));
@@ -54,12 +73,17 @@ public final class DistributedFit {
         new RemoteFit(
             registry,
             new Workers(Runtime.getRuntime().availableProcessors()),
-            new TrainingData(sample.data(), encoder, sample.columns()),
+            sample.with(encoder),
             rows,
             listener);
     this.options = fit.settled(options);
     this.assignment = inGroups(fit, rows, this.options);
     this.rows = rows;
+  }
+
+  /** The places of the rows that are no data, among some of a regression's. */
+  public static List<Integer> leftOut(Table rows, Options options) {
+    return TrainingData.leftOut(Host.registry(), rows, options);
   }
 
   /** The classes that the model will have; none for regression. */

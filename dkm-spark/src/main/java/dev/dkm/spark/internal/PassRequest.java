@@ -1,7 +1,7 @@
 package dev.dkm.spark.internal;
 
-import dev.dkm.core.internal.format.CandidateEntry;
-import dev.dkm.core.internal.format.EncoderEntry;
+import dev.dkm.files.format.CandidateEntry;
+import dev.dkm.files.format.EncoderEntry;
 import dev.dkm.network.train.ProgramSpec;
 import java.io.Serial;
 import java.io.Serializable;

@@ -146,8 +146,7 @@ class FullRankTest {
             gram.with(y).select(IntStream.range(0, n).toArray()),
             Options.target("y").with(Option.PRECOMPUTED, true).with(Option.STEPS, 15));
     assertThat(model.info().parts().get(0).model()).isEqualTo("full-rank");
-    assertThat(model.parameters(0).get(Network.ROWS).rows())
-        .isEqualTo(Stream.of(x).limit(n).map(Arrays::toString).distinct().count());
+    assertThat(model.parameters(0).get(Network.ROWS).rows()).isEqualTo(n);
     assertThat(
             model
                 .evaluate(

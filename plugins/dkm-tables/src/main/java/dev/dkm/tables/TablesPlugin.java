@@ -5,6 +5,7 @@ import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.learner.Learner;
 import dev.dkm.tables.column.ColumnKinds;
 import dev.dkm.tables.fullrank.FullRankLearner;
+import dev.dkm.tables.rule.TableRules;
 import dev.dkm.tables.series.SeriesLearner;
 
 /** Kinds of column, the full-rank learner and time series. ServiceLoader finds this class. */
@@ -17,6 +18,7 @@ public final class TablesPlugin implements Plugin {
   @Override
   public void register(Extensions extensions) {
     ColumnKinds.register(extensions);
+    TableRules.register(extensions);
     FullRankLearner.register(extensions);
     extensions.add(
         Learner.class,

@@ -73,6 +73,8 @@ public interface Network {
   /**
    * The top kernel between all pairs of some rows, for an input layer on {@link
    * LayerContext#batchRows}.
+   *
+   * @param added to each entry; it must be symmetric
    */
-  KernelMatrix kernel(Map<String, Matrix> weights, Rows rows);
+  KernelMatrix kernel(Map<String, Matrix> weights, Rows rows, Matrix.Entries added);
 }

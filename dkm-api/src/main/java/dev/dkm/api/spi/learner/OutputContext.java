@@ -4,6 +4,7 @@ import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.Likelihood;
+import java.util.Optional;
 
 /** What an {@link OutputLayer} can read. Only the library implements it. */
 public interface OutputContext {
@@ -33,4 +34,7 @@ public interface OutputContext {
 
   /** A conjugate likelihood's noise variance, with any that is known added. */
   Expr noise(int target);
+
+  /** Each row's value of one of {@link Schema#sides}, [rows, 1], if the rows have it. */
+  Optional<Expr> column(String name);
 }

@@ -32,6 +32,8 @@ public final class BlendFit {
   private final Targets targets;
   private final Rows examples;
   private final boolean conjugate;
+  private final int independent;
+  private final int parts;
 
   /** For each row, one vote from each part. */
   private final List<List<List<Vote>>> ballots;
@@ -45,10 +47,13 @@ public final class BlendFit {
       Targets targets,
       Rows examples,
       List<List<List<Vote>>> ballots,
-      @Nullable List<double[]> weights) {
+      @Nullable List<double[]> weights,
+      int independent) {
+    this.independent = independent;
     this.targets = targets;
     this.examples = examples;
     this.ballots = ballots;
+    this.parts = weights != null ? weights.get(0).length : ballots.get(0).size();
     this.conjugate =
         targets.task() == Task.REGRESSION
             && ballots.get(0).stream()
@@ -59,8 +64,13 @@ public final class BlendFit {
             : IntStream.range(0, targets.names().size()).mapToObj(this::weigh).toList();
   }
 
-  /** On the rows that every part has predicted. All must begin with the same ones. */
-  public static BlendFit of(Targets targets, Rows examples, List<List<Vote>> parts) {
+  /**
+   * On the rows that every part has predicted. All must begin with the same ones.
+   *
+   * @param independent as in {@link Validation#of}
+   */
+  public static BlendFit of(
+      Targets targets, Rows examples, List<List<Vote>> parts, int independent) {
     int rows = parts.stream().mapToInt(List::size).min().orElseThrow();
     return new BlendFit(
         targets,
@@ -68,7 +78,8 @@ public final class BlendFit {
         IntStream.range(0, rows)
             .mapToObj(i -> parts.stream().map(part -> List.of(part.get(i))).toList())
             .toList(),
-        null);
+        null,
+        independent);
   }
 
   /**
@@ -88,7 +99,8 @@ public final class BlendFit {
                             Stream.of(List.of(Graphs.at(byRow, first(votes).row()))))
                         .toList())
             .toList(),
-        weights);
+        weights,
+        independent);
   }
 
   /** Whether every part is a regression under Gaussian noise. */
@@ -120,10 +132,54 @@ public final class BlendFit {
   }
 
   public Validation validation() {
-    List<Calibration> calibrations = fitted.get().stream().map(Fitted::calibration).toList();
-    return new Validation(
-        calibrations,
-        Validation.scores(targets, examples, new Blend(weights, calibrations), ballots));
+    Blend whole = blend();
+    // The noise's model has no weight, and comes last.
+    return Validation.judged(
+        targets,
+        examples,
+        whole.calibrations(),
+        whole,
+        ballots,
+        some ->
+            new BlendFit(
+                    targets,
+                    examples,
+                    some,
+                    new BlendFit(
+                            targets,
+                            examples,
+                            some.stream().map(votes -> votes.subList(0, parts)).toList(),
+                            null,
+                            independent)
+                        .weights,
+                    independent)
+                .blend(),
+        independent);
+  }
+
+  private Blend blend() {
+    return new Blend(
+        weights,
+        IntStream.range(0, weights.size())
+            .mapToObj(
+                target -> {
+                  Calibration best = fitted.get().get(target).calibration();
+                  return !conjugate
+                      ? best
+                      : Validation.wary(
+                          best,
+                          targets,
+                          used(target).stream()
+                              .mapToDouble(
+                                  votes ->
+                                      first(votes).actual(target)
+                                          - Blend.opinion(votes, weights.get(target), target)
+                                              .calibrated(best)
+                                              .mean())
+                              .toArray(),
+                          independent);
+                })
+            .toList());
   }
 
   /**
@@ -151,7 +207,6 @@ public final class BlendFit {
   }
 
   private double[] weigh(int target) {
-    int parts = ballots.get(0).size();
     double[] even = DoubleStream.generate(() -> 1.0 / parts).limit(parts).toArray();
     boolean classes = targets.task() == Task.CLASSIFICATION;
     List<List<List<Vote>>> used = used(target);

@@ -3,8 +3,8 @@ package dev.dkm.core.internal.blend;
 import dev.dkm.api.internal.LatentGrid;
 import dev.dkm.api.math.Densities;
 import dev.dkm.api.spi.learner.Observation;
-import dev.dkm.core.internal.format.ModelFile;
 import dev.dkm.core.internal.preprocess.Targets;
+import dev.dkm.files.format.ModelFile;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -23,9 +23,23 @@ import java.util.stream.Stream;
  * @param tail one over the degrees of freedom of a Student-t that replaces the Gaussian
  * @param varying how the logarithm of both variances grows with what a blend's model of the noise
  *     says
+ * @param usual the held-out rows' mean squared error
+ * @param pull how far the logarithm of a smaller variance moves towards that
  */
-public record Calibration(double model, double noise, double slope, double tail, double varying) {
-  public static final Calibration NONE = new Calibration(0, 0, 0, 0, 0);
+public record Calibration(
+    double model,
+    double noise,
+    double slope,
+    double tail,
+    double varying,
+    double usual,
+    double pull) {
+  public static final Calibration NONE = new Calibration(0, 0, 0, 0, 0, 0, 0);
+
+  /**
+   * From so many independent held-out rows on, what is fitted to them holds on new rows as it is.
+   */
+  static final int PLENTY = 400;
 
   /** Keeps the variance finite and its estimate steady. */
   private static final double HEAVIEST_TAIL = 1 / 3.0;
@@ -91,11 +105,37 @@ public record Calibration(double model, double noise, double slope, double tail,
 
   public static Calibration of(ModelFile.CalibrationEntry entry) {
     return new Calibration(
-        entry.model(), entry.noise(), entry.slope(), entry.tail(), entry.varying());
+        entry.model(),
+        entry.noise(),
+        entry.slope(),
+        entry.tail(),
+        entry.varying(),
+        entry.usual(),
+        entry.pull());
   }
 
   private static Calibration of(double[] x) {
-    return new Calibration(x[0], x[1], x[2], x[3] < 1e-3 ? 0 : x[3], x[4]);
+    return new Calibration(x[0], x[1], x[2], x[3] < 1e-3 ? 0 : x[3], x[4], 0, 0);
+  }
+
+  /**
+   * Allows for having been fitted to few rows, as Student's t does for a mean: the variance is
+   * larger, its tail heavier, and a small one is trusted less. The constants are those that the
+   * intervals benchmark's other seeds favour.
+   */
+  Calibration wary(int rows, double meanSquare, boolean tailed) {
+    if (rows >= PLENTY) {
+      return this;
+    }
+    double wider = Math.log1p(26.0 / (rows + 12));
+    return new Calibration(
+        model + wider,
+        noise + wider,
+        slope,
+        tailed ? Math.max(tail, Math.min(0.25, 10.0 / rows)) : 0,
+        varying,
+        meanSquare,
+        5.0 / (rows + 5));
   }
 
   /**
@@ -134,12 +174,13 @@ public record Calibration(double model, double noise, double slope, double tail,
         slope * Math.max(-FARTHEST_LEVEL, Math.min(FARTHEST_LEVEL, mean)) + varying * noiseLevel;
     double latent = variance * Math.exp(model + level);
     double total = latent + learned * Math.exp(noise + level);
+    total *= total > 0 && total < usual ? Math.pow(usual / total, pull) : 1;
     double shrink = total / (total + 2 * disagreement);
     return new NormalOrStudent(mean, total * shrink + known, latent * shrink, tail);
   }
 
   public ModelFile.CalibrationEntry toEntry() {
-    return new ModelFile.CalibrationEntry(model, noise, slope, tail, varying);
+    return new ModelFile.CalibrationEntry(model, noise, slope, tail, varying, usual, pull);
   }
 
   static double log(double probability) {

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 public final class EnsemblePredictions implements Predictions {
   private final Targets targets;
   private final Rows examples;
-  private final Combiner combiner;
+  private final IntFunction<Combiner> combiners;
   private final Optional<Double> threshold;
 
   /** For a row, the votes on it; or those on each of its stand-ins. */
@@ -29,13 +29,13 @@ public final class EnsemblePredictions implements Predictions {
   public EnsemblePredictions(
       Targets targets,
       Rows examples,
-      Combiner combiner,
+      IntFunction<Combiner> combiners,
       IntFunction<List<List<List<Vote>>>> ballots,
       Optional<Double> threshold) {
     this.threshold = threshold;
     this.targets = targets;
     this.examples = examples;
-    this.combiner = combiner;
+    this.combiners = combiners;
     this.ballots = ballots;
   }
 
@@ -49,14 +49,15 @@ public final class EnsemblePredictions implements Predictions {
     require(Task.REGRESSION, "label or probabilities");
     List<List<List<Vote>>> all = ballots.apply(Objects.checkIndex(row, rows()));
     List<Component> parts = new ArrayList<>();
-    all.forEach(votes -> parts.addAll(combiner.components(votes, target)));
+    all.forEach(votes -> parts.addAll(combiners.apply(row).components(votes, target)));
     // A few stand-ins would leave holes in the density where the noise is small.
     boolean smooth = all.size() > 1 && parts.get(0) instanceof NormalOrStudent;
     return new Mixture(
         smooth ? List.of(NormalOrStudent.matching(parts)) : parts,
         targets.scalings().get(target),
         targets.log(),
-        targets.support());
+        targets.support(),
+        targets.answers().range(targets.names().get(target)));
   }
 
   @Override
@@ -64,7 +65,29 @@ public final class EnsemblePredictions implements Predictions {
     double[] p = probabilities(row);
     return targets
         .classes()
-        .get(threshold.map(cut -> p[1] >= cut ? 1 : 0).orElse(Picks.largest(p)));
+        .get(threshold.map(cut -> p[1] >= cut ? 1 : 0).orElse(Picks.largest(balanced(p))));
+  }
+
+  /** What labels are chosen by. */
+  private double[] balanced(double[] p) {
+    List<Double> factors = targets.answers().balance();
+    return factors.isEmpty()
+        ? p
+        : IntStream.range(0, p.length).mapToDouble(c -> p[c] * factors.get(c)).toArray();
+  }
+
+  /**
+   * A row's target less its prediction in the model's units; for a class, whether the row has it
+   * less its probability.
+   */
+  double error(int row, int output) {
+    return targets.task() == Task.CLASSIFICATION
+        ? (examples.target(row, 0) == output ? 1 : 0) - probabilities(row)[output]
+        : examples.target(row, output)
+            - estimate(row, output).parts().stream()
+                .mapToDouble(Component::mean)
+                .average()
+                .orElseThrow();
   }
 
   @Override
@@ -97,7 +120,7 @@ public final class EnsemblePredictions implements Predictions {
 
   @Override
   public List<String> top(int row, int count) {
-    double[] p = probabilities(row);
+    double[] p = balanced(probabilities(row));
     return IntStream.range(0, p.length)
         .boxed()
         .sorted(Comparator.comparingDouble(c -> -p[c]))
@@ -112,7 +135,7 @@ public final class EnsemblePredictions implements Predictions {
     List<List<List<Vote>>> all = ballots.apply(Objects.checkIndex(row, rows()));
     double[] average = new double[targets.outputs()];
     for (List<List<Vote>> votes : all) {
-      double[] p = combiner.probabilities(votes, average.length);
+      double[] p = combiners.apply(row).probabilities(votes, average.length);
       Arrays.setAll(average, c -> average[c] + p[c] / all.size());
     }
     return average;

@@ -3,6 +3,7 @@ package dev.dkm.core.internal.blend;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import com.google.common.collect.Range;
 import dev.dkm.api.Estimate;
 import dev.dkm.api.InputException;
 import dev.dkm.api.data.Scaling;
@@ -13,10 +14,19 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import org.hipparchus.analysis.solvers.BrentSolver;
 
-/** The members' distributions in equal parts, carried into the target's units. */
+/**
+ * The members' distributions in equal parts, carried into the target's units. Whatever lies outside
+ * its range counts as at the nearer end, except in the density.
+ */
 public record Mixture(
-    List<Component> parts, Scaling scaling, boolean log, ScalarLikelihood.Support support)
+    List<Component> parts,
+    Scaling scaling,
+    boolean log,
+    ScalarLikelihood.Support support,
+    Range<Double> range)
     implements Estimate {
+
+  static final Range<Double> ANY = Range.closed(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
 
   /** A quantile's accuracy, in standard deviations. */
   private static final double ACCURACY = 1e-12;
@@ -32,12 +42,13 @@ public record Mixture(
                               List.of(new NormalOrStudent(0, 1, 0, key.get(0))),
                               Scaling.NONE,
                               false,
-                              ScalarLikelihood.Support.REAL)
+                              ScalarLikelihood.Support.REAL,
+                              ANY)
                           .root(key.get(1))));
 
   @Override
   public double mean() {
-    return average(this::meanOf);
+    return kept(average(this::meanOf));
   }
 
   @Override
@@ -57,8 +68,11 @@ public record Mixture(
 
   @Override
   public double cdf(double value) {
-    if (log && value <= 0) {
+    if ((log && value <= 0) || value < range.lowerEndpoint()) {
       return 0;
+    }
+    if (value >= range.upperEndpoint()) {
+      return 1;
     }
     double y = encode(value);
     return average(part -> part.cdf(y));
@@ -84,9 +98,10 @@ public record Mixture(
                     * STANDARD_QUANTILES.getUnchecked(List.of(only.tail(), probability))
             : root(probability);
     // The root of a count's distribution function is the step at a whole number.
-    return support == ScalarLikelihood.Support.COUNTS
-        ? Math.max(0, Math.rint(y))
-        : log ? Math.exp(scaling.decode(y)) : scaling.decode(y);
+    return kept(
+        support == ScalarLikelihood.Support.COUNTS
+            ? Math.max(0, Math.rint(y))
+            : log ? Math.exp(scaling.decode(y)) : scaling.decode(y));
   }
 
   /**
@@ -120,14 +135,19 @@ public record Mixture(
   /** The noiseless function, so many standard deviations from the mean of one of the parts. */
   public double draw(int index, double deviations) {
     Component part = part(index);
-    return meanOf(
-        new NormalOrStudent(
-            part.meanAt(deviations), log ? part.variance() - part.modelVariance() : 0, 0, 0));
+    return kept(
+        meanOf(
+            new NormalOrStudent(
+                part.meanAt(deviations), log ? part.variance() - part.modelVariance() : 0, 0, 0)));
   }
 
   /** A row with stand-ins may have fewer parts than its neighbours. */
   public Component part(int index) {
     return parts.get(index % parts.size());
+  }
+
+  private double kept(double value) {
+    return Math.max(range.lowerEndpoint(), Math.min(range.upperEndpoint(), value));
   }
 
   private double encode(double value) {
@@ -151,7 +171,7 @@ public record Mixture(
   }
 
   private double spread(ToDoubleFunction<Component> variance) {
-    double mean = mean();
+    double mean = average(this::meanOf);
     double unit = log ? mean : scaling.sd();
     return unit
         * Math.sqrt(

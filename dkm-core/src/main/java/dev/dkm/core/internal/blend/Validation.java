@@ -1,51 +1,89 @@
 package dev.dkm.core.internal.blend;
 
-import com.google.common.primitives.Ints;
-import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.internal.Picks;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.engine.graph.Graphs;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** An ensemble's calibration, and its scores on the rows that each member left out. */
-public record Validation(List<Calibration> calibrations, Scores scores) {
+/**
+ * A model's calibration, and its scores on the rows that each member left out.
+ *
+ * @param rows those rows
+ * @param predictions by a row's number; it has only those
+ */
+public record Validation(
+    List<Calibration> calibrations,
+    Scores scores,
+    List<Integer> rows,
+    Optional<EnsemblePredictions> predictions) {
+  /** The parts that few held-out rows are scored in. */
+  private static final int PARTS = 4;
+
   /** Rows that pin four numbers down well; quadrature, being slow, gets a tenth of them. */
   private static final int ENOUGH_ROWS = 10_000;
 
   /** For a model that leaves no rows out. */
   public static Validation none(Targets targets) {
     return new Validation(
-        Collections.nCopies(targets.names().size(), Calibration.NONE), new Scores(0, Map.of()));
+        Collections.nCopies(targets.names().size(), Calibration.NONE),
+        new Scores(0, Map.of()),
+        List.of(),
+        Optional.empty());
   }
 
-  /** Given one vote on each row. */
-  public static Validation of(Targets targets, Rows examples, List<Vote> heldOut) {
-    List<Vote> votes = heldOut.stream().sorted(Comparator.comparingInt(Vote::row)).toList();
-    boolean conjugate =
-        targets.task() == Task.REGRESSION && Vote.isGaussian(votes.get(0).observations(0));
-    List<Calibration> calibrations =
-        IntStream.range(0, targets.names().size())
-            .mapToObj(
-                target -> {
-                  if (targets.task() == Task.CLASSIFICATION) {
-                    return forClasses(Picks.thin(votes, ENOUGH_ROWS));
-                  }
-                  List<Vote> used =
-                      Picks.thin(
-                          votes.stream()
-                              .filter(vote -> !Double.isNaN(vote.actual(target)))
-                              .toList(),
-                          conjugate ? ENOUGH_ROWS : ENOUGH_ROWS / 10);
-                  return Calibration.fit(
+  /**
+   * Given one vote on each row.
+   *
+   * @param independent the number of rows or groups that are; 0 under rules that take no notice
+   */
+  public static Validation of(Targets targets, Rows examples, List<Vote> heldOut, int independent) {
+    List<List<List<Vote>>> ballots =
+        heldOut.stream()
+            .sorted(Comparator.comparingInt(Vote::row))
+            .map(vote -> List.of(List.of(vote)))
+            .toList();
+    Function<List<List<List<Vote>>>, List<Calibration>> fit =
+        some ->
+            calibrate(
+                targets, some.stream().map(votes -> votes.get(0).get(0)).toList(), independent);
+    List<Calibration> calibrations = fit.apply(ballots);
+    return judged(
+        targets,
+        examples,
+        calibrations,
+        new EqualParts(calibrations),
+        ballots,
+        some -> new EqualParts(fit.apply(some)),
+        independent);
+  }
+
+  private static List<Calibration> calibrate(Targets targets, List<Vote> votes, int independent) {
+    if (targets.task() == Task.CLASSIFICATION) {
+      return List.of(forClasses(Picks.thin(votes, ENOUGH_ROWS)));
+    }
+    boolean conjugate = Vote.isGaussian(votes.get(0).observations(0));
+    return IntStream.range(0, targets.names().size())
+        .mapToObj(
+            target -> {
+              List<Vote> used =
+                  Picks.thin(
+                      votes.stream().filter(vote -> !Double.isNaN(vote.actual(target))).toList(),
+                      conjugate ? ENOUGH_ROWS : ENOUGH_ROWS / 10);
+              Calibration best =
+                  Calibration.fit(
                       Calibration.corrections(targets, conjugate),
                       trial ->
                           used.stream()
@@ -56,27 +94,69 @@ public record Validation(List<Calibration> calibrations, Scores scores) {
                                               .logDensity(vote.actual(target))
                                           * vote.weight())
                               .sum());
-                })
-            .toList();
-    return new Validation(
-        calibrations,
-        scores(
-            targets,
-            examples,
-            new EqualParts(calibrations),
-            votes.stream().map(vote -> List.of(List.of(vote))).toList()));
+              return conjugate
+                  ? wary(
+                      best,
+                      targets,
+                      used.stream()
+                          .mapToDouble(vote -> vote.actual(target) - vote.mean(target))
+                          .toArray(),
+                      independent)
+                  : best;
+            })
+        .toList();
   }
 
-  /** Those of some votes, beside those of guessing. */
-  static Scores scores(
-      Targets targets, Rows examples, Combiner combiner, List<List<List<Vote>>> ballots) {
+  /** A calibration under Gaussian noise, allowing for the number of errors that it rests on. */
+  static Calibration wary(Calibration fitted, Targets targets, double[] errors, int independent) {
+    return independent == 0
+        ? fitted
+        : fitted.wary(
+            Math.min(independent, errors.length),
+            Arrays.stream(errors).map(error -> error * error).average().orElse(0),
+            !targets.log());
+  }
+
+  /**
+   * Scores some votes. Few rows would flatter what was fitted to them, so each part of those is
+   * scored by a fit to the others.
+   */
+  static Validation judged(
+      Targets targets,
+      Rows examples,
+      List<Calibration> calibrations,
+      Combiner whole,
+      List<List<List<Vote>>> ballots,
+      Function<List<List<List<Vote>>>, Combiner> fit,
+      int independent) {
     Map<Integer, List<List<Vote>>> byRow = new TreeMap<>();
+    Map<Integer, Combiner> judges = new HashMap<>();
     ballots.forEach(votes -> byRow.put(votes.get(0).get(0).row(), votes));
-    int[] rows = Ints.toArray(byRow.keySet());
-    Predictions predictions =
+    int n = ballots.size();
+    for (int part = 0;
+        independent > 0 && n >= PARTS && n < Calibration.PLENTY && part < PARTS;
+        part++) {
+      int from = part * n / PARTS;
+      int to = (part + 1) * n / PARTS;
+      Combiner judge =
+          fit.apply(
+              Stream.concat(ballots.subList(0, from).stream(), ballots.subList(to, n).stream())
+                  .toList());
+      ballots.subList(from, to).forEach(votes -> judges.put(votes.get(0).get(0).row(), judge));
+    }
+    EnsemblePredictions predictions =
         new EnsemblePredictions(
-            targets, examples, combiner, row -> List.of(Graphs.at(byRow, row)), Optional.empty());
-    return Scoring.besideGuessing(predictions, targets, rows);
+            targets,
+            examples,
+            row -> judges.getOrDefault(row, whole),
+            row -> List.of(Graphs.at(byRow, row)),
+            Optional.empty());
+    List<Integer> rows = List.copyOf(byRow.keySet());
+    return new Validation(
+        calibrations,
+        new Scoring(predictions, targets, rows, examples::weight).besideGuessing(),
+        rows,
+        Optional.of(predictions));
   }
 
   /**

@@ -14,6 +14,7 @@ import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.blend.Calibration;
 import dev.dkm.core.internal.blend.Combiner;
+import dev.dkm.core.internal.blend.GroupEffects;
 import dev.dkm.core.internal.blend.Validation;
 import dev.dkm.core.internal.preprocess.Encoder;
 import java.util.Collections;
@@ -39,7 +40,8 @@ public record ModelDescription(
     List<Calibration> calibrations,
     Scores held,
     Map<String, Double> relevance,
-    Map<String, String> provenance)
+    Map<String, String> provenance,
+    Optional<GroupEffects> groups)
     implements ModelInfo {
   public ModelDescription {
     relevance = Collections.unmodifiableMap(new LinkedHashMap<>(relevance));
@@ -62,11 +64,17 @@ public record ModelDescription(
         validation.calibrations(),
         validation.scores(),
         encoder.hasPlainColumns() ? Relevance.of(examples, heaviest.members()) : Map.of(),
-        provenance);
+        provenance,
+        GroupEffects.of(encoder, examples, validation));
   }
 
   public ModelDescription with(List<ModelPart> parts, Encoder other, Map<String, String> origin) {
-    return new ModelDescription(model, parts, other, calibrations, held, relevance, origin);
+    return new ModelDescription(model, parts, other, calibrations, held, relevance, origin, groups);
+  }
+
+  ModelDescription with(Optional<GroupEffects> effects) {
+    return new ModelDescription(
+        model, blocks, encoder, calibrations, held, relevance, provenance, effects);
   }
 
   /** Every member, those of the noise included. */

@@ -7,15 +7,16 @@ import dev.dkm.api.internal.Prefixes;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.learner.Schema;
 import dev.dkm.core.internal.blend.Calibration;
-import dev.dkm.core.internal.format.Container;
-import dev.dkm.core.internal.format.FileType;
-import dev.dkm.core.internal.format.ModelFile;
+import dev.dkm.core.internal.blend.GroupEffects;
 import dev.dkm.core.internal.plugin.Listing;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.plugin.Usage;
 import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.engine.Workers;
+import dev.dkm.files.format.Container;
+import dev.dkm.files.format.FileType;
+import dev.dkm.files.format.ModelFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -34,7 +36,8 @@ public final class ModelFiles {
   private ModelFiles() {}
 
   public static TrainedModel read(Path path, Registry registry, Workers workers) {
-    return build(Container.read(path, FileType.MODEL), path.toString(), registry, workers);
+    return build(Container.read(path, FileType.MODEL), path.toString(), registry, workers)
+        .from(List.of(path));
   }
 
   /** Reads the rest of a stream, which messages call by a name. */
@@ -53,11 +56,13 @@ public final class ModelFiles {
                 model.encoder().toEntry(),
                 model.blocks().stream().map(ModelPart::toEntry).toList(),
                 model.calibrations().stream().map(Calibration::toEntry).toList(),
-                new ModelFile.ScoresEntry(model.held().rows(), model.held().metrics()),
+                new ModelFile.ScoresEntry(
+                    model.held().rows(), model.held().metrics(), model.held().targets()),
                 model.relevance(),
                 model.all().stream().map(Member::losses).toList(),
                 used.sources(),
-                model.provenance()),
+                model.provenance(),
+                model.groups().stream().map(GroupEffects::entry).toList()),
             model.matrices())
         .write(out, FileType.MODEL);
   }
@@ -87,10 +92,17 @@ public final class ModelFiles {
               parts(file, encoder.schema(), registry, workers),
               encoder,
               header.calibrations().stream().map(Calibration::of).toList(),
-              new Scores(header.held().rows(), header.held().metrics()),
+              new Scores(
+                  header.held().rows(),
+                  header.held().metrics(),
+                  Map.of(),
+                  header.held().targets(),
+                  Map.of()),
               header.relevance(),
-              header.provenance()),
-          workers);
+              header.provenance(),
+              header.groups().stream().findFirst().map(GroupEffects::new)),
+          workers,
+          List.of());
     } catch (InputException e) {
       throw e.at(name);
     } catch (RuntimeException e) {
@@ -154,6 +166,7 @@ public final class ModelFiles {
         && Math.min(features.columns(), Math.min(features.height(), features.width())) > 0
         && (double) features.height() * features.width() * features.columns() <= MOST_FEATURES
         && count > 0
+        && (file.groups().isEmpty() || encoder.group().isPresent())
         && file.calibrations().size() == count
         && targets.scalings().size() == (targets.task() == Task.REGRESSION ? count : 0);
   }

@@ -5,7 +5,7 @@ import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.learner.Candidate;
 import dev.dkm.api.spi.learner.HeldRows;
 import dev.dkm.api.spi.learner.Schema;
-import dev.dkm.core.internal.format.ModelFile;
+import dev.dkm.files.format.ModelFile;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,12 +47,13 @@ public record ModelPart(
   }
 
   /**
-   * The training rows that its members hold. Each row is in all of an ensemble's members but one.
+   * The training rows that its members hold. Unless they all hold the same, each row is in all
+   * members but one.
    */
   Optional<HeldRows> heldRows() {
     List<HeldRows> held =
         members.stream().flatMap(member -> member.predictor().heldRows().stream()).toList();
-    return held.size() <= 1
+    return held.stream().distinct().count() <= 1
         ? held.stream().findFirst()
         : Optional.of(HeldRows.union(held, held.size() - 1));
   }

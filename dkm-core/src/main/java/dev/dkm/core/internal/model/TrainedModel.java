@@ -6,6 +6,7 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.JointPrediction;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
+import dev.dkm.api.ModelInfo;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
@@ -16,9 +17,9 @@ import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.input.Feature;
 import dev.dkm.api.spi.learner.Marginals;
 import dev.dkm.api.spi.learner.Rows;
-import dev.dkm.core.files.AtomicFile;
 import dev.dkm.core.internal.blend.Combiner;
 import dev.dkm.core.internal.blend.EnsemblePredictions;
 import dev.dkm.core.internal.blend.Scoring;
@@ -27,6 +28,7 @@ import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.PlainRows;
 import dev.dkm.core.internal.preprocess.StandIns;
 import dev.dkm.engine.Workers;
+import dev.dkm.files.AtomicFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -44,10 +46,17 @@ public final class TrainedModel implements Model {
   private final ModelDescription description;
   private final Combiner combiner;
   private final Workers workers;
+  private final List<Path> sources;
+  private final boolean hasLabels;
   private final Opened opened = new Opened(this);
   private final Supplier<Optional<Table>> keptRows;
 
-  public TrainedModel(ModelDescription description, Workers workers) {
+  /** The sources are the files that any rows which it holds came from. */
+  public TrainedModel(ModelDescription description, Workers workers, List<Path> sources) {
+    this.sources = sources;
+    this.hasLabels =
+        description.encoder().columns().stream()
+            .anyMatch(column -> column.features().get(0).role() == Feature.Role.INDICATOR);
     this.description = description;
     this.combiner = description.combiner();
     this.workers = workers;
@@ -110,7 +119,11 @@ public final class TrainedModel implements Model {
     return new EnsemblePredictions(
         encoder().targets(),
         examples,
-        combiner,
+        row ->
+            description
+                .groups()
+                .map(groups -> groups.over(combiner, encoder(), examples, row))
+                .orElse(combiner),
         row ->
             IntStream.of(rows.of(row))
                 .mapToObj(
@@ -139,14 +152,30 @@ public final class TrainedModel implements Model {
       throw new InputException(
           "The rows have %d values; give one for each of %s.", x.columns(), names);
     }
-    return predict(
-        Table.of(
-            IntStream.range(0, names.size())
-                .mapToObj(
-                    j ->
-                        Column.of(
-                            names.get(j), Stream.of(rows).mapToDouble(row -> row[j]).toArray()))
-                .toList()));
+    Predictions predictions =
+        predict(
+            Table.of(
+                IntStream.range(0, names.size())
+                    .mapToObj(
+                        j ->
+                            Column.of(
+                                names.get(j), Stream.of(rows).mapToDouble(row -> row[j]).toArray()))
+                    .toList()));
+    if (hasLabels) {
+      IntStream.range(0, rows.length)
+          .boxed()
+          .flatMap(row -> predictions.flags(row).stream())
+          .filter(flag -> flag.startsWith("unseen:"))
+          .findFirst()
+          .ifPresent(
+              flag -> {
+                throw new InputException(
+                    "Column '%s' takes categories, and a number is none of them; pass a Table,"
+                        + " whose columns can hold text.",
+                    flag.substring(flag.indexOf(':') + 1));
+              });
+    }
+    return predictions;
   }
 
   @Override
@@ -156,12 +185,15 @@ public final class TrainedModel implements Model {
 
   @Override
   public Scores evaluate(Dataset data, Options options, Listener listener) {
-    Dataset labelled = encoder().labelled(data, listener);
+    Dataset labelled =
+        encoder()
+            .screened(data, description.blocks().get(0).assignment(), Optional.empty(), listener);
     if (labelled.rows() == 0) {
       throw new InputException("No row has a target to score against; give labelled data.");
     }
-    return Scoring.of(
-        predict(labelled, options, listener), encoder().targets(), options.get(Option.TOP));
+    Predictions predictions = predict(labelled, options, listener);
+    return Scoring.of(predictions, encoder().targets(), encoder().weights(labelled))
+        .inFull(options.get(Option.TOP));
   }
 
   @Override
@@ -239,13 +271,41 @@ public final class TrainedModel implements Model {
 
   /** The scores on rows that all have a target, beside those of guessing. */
   public Scores besideGuessing(Dataset data) {
-    return Scoring.besideGuessing(
-        predict(data), encoder().targets(), IntStream.range(0, data.rows()).toArray());
+    return Scoring.of(predict(data), encoder().targets(), row -> 1).besideGuessing();
+  }
+
+  /** This model, whose rows also came from some files. */
+  public TrainedModel from(List<Path> more) {
+    return new TrainedModel(
+        description, workers, Stream.concat(sources.stream(), more.stream()).toList());
+  }
+
+  public List<Path> sources() {
+    return sources;
+  }
+
+  /** This model, with the effects that some of its training rows show their groups to have. */
+  public TrainedModel knowingGroups(Rows rows) {
+    return description
+        .groups()
+        .map(
+            groups ->
+                groups.measured(
+                    encoder(),
+                    rows,
+                    some ->
+                        new TrainedModel(description.with(Optional.empty()), workers, sources)
+                            .predict(some, Options.DEFAULTS)))
+        .map(groups -> new TrainedModel(description.with(Optional.of(groups)), workers, sources))
+        .orElse(this);
   }
 
   @Override
   public void save(Path path) {
-    AtomicFile.write(path, this::write);
+    boolean telling =
+        description.groups().isPresent()
+            || description.parts().stream().anyMatch(ModelInfo.Part::holdsRows);
+    AtomicFile.write(path, telling ? sources : List.of(), this::write);
   }
 
   @Override

@@ -26,6 +26,7 @@ import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.advice.Adviser;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.DataKind;
+import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.api.spi.learner.Learner;
 import dev.dkm.engine.graph.Graphs;
 import dev.dkm.network.trace.Catalogue;
@@ -59,6 +60,7 @@ public final class Registry implements Catalogue {
           Learner.class,
           ColumnKind.class,
           DataKind.class,
+          TableRule.class,
           Adviser.class,
           InducingSelector.class,
           Optimiser.class,

@@ -59,6 +59,11 @@ final class ColumnTyper {
     named.addAll(names);
   }
 
+  /** Lets some columns be inputs though they look like ids. */
+  void spare(List<String> names) {
+    named.addAll(names);
+  }
+
   /** Notes what a written kernel asks of the columns that may be inputs. */
   void follow(Spec kernel, List<String> inputs, Factories factories) {
     for (Spec factor : WrittenKernels.factors(kernel).toList()) {

@@ -7,6 +7,7 @@ import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
+import dev.dkm.api.spi.Spec;
 import dev.dkm.engine.graph.Graphs;
 import java.util.HashMap;
 import java.util.List;
@@ -18,17 +19,20 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What training settled about how its table is spelled. */
-public record Conventions(List<String> missing, List<String> notMissing, boolean decimalComma) {
+public record Conventions(
+    List<String> missing, List<String> notMissing, boolean decimalComma, Optional<Spec> reader) {
   static Conventions of(Options options) {
     return new Conventions(
         options.get(Option.MISSING).orElse(List.of()),
         options.get(Option.NOT_MISSING).orElse(List.of()),
-        options.get(Option.DECIMAL).filter("comma"::equals).isPresent());
+        options.get(Option.DECIMAL).filter("comma"::equals).isPresent(),
+        options.get(Option.READER));
   }
 
   /** For reading another file. */
   public Options options() {
-    return decimalComma ? gaps().with(Option.DECIMAL, "comma-if-unclear") : gaps();
+    Options options = reader.map(own -> gaps().with(Option.READER, own)).orElse(gaps());
+    return decimalComma ? options.with(Option.DECIMAL, "comma-if-unclear") : options;
   }
 
   /** The data with these spellings of gaps beside its own. */
@@ -44,7 +48,10 @@ public record Conventions(List<String> missing, List<String> notMissing, boolean
             .spelling()
             .with(
                 new Conventions(
-                        union(missing, own.missing), union(notMissing, own.notMissing), false)
+                        union(missing, own.missing),
+                        union(notMissing, own.notMissing),
+                        false,
+                        reader)
                     .gaps()));
   }
 

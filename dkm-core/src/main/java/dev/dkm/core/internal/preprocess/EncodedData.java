@@ -21,6 +21,7 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A data set's rows under an encoder. Targets and weights are read only when they are first asked
@@ -40,6 +41,7 @@ final class EncodedData implements Rows {
   private final Supplier<List<double[]>> y;
   private final List<Supplier<double[]>> sideCells;
   private final Supplier<List<IntFunction<Optional<String>>>> unusual;
+  private final IntFunction<List<String>> changed;
   private final int weight;
   private final int knownNoise;
 
@@ -82,6 +84,7 @@ final class EncodedData implements Rows {
                     .filter(column -> encoder.hasPlainColumns())
                     .map(column -> column.flags(new ColumnText(table, column.name())))
                     .toList());
+    this.changed = encoder.review().changed(table);
     List<String> names = encoder.sideNames();
     this.weight = names.indexOf(SideColumn.WEIGHT.option().name());
     this.knownNoise = names.indexOf(SideColumn.KNOWN_NOISE.option().name());
@@ -150,16 +153,18 @@ final class EncodedData implements Rows {
 
   @Override
   public List<String> flags(int row) {
-    return IntStream.range(0, unusual.get().size())
-        .boxed()
-        .flatMap(
-            i ->
-                unusual
-                    .get()
-                    .get(i)
-                    .apply(row)
-                    .map(flag -> flag + ":" + columns.get(i).name())
-                    .stream())
+    return Stream.concat(
+            IntStream.range(0, unusual.get().size())
+                .boxed()
+                .flatMap(
+                    i ->
+                        unusual
+                            .get()
+                            .get(i)
+                            .apply(row)
+                            .map(flag -> flag + ":" + columns.get(i).name())
+                            .stream()),
+            changed.apply(row).stream().map(name -> "outside:" + name))
         .toList();
   }
 

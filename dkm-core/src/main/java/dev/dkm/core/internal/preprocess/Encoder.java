@@ -2,19 +2,25 @@ package dev.dkm.core.internal.preprocess;
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
+import dev.dkm.api.Model;
 import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Factories;
+import dev.dkm.api.spi.SideColumn;
 import dev.dkm.api.spi.input.Encoding;
 import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.api.spi.learner.Schema;
-import dev.dkm.core.internal.format.EncoderEntry;
+import dev.dkm.files.format.EncoderEntry;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
 
 /**
@@ -28,15 +34,21 @@ public record Encoder(
     Targets targets,
     List<SideInput> sides,
     Conventions spelling,
-    InputPlaces places) {
+    InputPlaces places,
+    Review review) {
   public static Encoder of(EncoderEntry entry, Factories factories) {
     return new Encoder(
         new Rules(entry.rules(), 1, List.of()).encoding(),
         Inputs.of(entry, factories),
         Targets.of(entry.targets()),
         entry.sides().stream().map(SideInput::of).toList(),
-        new Conventions(entry.missing(), entry.notMissing(), entry.decimalComma()),
-        new InputPlaces(entry.offered(), entry.places(), entry.vector()));
+        new Conventions(
+            entry.missing(),
+            entry.notMissing(),
+            entry.decimalComma(),
+            entry.reader().stream().findFirst()),
+        new InputPlaces(entry.offered(), entry.places(), entry.vector()),
+        new Review(entry.tableRules(), entry.constants()));
   }
 
   public EncoderEntry toEntry() {
@@ -51,11 +63,14 @@ public record Encoder(
         spelling.decimalComma(),
         places.count(),
         places.places(),
-        places.vector());
+        places.vector(),
+        spelling.reader().stream().toList(),
+        review.rules(),
+        review.constants());
   }
 
   public Encoder with(InputPlaces others) {
-    return new Encoder(rules, inputs, targets, sides, spelling, others);
+    return new Encoder(rules, inputs, targets, sides, spelling, others, review);
   }
 
   public Encoding encoding() {
@@ -95,6 +110,60 @@ public record Encoder(
     return RowFilters.labelled(seen(data, listener), targets.names(), rules, listener);
   }
 
+  /**
+   * The same, once the model's rules have screened them. A model that is given is being updated.
+   */
+  public Dataset screened(
+      Dataset data, Factories factories, Optional<Model> model, Listener listener) {
+    if (review.rules().isEmpty()) {
+      return labelled(data, listener);
+    }
+    Table table = seen(data, listener).table();
+    targets.names().forEach(table::column);
+    return labelled(
+        review.screened(
+            factories,
+            table,
+            rows ->
+                new TableRule.Case(
+                    model.isPresent() ? TableRule.Purpose.UPDATING : TableRule.Purpose.SCORING,
+                    rows,
+                    targets.names(),
+                    inputs.names(),
+                    Options.DEFAULTS.with(Option.TASK, targets.task()),
+                    model,
+                    listener)),
+        listener);
+  }
+
+  /** Without the ends of its targets' ranges that some rows lie beyond. */
+  public Encoder admitting(Table table) {
+    return new Encoder(
+        rules,
+        inputs,
+        targets.with(targets.answers().admitting(table)),
+        sides,
+        spelling,
+        places,
+        review);
+  }
+
+  /** How much each row counts in a score. */
+  public IntToDoubleFunction weights(Dataset data) {
+    double[] cells =
+        sides.stream()
+            .filter(side -> side.name().equals(SideColumn.WEIGHT.option().name()))
+            .findFirst()
+            .map(side -> side.read(data.table()))
+            .orElse(new double[0]);
+    return row -> row >= cells.length || Double.isNaN(cells[row]) ? 1 : cells[row];
+  }
+
+  /** The side column that holds each row's group. */
+  public Optional<SideInput> group() {
+    return sides.stream().filter(SideInput::isGroup).findFirst();
+  }
+
   public Rows encode(Dataset data, Listener listener) {
     return new EncodedData(this, seen(data, listener), listener);
   }
@@ -104,10 +173,11 @@ public record Encoder(
     return new Encoder(
         other.rules,
         other.inputs,
-        other.targets.covers(targets) ? other.targets : targets,
+        other.targets.covers(targets) ? other.targets.with(targets.answers()) : targets,
         sides,
         spelling,
-        other.places);
+        other.places,
+        review);
   }
 
   /**
@@ -130,7 +200,8 @@ public record Encoder(
         targets,
         sides,
         spelling,
-        places);
+        places,
+        review);
   }
 
   List<String> sideNames() {

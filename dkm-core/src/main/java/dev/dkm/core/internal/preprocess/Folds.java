@@ -5,6 +5,7 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.math.KeyedRandom;
+import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.api.spi.learner.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,8 +13,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,7 +36,8 @@ public final class Folds {
 
   private final int[] fold;
   private final int count;
-  private final int[] originals;
+  private final int independent;
+  private final Set<Integer> copies;
 
   /** First sets a share of the rows aside, which are then in no fold. */
   public Folds(
@@ -41,18 +45,26 @@ public final class Folds {
     int rows = examples.size();
     this.fold = new int[rows];
     this.count = count;
-    this.originals =
-        rules.folds() > 1 && (count > 1 || aside > 0 || options.get(Option.VALIDATION).isPresent())
-            ? Copies.originals(prepared, examples)
-            : IntStream.range(0, rows).toArray();
+    Optional<TableRule.Repeats> repeats =
+        count > 1 || aside > 0 || options.hasAny(Option.VALIDATION)
+            ? prepared.repeats(examples, rules)
+            : Optional.empty();
+    IntUnaryOperator first = row -> repeats.map(found -> found.first().get(row)).orElse(row);
+    this.copies = repeats.map(TableRule.Repeats::copies).orElse(Set.of());
     this.forward = options.get(Option.TIME_COLUMN).isPresent();
     if (forward) {
+      this.independent = rows;
       dealByTime(examples.values(options.get(Option.TIME_COLUMN).orElseThrow()), aside);
       return;
     }
     int[] shuffled = KeyedRandom.of(options.get(Option.SEED).orElse(0), "folds").permutation(rows);
     Optional<ColumnText> group =
-        options.get(Option.GROUP).map(name -> new ColumnText(prepared.data().table(), name));
+        prepared
+            .encoder()
+            .group()
+            .map(SideInput::column)
+            .or(() -> options.get(Option.GROUP))
+            .map(name -> new ColumnText(prepared.data().table(), name));
     List<List<Integer>> all =
         group
             .map(
@@ -61,10 +73,11 @@ public final class Folds {
                         IntStream.of(shuffled).boxed(),
                         row -> {
                           String label = column.label(row);
-                          return label.isEmpty() ? originals[row] : ColumnText.key(label);
+                          return label.isEmpty() ? first.applyAsInt(row) : ColumnText.key(label);
                         }))
-            .orElseGet(() -> groups(byTarget(shuffled, examples), row -> originals[row]));
+            .orElseGet(() -> groups(byTarget(shuffled, examples), row -> first.applyAsInt(row)));
     List<List<Integer>> units = setAside(all, aside);
+    this.independent = all.size();
     if (units.size() < count) {
       throw new InputException(
           "The data has %d %s, too few for %d folds; lower --folds.",
@@ -89,6 +102,11 @@ public final class Folds {
         .toArray();
   }
 
+  /** The number of rows, or of groups, that are independent of each other. */
+  public int independent() {
+    return independent;
+  }
+
   /** The rows of all folds. */
   public int[] all() {
     return IntStream.range(0, fold.length).filter(row -> fold[row] != ASIDE).toArray();
@@ -98,9 +116,9 @@ public final class Folds {
     return IntStream.range(0, fold.length).filter(row -> fold[row] == index).toArray();
   }
 
-  /** Whether a row repeats an earlier one. */
+  /** Whether a row only repeats an earlier one, and is no evidence. */
   public boolean isCopy(int row) {
-    return row < originals.length && originals[row] != row;
+    return copies.contains(row);
   }
 
   /** The rows that are in no fold. */

@@ -8,7 +8,7 @@ import dev.dkm.api.spi.input.DataKind;
 import dev.dkm.api.spi.input.Encoding;
 import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.input.SavedState;
-import dev.dkm.core.internal.format.EncoderEntry;
+import dev.dkm.files.format.EncoderEntry;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;

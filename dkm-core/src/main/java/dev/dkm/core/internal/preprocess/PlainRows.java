@@ -94,6 +94,29 @@ public record PlainRows(Encoder encoder) {
             .toList());
   }
 
+  /** The same, with the columns that were constant in training. */
+  public Table withConstants(Table joined, Table more) {
+    Table all = joined;
+    int old = joined.rows() - more.rows();
+    for (Map.Entry<String, String> constant : encoder.review().constants().entrySet()) {
+      Optional<ColumnText> cells =
+          Optional.of(constant.getKey()).filter(more::has).map(name -> new ColumnText(more, name));
+      all =
+          all.with(
+              Column.of(
+                  constant.getKey(),
+                  IntStream.range(-old, more.rows())
+                      .mapToObj(
+                          row ->
+                              cells
+                                  .filter(own -> row >= 0)
+                                  .map(own -> Review.value(own, row))
+                                  .orElse(constant.getValue()))
+                      .toArray(String[]::new)));
+    }
+    return all;
+  }
+
   /**
    * The options that read such a table as the model's was read, in place of those that described
    * its file.
@@ -103,10 +126,14 @@ public record PlainRows(Encoder encoder) {
         options
             .without(Option.IGNORE)
             .without(Option.GROUP)
+            .without(Option.READER)
             .without(Option.LIMIT)
             .without(Option.PACE)
             .with(Option.TARGET, encoder.targets().names())
             .with(Option.TASK, encoder.targets().task());
+    if (encoder.group().isPresent()) {
+      plain = plain.with(Option.GROUP, encoder.group().get().column());
+    }
     List<String> kinds = encoder.inputs().kinds();
     for (Map.Entry<String, ColumnKind> kind : registry.all(ColumnKind.class).entrySet()) {
       Optional<Option<List<String>>> option = kind.getValue().option();

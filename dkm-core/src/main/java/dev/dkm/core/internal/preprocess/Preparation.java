@@ -1,11 +1,11 @@
 package dev.dkm.core.internal.preprocess;
 
+import com.google.common.collect.Maps;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
-import dev.dkm.api.data.Cells;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
@@ -17,6 +17,7 @@ import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.DataKind;
 import dev.dkm.api.spi.input.Encoding;
 import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.engine.graph.Graphs;
 import java.util.ArrayList;
@@ -27,19 +28,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Fits a run's preprocessing: its targets, side columns and inputs. For one data set. */
 final class Preparation {
   private static final int MOST_FEATURES = 20_000;
-  private static final int FEWEST_ROWS = 10;
+  private static final String GROUPS = "groups the rows";
 
   private final Registry registry;
-  private final Options options;
+
   private final Rules rules;
   private final Listener listener;
   private final @Nullable Likelihood likelihood;
+
+  private final Review review;
+
+  /** The user's, and then also what the rules settle. */
+  private Options options;
 
   /** What the columns that are no inputs are for, in words. */
   private final Map<String, String> roles = new HashMap<>();
@@ -52,6 +60,7 @@ final class Preparation {
     this.options = options;
     this.rules = rules;
     this.listener = listener;
+    this.review = Review.of(registry, rules, options);
     this.likelihood =
         options
             .get(Option.LIKELIHOOD)
@@ -63,7 +72,7 @@ final class Preparation {
         .forEach(name -> roles.put(name, "left out: --ignore"));
   }
 
-  TrainingData of(Dataset given) {
+  TrainingData of(Dataset given, boolean needsInputs) {
     Optional<Map.Entry<String, DataKind>> found =
         TrainingData.kind(registry, given, options, rules);
     Optional<DataKind> kind = found.map(Map.Entry::getValue);
@@ -74,12 +83,11 @@ final class Preparation {
             listener);
     List<String> names =
         kind.flatMap(own -> own.targets(all, options)).orElseGet(() -> targetNames(all.table()));
-    if (all instanceof Table whole) {
-      warnOfGaps(whole);
-    }
+
     Dataset data =
         RowFilters.usable(
-            kind.map(own -> own.prepare(all, options, others(names), rules.encoding())).orElse(all),
+            kind.map(own -> own.prepare(all, options, others(names), rules.encoding()))
+                .orElseGet(() -> reviewed(all.table(), names)),
             names,
             options,
             rules.encoding(),
@@ -91,6 +99,18 @@ final class Preparation {
     Table table = data.table();
     Targets targets = targets(data, names, kind);
     List<SideInput> sides = SideColumns.fit(table, targets, options, likelihood);
+    List<Double> balance = List.of();
+    if (rules.encoding() > 2) {
+      // Weights for the classes would make the probabilities untrue.
+      balance = sides.stream().flatMap(side -> side.classFactors().stream()).toList();
+      sides = SideColumns.fit(table, targets, options.without(Option.BALANCE), likelihood);
+      options
+          .get(Option.GROUP)
+          .filter(name -> kind.isEmpty())
+          .map(SideInput::group)
+          .ifPresent(sides::add);
+    }
+    targets = targets.with(Answers.of(names, options, balance));
     Encoding encoding = kind.map(own -> own.fit(data, rules.encoding())).orElse(Inputs.PLAIN_TABLE);
     Optional<String> id = found.map(Map.Entry::getKey);
     if (encoding.shape().isPresent()) {
@@ -101,21 +121,21 @@ final class Preparation {
               new Inputs(id, encoding, List.of(), List.of()),
               targets,
               sides,
-              Conventions.of(Options.DEFAULTS),
-              InputPlaces.UNKNOWN),
-          Map.of(String.join(", ", names), describe(targets)));
-    }
-    if (table.rows() < FEWEST_ROWS) {
-      listener.warning(
-          "With "
-              + table.rows()
-              + " rows nothing can be held out to check the model, so its intervals and"
-              + " probabilities are likely too sure; give it at least "
-              + FEWEST_ROWS
-              + ".");
+              Conventions.of(
+                  options
+                      .without(Option.MISSING)
+                      .without(Option.NOT_MISSING)
+                      .without(Option.DECIMAL)),
+              InputPlaces.UNKNOWN,
+              Review.NONE),
+          Map.of(String.join(", ", names), describe(targets)),
+          List.of());
     }
     assignRoles(targets, sides);
-    Inputs inputs = checked(inputs(table, id, encoding));
+    Inputs inputs = inputs(table, id, encoding);
+    if (needsInputs) {
+      check(inputs);
+    }
     Map<String, Integer> places = new HashMap<>();
     free(table).forEach(name -> places.put(name, places.size()));
     return new TrainingData(
@@ -125,17 +145,65 @@ final class Preparation {
             inputs,
             targets,
             sides,
-            Conventions.of(table.spelling()),
+            Conventions.of(
+                options
+                    .get(Option.READER)
+                    .map(reader -> table.spelling().with(Option.READER, reader))
+                    .orElse(table.spelling())),
             new InputPlaces(
                 places.size(),
                 inputs.names().stream().map(name -> Graphs.at(places, name)).toList(),
-                false)),
-        described);
+                false),
+            kind.isPresent() ? Review.NONE : new Review(review.rules(), constants(table, inputs))),
+        described,
+        review.each(registry).toList());
   }
 
   Map<String, String> describe(Table table) {
-    inputs(Conventions.of(options).applied(table).table(), Optional.empty(), Inputs.PLAIN_TABLE);
+    inputs(
+        reviewed(Conventions.of(options).applied(table).table(), List.of()),
+        Optional.empty(),
+        Inputs.PLAIN_TABLE);
     return described;
+  }
+
+  Table screened(Table given, List<String> targets) {
+    targets.forEach(given::column);
+    return review.screened(registry, given, rows -> asCase(rows, targets, options));
+  }
+
+  private TableRule.Case asCase(Table table, List<String> targets, Options known) {
+    Set<String> others = others(targets);
+    return new TableRule.Case(
+        TableRule.Purpose.TRAINING,
+        table,
+        targets,
+        table.columns().stream().map(Column::name).filter(name -> !others.contains(name)).toList(),
+        known,
+        Optional.empty(),
+        listener);
+  }
+
+  /** The table as the rules find that it is meant. They also settle options. */
+  private Table reviewed(Table given, List<String> targets) {
+    Table table = screened(given, targets);
+    options = review.settled(registry, options, known -> asCase(table, targets, known));
+    options.get(Option.GROUP).ifPresent(name -> roles.put(name, GROUPS));
+    return Conventions.of(options).applied(table).table();
+  }
+
+  private Map<String, String> constants(Table table, Inputs inputs) {
+    Set<String> kept = Set.copyOf(inputs.names());
+    Map<String, String> constants = new TreeMap<>();
+    free(table).stream()
+        .filter(name -> rules.encoding() > 2 && !kept.contains(name))
+        .map(name -> new ColumnText(table, name))
+        .filter(
+            cells ->
+                IntStream.range(1, table.rows())
+                    .allMatch(row -> Review.value(cells, row).equals(Review.value(cells, 0))))
+        .forEach(cells -> constants.put(cells.name(), Review.value(cells, 0)));
+    return constants;
   }
 
   private List<String> targetNames(Table table) {
@@ -191,7 +259,7 @@ final class Preparation {
   }
 
   private void assignRoles(Targets targets, List<SideInput> sides) {
-    options.get(Option.GROUP).ifPresent(name -> roles.put(name, "groups the rows into folds"));
+
     sides.stream()
         .filter(side -> !side.column().isEmpty())
         .forEach(
@@ -203,6 +271,7 @@ final class Preparation {
                       case WEIGHT -> "weights the rows";
                       case NUMBER, FLAG -> "read by the likelihood";
                     }));
+    options.get(Option.GROUP).ifPresent(name -> roles.put(name, GROUPS));
     targets.names().forEach(name -> roles.put(name, describe(targets)));
   }
 
@@ -212,6 +281,11 @@ final class Preparation {
     encoding.kernel().ifPresent(kernel -> typer.keep(free(table)));
     WrittenKernels.in(TrainingData.spelled(registry, options))
         .ifPresent(kernel -> typer.follow(kernel, free(table), registry));
+    Map<String, Map.Entry<String, ColumnKind.Verdict>> all = Maps.toMap(free(table), typer::fit);
+    if (all.values().stream().allMatch(typed -> typed.getValue().column().isEmpty())) {
+      typer.spare(free(table));
+      all = Maps.toMap(free(table), typer::fit);
+    }
     List<String> kinds = new ArrayList<>();
     List<InputColumn> columns = new ArrayList<>();
     for (Column column : table.columns()) {
@@ -220,7 +294,7 @@ final class Preparation {
         described.put(name, roles.get(name));
         continue;
       }
-      Map.Entry<String, ColumnKind.Verdict> typed = typer.fit(name);
+      Map.Entry<String, ColumnKind.Verdict> typed = Graphs.at(all, name);
       ColumnKind.Verdict verdict = typed.getValue();
       verdict
           .column()
@@ -250,42 +324,20 @@ final class Preparation {
         .toList();
   }
 
-  private static Inputs checked(Inputs inputs) {
+  private void check(Inputs inputs) {
     int width = inputs.shape().size();
     if (width == 0) {
       throw new InputException(
-          "No column is left to predict from; run dkm inspect to see why each was left out.");
+          "No column is left to predict from; give the table one that varies. %s",
+          described.entrySet().stream()
+              .limit(8)
+              .map(column -> "'" + column.getKey() + "' is " + column.getValue() + ".")
+              .collect(Collectors.joining(" ")));
     }
     if (width > MOST_FEATURES) {
       throw new InputException(
           "The columns make %d features and the limit is %d; leave some out with --ignore.",
           width, MOST_FEATURES);
-    }
-    return inputs;
-  }
-
-  /** NA in a column of text may be Namibia. */
-  private void warnOfGaps(Table table) {
-    List<String> columns =
-        table.columns().stream()
-            .filter(
-                column -> {
-                  ColumnText text = new ColumnText(table, column.name());
-                  return column.numbers().isEmpty()
-                      && IntStream.range(0, table.rows())
-                          .anyMatch(
-                              row ->
-                                  Cells.trim(column.text(row)).equals("NA")
-                                      && text.label(row).isEmpty())
-                      && text.census().isText();
-                })
-            .map(Column::name)
-            .toList();
-    if (!columns.isEmpty()) {
-      listener.warning(
-          "NA is read as a gap among the text of "
-              + Phrases.list(columns)
-              + "; if it is a value, give --not-missing NA.");
     }
   }
 

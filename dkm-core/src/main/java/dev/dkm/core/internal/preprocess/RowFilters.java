@@ -42,10 +42,10 @@ public final class RowFilters {
   /** The rows whose label is one of these classes. */
   public static Dataset withClasses(Dataset data, String name, List<String> classes) {
     ColumnText column = new ColumnText(data.table(), name);
-    Set<String> keys = classes.stream().map(ColumnText::key).collect(Collectors.toSet());
+    Set<String> keys = classes.stream().map(ColumnText::loose).collect(Collectors.toSet());
     return data.select(
         IntStream.range(0, data.rows())
-            .filter(row -> keys.contains(ColumnText.key(column.label(row))))
+            .filter(row -> keys.contains(ColumnText.loose(column.label(row))))
             .toArray());
   }
 

@@ -5,6 +5,7 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.spi.Factories;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.DataKind;
+import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.core.internal.plugin.Registry;
 import java.util.List;
 import java.util.Map;
@@ -17,12 +18,12 @@ import java.util.stream.Stream;
  * @param encoding how data becomes features and targets. Edition 1 drops a row that lacks any
  *     target, and each kind of input says what else differs
  * @param folds how rows are dealt into folds. Edition 1 knows no copies
- * @param kinds the ids of the kinds of column and data that there were, so that a plugin added
- *     since cannot alter the run
+ * @param kinds the ids of the kinds of column and data, and the rules for tables, that there were,
+ *     so that a plugin added since cannot alter the run
  */
 public record Rules(int encoding, int folds, List<String> kinds) {
-  private static final int ENCODING = 2;
-  private static final int FOLDS = 2;
+  private static final int ENCODING = 3;
+  private static final int FOLDS = 3;
 
   /** Refuses editions that a later release added. */
   public Rules {
@@ -39,9 +40,14 @@ public record Rules(int encoding, int folds, List<String> kinds) {
     return new Rules(
         ENCODING,
         FOLDS,
-        Stream.of(ColumnKind.class, DataKind.class)
+        Stream.of(ColumnKind.class, DataKind.class, TableRule.class)
             .flatMap(kind -> factories.ids(kind).stream())
             .toList());
+  }
+
+  /** Whether calibration allows for having few rows, and groups have effects. */
+  public boolean isWary() {
+    return folds > 2;
   }
 
   /** The kinds of one sort that it allows, by id. */

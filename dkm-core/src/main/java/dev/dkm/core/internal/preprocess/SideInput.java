@@ -1,11 +1,12 @@
 package dev.dkm.core.internal.preprocess;
 
+import com.google.common.hash.Hashing;
 import dev.dkm.api.InputException;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Scaling;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.SideColumn;
-import dev.dkm.core.internal.format.EncoderEntry;
+import dev.dkm.files.format.EncoderEntry;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -32,6 +33,26 @@ public record SideInput(
 
   /** The weight of a gap in a target. Noise is divided by it, so it cannot be 0. */
   private static final double GAP = 1e-9;
+
+  /** Ids as numbers. As a side column they reach wherever a model keeps its rows. */
+  static SideInput group(String column) {
+    return new SideInput(
+        SideColumn.GROUP, column, SideColumn.Kind.NUMBER, SideColumn.NO_GROUP, false, List.of());
+  }
+
+  boolean isGroup() {
+    return name.equals(SideColumn.GROUP);
+  }
+
+  /** A number stands for itself, so that the cells that {@link #cell} gives back read the same. */
+  private static double id(ColumnText ids, int row) {
+    String key = ColumnText.key(ids.label(row));
+    return key.isEmpty()
+        ? Double.NaN
+        : key.matches("-?\\d{1,15}")
+            ? Double.parseDouble(key)
+            : (double) (Hashing.farmHashFingerprint64().hashUnencodedChars(key).asLong() >> 16);
+  }
 
   static SideInput fit(SideColumn side, String column, Table table, Targets targets) {
     boolean deviation = side.kind() == SideColumn.Kind.DEVIATION;
@@ -103,6 +124,9 @@ public record SideInput(
       return DoubleStream.generate(() -> Double.NaN).limit(table.rows()).toArray();
     }
     ColumnText text = new ColumnText(table, column);
+    if (isGroup()) {
+      return IntStream.range(0, table.rows()).mapToDouble(row -> id(text, row)).toArray();
+    }
     if (name.startsWith(SideColumn.FILLED)) {
       return text.labels().mapToDouble(cell -> cell.isEmpty() ? GAP : 1).toArray();
     }
@@ -131,6 +155,9 @@ public record SideInput(
 
   /** The reverse of {@link #value}. */
   double cell(double value, double level, Targets targets) {
+    if (value == SideColumn.NO_GROUP) {
+      return Double.NaN;
+    }
     return kind == SideColumn.Kind.DEVIATION
         ? Math.sqrt(value / value(1, level, targets))
         : kind == SideColumn.Kind.WEIGHT ? value / value(1, level, targets) : value;

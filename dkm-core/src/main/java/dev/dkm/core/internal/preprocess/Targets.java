@@ -9,13 +9,12 @@ import dev.dkm.api.data.Cells;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Scaling;
 import dev.dkm.api.data.Table;
-import dev.dkm.api.data.WildValues;
 import dev.dkm.api.internal.Phrases;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.ScalarLikelihood.Support;
-import dev.dkm.core.internal.format.EncoderEntry;
 import dev.dkm.engine.graph.Graphs;
+import dev.dkm.files.format.EncoderEntry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param scalings one for each regression target, applied after any logarithm
  * @param support REAL, unless only counts, positive numbers or shares are valid
  * @param usual in training, each target's mean and sd in its own units, or each class's share as a
- *     mean; none in the first release's models
+ *     mean; none in format 1
  */
 public record Targets(
     List<String> names,
@@ -42,7 +40,8 @@ public record Targets(
     List<Scaling> scalings,
     boolean log,
     Support support,
-    List<Scaling> usual) {
+    List<Scaling> usual,
+    Answers answers) {
 
   /** The sd given to a constant target, relative to its size. */
   private static final double CONSTANT_SD = 1e-9;
@@ -61,7 +60,8 @@ public record Targets(
         entry.counts()
             ? Support.COUNTS
             : entry.support().isEmpty() ? Support.REAL : Support.valueOf(entry.support()),
-        entry.usual().stream().map(Targets::scaling).toList());
+        entry.usual().stream().map(Targets::scaling).toList(),
+        new Answers(entry.floors(), entry.ceilings(), entry.balance()));
   }
 
   EncoderEntry.TargetsEntry toEntry() {
@@ -72,7 +72,14 @@ public record Targets(
         log,
         counts(),
         counts() || support == Support.REAL ? "" : support.name(),
-        usual.stream().map(Targets::entry).toList());
+        usual.stream().map(Targets::entry).toList(),
+        answers.floors(),
+        answers.ceilings(),
+        answers.balance());
+  }
+
+  public Targets with(Answers others) {
+    return new Targets(names, classes, scalings, log, support, usual, others);
   }
 
   /** A regression's target in its own units. */
@@ -140,7 +147,7 @@ public record Targets(
       List<String> classes =
           ClassLabels.of(
               first, names, likelihood instanceof ScalarLikelihood ? support : null, options);
-      first.warnOfSpellings(classes, listener);
+
       Map<String, Long> sizes =
           first.labels().collect(Collectors.groupingBy(ColumnText::key, Collectors.counting()));
       List<String> single =
@@ -162,7 +169,8 @@ public record Targets(
                   label ->
                       new Scaling(
                           (double) Graphs.at(sizes, ColumnText.key(label)) / table.rows(), 0))
-              .toList());
+              .toList(),
+          Answers.PLAIN);
     }
     boolean unscaled = likelihood != null && support != Support.REAL;
     Support valid = unscaled && support != Support.UNSCALED ? support : Support.REAL;
@@ -173,7 +181,8 @@ public record Targets(
             Collections.nCopies(names.size(), Scaling.NONE),
             log,
             valid,
-            List.of());
+            List.of(),
+            Answers.PLAIN);
     boolean gaussian = likelihood == null || likelihood.isConjugate();
     List<Scaling> scalings = new ArrayList<>();
     for (int target = 0; target < names.size(); target++) {
@@ -182,22 +191,6 @@ public record Targets(
       if (Arrays.stream(values).allMatch(Double::isNaN)) {
         throw new InputException(
             "%sis empty in every row; fill it, or drop it from --target.", name);
-      }
-      if (options.get(Option.TASK).or(() -> implied).isEmpty() && !measured && names.size() == 1) {
-        warnOfCodes(names.get(0), values, listener);
-      }
-      if (!log
-          && !new ColumnText(table, names.get(target)).warnOfSentinels(values, listener)
-          && gaussian) {
-        WildValues.of(values)
-            .finding()
-            .ifPresent(
-                finding ->
-                    listener.warning(
-                        name
-                            + finding
-                            + ". Such values can spoil the whole fit; correct them, or use"
-                            + " --likelihood student-t."));
       }
       scalings.add(
           unscaled
@@ -210,7 +203,8 @@ public record Targets(
         List.copyOf(scalings),
         log,
         valid,
-        names.stream().map(name -> Scaling.of(new ColumnText(table, name).numbers())).toList());
+        names.stream().map(name -> Scaling.of(new ColumnText(table, name).numbers())).toList(),
+        Answers.PLAIN);
   }
 
   private static Scaling scaling(String name, double[] values, boolean robust, Listener listener) {
@@ -307,23 +301,6 @@ public record Targets(
             && (values.length == 2 || (values.length > 2 && codes))
         ? Task.CLASSIFICATION
         : Task.REGRESSION;
-  }
-
-  /** Whole numbers from 1 may be grades or classes. */
-  private static void warnOfCodes(String name, double[] values, Listener listener) {
-    double[] codes =
-        Arrays.stream(values).filter(Double::isFinite).distinct().limit(11).sorted().toArray();
-    if (codes.length > 2
-        && codes.length <= 10
-        && values.length >= 5 * codes.length
-        && IntStream.range(0, codes.length).allMatch(i -> codes[i] == i + 1)) {
-      listener.warning(
-          "The target '"
-              + name
-              + "' runs from 1 to "
-              + codes.length
-              + " and is read as a number; if these are classes, give --task classification.");
-    }
   }
 
   private static Scaling scaling(EncoderEntry.ScalingEntry entry) {

@@ -4,6 +4,8 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.ColumnKernel;
@@ -12,9 +14,16 @@ import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.WrittenKernels;
 import dev.dkm.api.spi.input.DataKind;
+import dev.dkm.api.spi.input.TableRule;
+import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.plugin.Registry;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Training data with its preprocessing fitted.
@@ -22,7 +31,22 @@ import java.util.Optional;
  * @param data the rows that have a target
  * @param columns how each column is read, in words
  */
-public record TrainingData(Dataset data, Encoder encoder, Map<String, String> columns) {
+public record TrainingData(
+    Dataset data, Encoder encoder, Map<String, String> columns, List<TableRule> rules) {
+  /** The same rows under another encoder. */
+  public TrainingData with(Encoder other) {
+    return new TrainingData(data, other, columns, rules);
+  }
+
+  Optional<TableRule.Repeats> repeats(Rows examples, Rules editions) {
+    return data instanceof Table table
+        ? rules.stream()
+            .flatMap(
+                rule -> rule.repeats(table, examples, encoder.schema(), editions.folds()).stream())
+            .findFirst()
+        : Optional.empty();
+  }
+
   /**
    * Drops the rows without a target or a weight, and fits the preprocessing on the rest. It refuses
    * options that no plugin declares.
@@ -34,14 +58,45 @@ public record TrainingData(Dataset data, Encoder encoder, Map<String, String> co
             options,
             rules,
             listener)
-        .of(data);
+        .of(data, true);
   }
 
-  /** How each column would be read as an input, when no target has been chosen. */
-  public static Map<String, String> describe(Registry registry, Table table, Options options) {
-    return new Preparation(
-            registry.with(options.asMap()), options, Rules.current(registry), Listener.SILENT)
-        .describe(table);
+  /** How each column would be read, even if no column is left to predict from. */
+  public static Map<String, String> inspect(Registry registry, Dataset data, Options options) {
+    Preparation preparation =
+        new Preparation(
+            registry.with(options.asMap()), options, Rules.current(registry), Listener.SILENT);
+    return data instanceof Table table && !options.hasAny(Option.TARGET)
+        ? preparation.describe(table)
+        : preparation.of(data, false).columns();
+  }
+
+  /** The places of those among some rows that the rules for tables leave out. */
+  public static List<Integer> leftOut(Registry registry, Table table, Options options) {
+    String place = "(place)";
+    Table kept =
+        RowFilters.labelled(
+                new Preparation(
+                        registry.with(options.asMap()),
+                        options.with(Option.IGNORE, List.of(place)),
+                        Rules.current(registry),
+                        Listener.SILENT)
+                    .screened(
+                        table.with(
+                            Column.of(
+                                place,
+                                IntStream.range(0, table.rows()).asDoubleStream().toArray())),
+                        options.get(Option.TARGET).orElseThrow()),
+                options.get(Option.TARGET).orElseThrow(),
+                2,
+                Listener.SILENT)
+            .table();
+    Set<Double> places =
+        Arrays.stream(new ColumnText(kept, place).numbers()).boxed().collect(Collectors.toSet());
+    return IntStream.range(0, table.rows())
+        .filter(row -> !places.contains((double) row))
+        .boxed()
+        .toList();
   }
 
   /** The id of the kind that takes some data, and that kind; none for a plain table. */

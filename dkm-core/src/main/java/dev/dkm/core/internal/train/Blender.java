@@ -187,7 +187,8 @@ final class Blender {
     return BlendFit.of(
         data.encoder().targets(),
         data.examples(),
-        parts.stream().map(part -> heldOut(part.number, folds.applyAsInt(part))).toList());
+        parts.stream().map(part -> heldOut(part.number, folds.applyAsInt(part))).toList(),
+        data.independent());
   }
 
   private List<Vote> heldOut(int number, int folds) {

@@ -5,13 +5,13 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.core.files.Json;
-import dev.dkm.core.files.RunLock;
-import dev.dkm.core.internal.format.Container;
-import dev.dkm.core.internal.format.FileType;
-import dev.dkm.core.internal.format.MemberFile;
-import dev.dkm.core.internal.format.RunFile;
 import dev.dkm.engine.graph.Graphs;
+import dev.dkm.files.Json;
+import dev.dkm.files.RunLock;
+import dev.dkm.files.format.Container;
+import dev.dkm.files.format.FileType;
+import dev.dkm.files.format.MemberFile;
+import dev.dkm.files.format.RunFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -34,6 +34,7 @@ public final class Checkpoints implements AutoCloseable {
 
   private final @Nullable Path folder;
   private final Run run;
+  private final List<Path> sources;
   private final Listener listener;
   private final int every;
   private final long notBefore;
@@ -43,7 +44,8 @@ public final class Checkpoints implements AutoCloseable {
   private boolean begun;
 
   /** Does nothing without {@link Option#CHECKPOINT}. */
-  Checkpoints(Options options, Run run, boolean resuming, Listener listener) {
+  Checkpoints(Options options, Run run, List<Path> sources, boolean resuming, Listener listener) {
+    this.sources = sources;
     this.folder = options.get(Option.CHECKPOINT).map(Path::of).orElse(null);
     this.run = run;
     this.listener = listener;
@@ -158,7 +160,7 @@ public final class Checkpoints implements AutoCloseable {
       for (String waiting : List.copyOf(unwritten.keySet())) {
         Container<MemberFile> member = Graphs.at(unwritten, waiting).toFile();
         new Container<>(member.header().in(id), member.matrices())
-            .write(file(folder, waiting), FileType.MEMBER);
+            .write(file(folder, waiting), sources, FileType.MEMBER);
         unwritten.remove(waiting);
       }
     } catch (UncheckedIOException | InputException e) {
@@ -197,8 +199,8 @@ public final class Checkpoints implements AutoCloseable {
     listener.note("Saving checkpoints in " + into + ".");
   }
 
-  private static void write(Path into, RunFile run) {
-    new Container<>(run, Map.of()).write(into.resolve(RUN), FileType.RUN);
+  private void write(Path into, RunFile run) {
+    new Container<>(run, Map.of()).write(into.resolve(RUN), sources, FileType.RUN);
   }
 
   private static Path file(Path folder, String name) {

@@ -112,6 +112,9 @@ record Ensemble(RunData data, Options options, Planner planner, Optional<Deadlin
 
   private Validation validate(List<Member> members, List<int[]> heldOut) {
     return Validation.of(
-        data.encoder().targets(), data.examples(), Member.votes(members, data.examples(), heldOut));
+        data.encoder().targets(),
+        data.examples(),
+        Member.votes(members, data.examples(), heldOut),
+        data.independent());
   }
 }

@@ -14,6 +14,7 @@ import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.model.ModelDescription;
 import dev.dkm.core.internal.model.ModelPart;
 import dev.dkm.core.internal.model.TrainedModel;
+import dev.dkm.core.internal.plugin.Readers;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.Rules;
@@ -42,6 +43,7 @@ public final class Fit {
   private final SharedListener listener;
   private final Planner planner;
   private final RunData data;
+  private final List<Path> sources;
 
   /** The user's, with whatever has been settled for them so far. */
   private Options options;
@@ -62,6 +64,7 @@ public final class Fit {
       Listener target) {
     this.registry = plugins.with(asked.asMap());
     this.workers = workers;
+    this.sources = Readers.source(given);
     this.rules = resumed.orElse(Rules.current(plugins));
     this.listener = new SharedListener(target);
     CompletableFuture<String> hash =
@@ -188,6 +191,15 @@ public final class Fit {
 
   /** The lineup, of which the user is told. */
   private Lineup announced() {
+    if (rules.isWary()
+        && data.heldOut(0).length == 0
+        && data.examples().size() < RunData.FEWEST_ROWS_FOR_FOLDS
+        && !options.hasAny(Option.FOLDS)) {
+      throw new InputException(
+          "With %d rows none can be held out, so no interval or probability could be trusted; give"
+              + " at least %d, or --folds 1 for a model that is not calibrated.",
+          data.examples().size(), RunData.FEWEST_ROWS_FOR_FOLDS);
+    }
     Encoder encoder = data.encoder();
     Lineup lineup = lineup(options).checked();
     Assignment chosen = lineup.candidates().get(0);
@@ -210,7 +222,7 @@ public final class Fit {
                     + (data.members() > 1 && !lineup.blend()
                         ? ", as an ensemble of " + data.members() + "."
                         : ".")));
-    int copies = data.folds().all().length - data.distinct(data.folds().all()).length;
+    int copies = data.copies();
     if (copies > 0 && lineup.blend()) {
       listener.note(
           copies
@@ -239,7 +251,7 @@ public final class Fit {
   }
 
   private Model run(Run run, Lineup lineup, boolean resuming) {
-    try (Checkpoints checkpoints = new Checkpoints(options, run, resuming, listener)) {
+    try (Checkpoints checkpoints = new Checkpoints(options, run, sources, resuming, listener)) {
       Trainer trainer = new Trainer(workers, checkpoints, listener, resuming);
       Outcome outcome =
           lineup.blend()
@@ -251,14 +263,21 @@ public final class Fit {
       ModelPart first = outcome.parts().get(0);
       TrainedModel model =
           new TrainedModel(
-              ModelDescription.of(
-                  lineup.mixesKinds() ? Request.AUTO : first.candidate().model(),
-                  outcome.parts(),
-                  data.encoder(),
-                  data.examples(),
-                  outcome.validation(),
-                  Provenance.of(data.hashes(), data.prepared().data().rows(), options, registry)),
-              workers);
+                  ModelDescription.of(
+                      lineup.mixesKinds() ? Request.AUTO : first.candidate().model(),
+                      outcome.parts(),
+                      data.encoder(),
+                      data.examples(),
+                      outcome.validation(),
+                      Provenance.of(
+                          data.hashes(),
+                          data.prepared().data().rows(),
+                          data.copies(),
+                          options,
+                          registry)),
+                  workers,
+                  sources)
+              .knowingGroups(data.examples().select(data.distinct(data.folds().all())));
       checkpoints.finish();
       Sanity.check(
           model, data.prepared().data(), first.assignment().summary().conjugate(), listener);

@@ -150,8 +150,9 @@ record Planner(
   }
 
   private Optional<Assignment> noise(int count, Options options) {
+    // Unasked, it would take each group's effect for that group's noise.
     if (!modelsNoise(count, options)
-        || options.get(Option.NOISE).filter("constant"::equals).isPresent()) {
+        || options.get(Option.NOISE).map("constant"::equals).orElse(encoder.group().isPresent())) {
       return Optional.empty();
     }
     Request request =

@@ -7,12 +7,12 @@ import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.math.Matrix;
-import dev.dkm.core.files.Json;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.engine.Backend;
 import dev.dkm.engine.linalg.Factoriser;
+import dev.dkm.files.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -55,7 +55,7 @@ final class Provenance {
 
   /** It has no time and no path, so that the same run gives the same file. */
   static Map<String, String> of(
-      Map<String, String> hashes, long rows, Options options, Registry registry) {
+      Map<String, String> hashes, long rows, int copies, Options options, Registry registry) {
     Options lasting =
         options
             .without(Option.CHECKPOINT_EVERY)
@@ -66,6 +66,9 @@ final class Provenance {
     }
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("rows", Long.toString(rows));
+    if (copies > 0) {
+      facts.put("copies", Integer.toString(copies));
+    }
     hashes.forEach((name, hash) -> facts.put(name + "Sha256", hash));
     facts.put("options", Json.text(lasting.asMap()));
     facts.put(

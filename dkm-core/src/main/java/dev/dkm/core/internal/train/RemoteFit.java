@@ -116,15 +116,18 @@ public final class RemoteFit {
                             encoder.targets(),
                             held,
                             Member.votes(
-                                members, held, List.of(IntStream.range(0, held.size()).toArray()))))
+                                members, held, List.of(IntStream.range(0, held.size()).toArray())),
+                            held.size()))
                 .orElse(Validation.none(encoder.targets())),
             Provenance.of(
                 Map.of(
                     "sample",
                     Provenance.hash(sample.data(), registry, options, Rules.current(registry))),
                 rows + heldOut.map(Rows::size).orElse(0),
+                0,
                 options,
                 registry)),
-        planner.workers());
+        planner.workers(),
+        List.of());
   }
 }

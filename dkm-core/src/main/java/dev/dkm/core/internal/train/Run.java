@@ -1,13 +1,13 @@
 package dev.dkm.core.internal.train;
 
 import dev.dkm.api.spi.learner.Schema;
-import dev.dkm.core.internal.format.CandidateEntry;
-import dev.dkm.core.internal.format.Container;
-import dev.dkm.core.internal.format.RunFile;
 import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.engine.Workers;
+import dev.dkm.files.format.CandidateEntry;
+import dev.dkm.files.format.Container;
+import dev.dkm.files.format.RunFile;
 import java.util.Map;
 import java.util.function.Function;
 

@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
  * @param members how many folds there are
  * @param aside the rows that no member trains on
  * @param hashes of the data, and of whatever else the run reads
+ * @param independent as in {@link dev.dkm.core.internal.blend.Validation#of}
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing changes it.
 record RunData(
@@ -36,9 +37,11 @@ record RunData(
     int members,
     Folds folds,
     int[] aside,
-    Map<String, String> hashes) {
+    Map<String, String> hashes,
+    int independent) {
   static final int ENSEMBLE_FOLDS = 5;
-  static final int FEWEST_ROWS_FOR_FOLDS = 10;
+  static final int FEWEST_ROWS_FOR_FOLDS = 4;
+  private static final int FEWEST_BEFORE_EDITION_3 = 10;
 
   /** Deals the rows, and reads any validation data. */
   static RunData of(
@@ -59,18 +62,20 @@ record RunData(
             : options.get(Option.CALIBRATION).orElse(0.0);
     boolean single =
         encoder.encoding().isSpatial()
-            || own.size() < FEWEST_ROWS_FOR_FOLDS
+            || own.size() < (rules.isWary() ? FEWEST_ROWS_FOR_FOLDS : FEWEST_BEFORE_EDITION_3)
             || validation.isPresent()
             || share > 0;
-    int members = options.get(Option.FOLDS).orElse(single ? 1 : ENSEMBLE_FOLDS);
+    int members =
+        options.get(Option.FOLDS).orElse(single ? 1 : Math.min(own.size(), ENSEMBLE_FOLDS));
     Folds folds = new Folds(prepared, own, options, members, share, rules);
 
+    int independent = rules.isWary() ? folds.independent() : 0;
     if (file.isEmpty()) {
       if (share > 0 && folds.aside().length == 0) {
         throw new InputException(
             "A share of %s holds out none of the %d rows; give a larger one.", share, own.size());
       }
-      return new RunData(prepared, own, members, folds, folds.aside(), hashed);
+      return new RunData(prepared, own, members, folds, folds.aside(), hashed, independent);
     }
     try {
       Options reading =
@@ -79,8 +84,11 @@ record RunData(
               .with(Option.SPLIT, "test")
               .without(Option.LIMIT);
       Dataset data =
-          encoder.labelled(
-              new Readers(registry).read(Path.of(file.get()), reading, listener), listener);
+          encoder.screened(
+              new Readers(registry).read(Path.of(file.get()), reading, listener),
+              registry,
+              Optional.empty(),
+              listener);
       if (data.rows() == 0) {
         throw new InputException("No row of %s has a target; give labelled data.", file.get());
       }
@@ -95,7 +103,8 @@ record RunData(
           members,
           folds,
           IntStream.range(own.size(), own.size() + more.size()).toArray(),
-          hashes);
+          hashes,
+          rules.isWary() ? more.size() : 0);
     } catch (InputException e) {
       throw e.at(Option.VALIDATION);
     }
@@ -141,6 +150,10 @@ record RunData(
   int[] distinct(int[] rows) {
     int[] distinct = IntStream.of(rows).filter(row -> !folds.isCopy(row)).toArray();
     return distinct.length > 0 ? distinct : rows;
+  }
+
+  int copies() {
+    return (int) IntStream.range(0, examples.size()).filter(folds::isCopy).count();
   }
 
   /** One hash of all that the run reads. */

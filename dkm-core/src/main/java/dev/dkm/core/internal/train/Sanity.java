@@ -8,6 +8,7 @@ import dev.dkm.api.data.Dataset;
 import dev.dkm.api.internal.Picks;
 import dev.dkm.core.internal.model.TrainedModel;
 import java.util.Locale;
+import java.util.Map;
 
 /** Warns of a regression that has gone wrong without any error. */
 final class Sanity {
@@ -30,12 +31,22 @@ final class Sanity {
     Scores scores =
         info.validation()
             .orElseGet(() -> model.besideGuessing(data.select(Picks.thin(data.rows(), ROWS))));
+    (scores.targets().isEmpty()
+            ? Map.of(info.targets().get(0), scores.metrics())
+            : scores.targets())
+        .forEach(
+            (target, own) -> check(target, new Scores(scores.rows(), own), conjugate, listener));
+  }
+
+  private static void check(String target, Scores scores, boolean conjugate, Listener listener) {
     if (scores.get("baselineRmse") > 0
         && !(scores.get("rmse") <= WORSE * scores.get("baselineRmse"))) {
       listener.warning(
           String.format(
               Locale.ROOT,
-              "The fit is worse than guessing the mean: its error is %.4g, against %.4g. %s",
+              "The fit of '%s' is worse than guessing the mean: its error is %.4g, against %.4g."
+                  + " %s",
+              target,
               scores.get("rmse"),
               scores.get("baselineRmse"),
               conjugate

@@ -65,8 +65,7 @@ public final class StartingModel {
 
   /** The preprocessing that the weights were trained with. */
   TrainingData adopt(TrainingData fitted) {
-    return new TrainingData(
-        fitted.data(), fitted.encoder().following(model.encoder()), fitted.columns());
+    return fitted.with(fitted.encoder().following(model.encoder()));
   }
 
   /** The options that plan a model of the same layers, with the schedule of the same recipe. */
@@ -100,7 +99,7 @@ public final class StartingModel {
 
   /** Whether its output layer fits another model. */
   boolean keepsOutput(Encoder encoder, Assignment other) {
-    return encoder.targets().equals(model.encoder().targets())
+    return encoder.targets().equals(model.encoder().targets().with(encoder.targets().answers()))
         && other.likelihood().id().equals(model.likelihood().id());
   }
 

@@ -3,24 +3,26 @@ package dev.dkm.core.internal.train;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
+import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.learner.Rows;
-import dev.dkm.core.files.Json;
 import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.model.Member;
 import dev.dkm.core.internal.model.ModelDescription;
 import dev.dkm.core.internal.model.ModelPart;
 import dev.dkm.core.internal.model.TrainedModel;
+import dev.dkm.core.internal.plugin.Readers;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.PlainRows;
 import dev.dkm.core.internal.preprocess.RowFilters;
 import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.engine.Workers;
+import dev.dkm.files.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Adds rows to a trained model. One that holds its training rows is trained again where that
@@ -40,6 +43,9 @@ public final class Update {
 
   /** The share of flagged new rows from which on they are a new region, and no stray values. */
   private static final double NOVEL = 0.1;
+
+  /** The most rows that a model of format 2 holds. */
+  private static final int MOST_HELD = 50_000;
 
   private static final String REMEDY =
       "train again on all rows, with --init to start from this model";
@@ -57,13 +63,18 @@ public final class Update {
   }
 
   public Model with(Dataset given) {
+    return added(given)
+        .from(Stream.concat(model.sources().stream(), Readers.source(given).stream()).toList());
+  }
+
+  private TrainedModel added(Dataset given) {
     Encoder encoder = model.info().encoder();
     if (!encoder.hasPlainColumns()) {
       throw new InputException(
           "A model of %s cannot take in rows; train again on all of them.",
           encoder.encoding().noun());
     }
-    Table rows = encoder.labelled(given, listener).table();
+    Table rows = encoder.screened(given, registry, Optional.of(model), listener).table();
     if (rows.rows() == 0) {
       throw new InputException("No new row has a target; give labelled rows.");
     }
@@ -73,13 +84,35 @@ public final class Update {
             .filter(row -> examples.flags(row).stream().anyMatch(flag -> !flag.startsWith("gap:")))
             .count();
     Optional<Table> all = model.keptRows().map(kept -> new PlainRows(encoder).joined(kept, rows));
-    if (all.isPresent() && (novel > NOVEL * rows.rows() || isStale(all.get().rows(), rows))) {
+    Optional<String> varied =
+        IntStream.range(0, rows.rows())
+            .mapToObj(encoder.review().changed(rows))
+            .flatMap(List::stream)
+            .findFirst();
+    if (varied.isPresent() || hasNewClass(rows)) {
+      return retrained(
+          all.orElseThrow(
+              () ->
+                  new InputException(
+                      "%s, and the model holds no rows to learn that with; train again on all"
+                          + " rows.",
+                      varied
+                          .map(
+                              name ->
+                                  "Column '" + name + "' was constant in training and now varies")
+                          .orElse("The new rows have a new class"))),
+          rows);
+    }
+    if (all.isPresent()
+        && (novel > NOVEL * rows.rows()
+            || (lacking() == 0
+                && (all.get().rows() < FEW_ROWS || 2 * rows.rows() > all.get().rows())))) {
       return retrained(all.get(), rows);
     }
     Optional<ModelDescription> wider =
         novel == 0 ? Optional.empty() : widened(encoder.extendedBy(rows, true));
     ModelDescription start = wider.orElseGet(() -> knowing(encoder.extendedBy(rows, false)));
-    Optional<Model> updated = updated(start, rows, all);
+    Optional<TrainedModel> updated = updated(start, rows, all);
     if (updated.isEmpty()) {
       return retrained(
           all.orElseThrow(
@@ -90,13 +123,17 @@ public final class Update {
                       REMEDY)),
           rows);
     }
-    if (novel > 0 && wider.isEmpty()) {
-      String fault =
-          novel + " new rows have a category or a value that the model cannot tell from others; ";
-      if (novel > NOVEL * rows.rows()) {
-        throw new InputException("%s%s.", fault, REMEDY);
-      }
-      listener.warning(fault + "to learn them, train again on all rows.");
+    // A few values outside the training range do no harm, but a category would be lost.
+
+    if (novel > 0 && wider.isEmpty() && (novel > NOVEL * rows.rows() || hasUnseen(examples))) {
+      return retrained(
+          all.orElseThrow(
+              () ->
+                  new InputException(
+                      "%d new rows have a category or a value that the model cannot tell from"
+                          + " others; %s.",
+                      novel, REMEDY)),
+          rows);
     }
     listener.note(
         "Added "
@@ -105,38 +142,65 @@ public final class Update {
     return updated.get();
   }
 
-  private boolean isStale(int total, Table rows) {
-    List<String> classes = model.info().classes();
-    return total < FEW_ROWS
-        || 2 * rows.rows() > total
-        || (!classes.isEmpty()
-            && RowFilters.withClasses(rows, model.info().targets().get(0), classes).rows()
-                < rows.rows());
+  private static boolean hasUnseen(Rows rows) {
+    return IntStream.range(0, rows.size())
+        .anyMatch(row -> rows.flags(row).stream().anyMatch(flag -> flag.startsWith("unseen:")));
   }
 
-  private Model retrained(Table all, Table added) {
+  private boolean hasNewClass(Table rows) {
+    List<String> classes = model.info().classes();
+    return !classes.isEmpty()
+        && RowFilters.withClasses(rows, model.info().targets().get(0), classes).rows()
+            < rows.rows();
+  }
+
+  /**
+   * The training rows that the model does not hold. Format 2 did not count the copies, so it is
+   * doubted only where rows are known to be left out.
+   */
+  private long lacking() {
+    Map<String, String> facts = model.info().provenance();
+    long rows = Long.parseLong(facts.getOrDefault("rows", "0"));
+    long lacking =
+        rows
+            - Long.parseLong(facts.getOrDefault("copies", "0"))
+            - model.keptRows().map(Table::rows).orElse(0);
+    return model.info().encoder().rules() > 2
+            || rows > MOST_HELD
+            || options().hasAny(Option.VALIDATION, Option.CALIBRATION)
+        ? Math.max(0, lacking)
+        : 0;
+  }
+
+  private Options options() {
+    return Json.options(
+        model.info().provenance().getOrDefault("options", "{}").getBytes(StandardCharsets.UTF_8),
+        "The model's options",
+        registry.options());
+  }
+
+  private TrainedModel retrained(Table all, Table added) {
+    if (lacking() > 0) {
+      throw new InputException(
+          "These rows need the model to be trained again, and it lacks %d of its training rows;"
+              + " train on all rows together.",
+          lacking());
+    }
     listener.note(
         "Training again on the "
             + (all.rows() - added.rows())
             + " rows that the model holds and the "
             + added.rows()
             + " new ones.");
-    Options options =
-        Json.options(
-            model
-                .info()
-                .provenance()
-                .getOrDefault("options", "{}")
-                .getBytes(StandardCharsets.UTF_8),
-            "The model's options",
-            registry.options());
-    return new Fit(
-            registry,
-            workers,
-            all,
-            new PlainRows(model.info().encoder()).reading(options, registry),
-            listener)
-        .start();
+    PlainRows plain = new PlainRows(model.info().encoder());
+    return (TrainedModel)
+        new Fit(
+                registry,
+                workers,
+                plain.withConstants(all, added),
+                plain.reading(options(), registry),
+                listener)
+            .start();
   }
 
   /**
@@ -159,8 +223,8 @@ public final class Update {
     return model.info().with(model.info().blocks(), encoder, model.info().provenance());
   }
 
-  private Optional<Model> updated(ModelDescription start, Table rows, Optional<Table> all) {
-    Encoder encoder = start.encoder();
+  private Optional<TrainedModel> updated(ModelDescription start, Table rows, Optional<Table> all) {
+    Encoder encoder = start.encoder().admitting(rows);
     Rows added = encoder.encode(rows, listener);
     Optional<Rows> whole = all.map(table -> encoder.encode(table, Listener.SILENT));
     Map<String, String> provenance = new LinkedHashMap<>(start.provenance());
@@ -181,7 +245,10 @@ public final class Update {
                   ? Optional.of(member.weights())
                   : own.learner().update(own, member.weights(), added, whole);
             })
-        .map(done -> new TrainedModel(done.with(done.blocks(), encoder, provenance), workers));
+        .map(
+            done ->
+                new TrainedModel(done.with(done.blocks(), encoder, provenance), workers, List.of())
+                    .knowingGroups(whole.orElse(added)));
   }
 
   /** A model with each member's weights changed; none if any member has none. */

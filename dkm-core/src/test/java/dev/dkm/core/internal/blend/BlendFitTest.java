@@ -10,6 +10,7 @@ import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.learner.Marginals;
 import dev.dkm.api.spi.learner.Observation;
 import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.core.internal.preprocess.Answers;
 import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.network.probe.MatrixRows;
 import java.util.List;
@@ -27,7 +28,8 @@ class BlendFitTest {
           List.of(Scaling.NONE),
           false,
           ScalarLikelihood.Support.REAL,
-          List.of());
+          List.of(),
+          Answers.PLAIN);
 
   /** Seven in ten targets lie around 0, and the others around 5. */
   private static final Rows DATA =
@@ -82,7 +84,7 @@ class BlendFitTest {
                 return zero.probabilities(row);
               }
             });
-    BlendFit fit = BlendFit.of(TARGETS, DATA, List.of(plain, shifted));
+    BlendFit fit = BlendFit.of(TARGETS, DATA, List.of(plain, shifted), ROWS);
     assertThat(fit.isGaussian()).isFalse();
     assertThat(fit.share(1)).isCloseTo(0.3, within(0.03));
     Mixture mixture =
@@ -91,7 +93,8 @@ class BlendFitTest {
                 .components(List.of(List.of(plain.get(0)), List.of(shifted.get(0))), 0),
             Scaling.NONE,
             false,
-            ScalarLikelihood.Support.REAL);
+            ScalarLikelihood.Support.REAL,
+            Mixture.ANY);
     assertThat(mixture.mean()).isCloseTo(1.5, within(1e-9));
     assertThat(mixture.sd()).isCloseTo(Math.sqrt(1 + 0.21 * 25), within(1e-6));
     assertThat(mixture.quantile(0.35)).isCloseTo(0, within(1e-5));
@@ -100,7 +103,7 @@ class BlendFitTest {
 
   @Test
   void gaussianPartsAverageTheirLatentValues() {
-    BlendFit fit = BlendFit.of(TARGETS, DATA, List.of(votes(around(0)), votes(around(3))));
+    BlendFit fit = BlendFit.of(TARGETS, DATA, List.of(votes(around(0)), votes(around(3))), ROWS);
     assertThat(fit.isGaussian()).isTrue();
     assertThat(fit.share(1)).isCloseTo(0.5, within(0.05));
   }
@@ -117,7 +120,8 @@ class BlendFitTest {
             List.of(new NormalOrStudent(1, 4 / (1 - 2 * tail), 0, tail)),
             Scaling.NONE,
             false,
-            ScalarLikelihood.Support.REAL);
+            ScalarLikelihood.Support.REAL,
+            Mixture.ANY);
     assertThat(mixture.quantile(probability)).isCloseTo(1 + 2 * standard, within(1e-9));
   }
 

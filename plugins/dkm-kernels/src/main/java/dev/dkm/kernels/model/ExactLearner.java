@@ -1,18 +1,28 @@
 package dev.dkm.kernels.model;
 
+import com.google.common.collect.Maps;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.WrittenKernels;
+import dev.dkm.api.spi.learner.LearnerContext;
+import dev.dkm.api.spi.learner.Network;
 import dev.dkm.api.spi.learner.NetworkLearner;
 import dev.dkm.api.spi.learner.Offer;
 import dev.dkm.api.spi.learner.Problem;
 import java.util.List;
+import java.util.Map;
 
-/** The exact GP as a part of a blend. */
-final class ExactLearner implements NetworkLearner {
+/**
+ * The exact GP as a part of a blend.
+ *
+ * @param averages whether each fold's hyperparameters are kept, which few rows pin down badly
+ */
+record ExactLearner(boolean averages) implements NetworkLearner {
   static final String ID = "exact";
+  static final String AVERAGE = "average";
   static final String PRESET = "exact-gp";
 
   /**
@@ -45,8 +55,32 @@ final class ExactLearner implements NetworkLearner {
     int suitability =
         tiny && problem.purpose() == Problem.Purpose.BLEND ? Offer.USUAL : Offer.IF_NAMED;
     return NetworkLearner.byRecipe(problem.with(own))
-        .map(offer -> Offer.of(offer.candidate().withLearner(Spec.of(ID)), suitability, "sparse"))
+        .map(
+            offer ->
+                Offer.of(
+                    offer
+                        .candidate()
+                        .withLearner(
+                            Spec.of(ID).with(AVERAGE, tiny && !options.hasAny(Option.TIME_COLUMN))),
+                    suitability,
+                    "sparse"))
         .stream()
         .toList();
+  }
+
+  @Override
+  public List<Refit> refit(LearnerContext context, List<Map<String, Matrix>> folds) {
+    return !averages
+        ? NetworkLearner.super.refit(context, folds)
+        : folds.stream()
+            .map(
+                fold ->
+                    new Refit(
+                        context.candidate().withStages(List.of()),
+                        Maps.filterKeys(
+                            fold,
+                            name ->
+                                !name.equals(Network.ROWS) && !name.startsWith(Network.OUTPUT))))
+            .toList();
   }
 }

@@ -39,6 +39,6 @@ public final class Models {
         Learner.class,
         ExactLearner.ID,
         "An exact GP, which joins the blend on up to about a hundred rows",
-        settings -> new ExactLearner());
+        settings -> new ExactLearner(settings.flag(ExactLearner.AVERAGE, false)));
   }
 }

@@ -110,7 +110,8 @@ record CategoryColumn(String name, List<String> categories, Set<String> rare, Li
               + name
               + "' has "
               + where(cells, respelled)
-              + ", read as the training categories that differ only in case or spaces.");
+              + ", read as the training categories that differ only in case, spaces or leading"
+              + " zeros.");
     }
     if (!unknown.isEmpty()) {
       listener.warning(
@@ -197,9 +198,14 @@ record CategoryColumn(String name, List<String> categories, Set<String> rare, Li
     }
     int[] alike =
         IntStream.range(0, categories.size())
-            .filter(i -> ColumnText.loose(categories.get(i)).equals(ColumnText.loose(key)))
+            .filter(i -> loose(categories.get(i)).equals(loose(key)))
             .toArray();
     return alike.length == 1 ? alike[0] : -1;
+  }
+
+  /** A spreadsheet also strips a code's leading zeros. */
+  private static String loose(String key) {
+    return ColumnText.loose(key).replaceFirst("^0+(?=\\d+$)", "");
   }
 
   private static String where(ColumnText cells, Set<String> keys) {

@@ -5,6 +5,7 @@ import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.input.SavedState;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -34,12 +35,39 @@ final class CategoryKind implements ColumnKind {
 
   @Override
   public Verdict fit(ColumnText cells, Request request) {
-    boolean asked = request.asked();
-    ColumnText.Census census = asked ? cells.census() : NumberKind.census(cells, false);
+    ColumnText.Census census = request.asked() ? cells.census() : NumberKind.census(cells, false);
     Map<String, Long> counts =
         cells
             .labels()
             .collect(Collectors.groupingBy(ColumnText::key, TreeMap::new, Collectors.counting()));
+    return fit(cells, request, census, request.edition() > 2 ? merged(counts) : counts);
+  }
+
+  /**
+   * Spellings that differ only in case or spaces are one category. Those of a letter or two stay
+   * apart, as the genotypes AA, Aa and aa must.
+   */
+  private static Map<String, Long> merged(Map<String, Long> counts) {
+    Map<String, Long> merged = new TreeMap<>();
+    counts.entrySet().stream()
+        .collect(
+            Collectors.groupingBy(
+                entry ->
+                    ColumnText.loose(entry.getKey()).length() > 2
+                        ? ColumnText.loose(entry.getKey())
+                        : entry.getKey()))
+        .values()
+        .forEach(
+            alike ->
+                merged.put(
+                    Collections.max(alike, Map.Entry.comparingByValue()).getKey(),
+                    alike.stream().mapToLong(Map.Entry::getValue).sum()));
+    return merged;
+  }
+
+  private static Verdict fit(
+      ColumnText cells, Request request, ColumnText.Census census, Map<String, Long> counts) {
+    boolean asked = request.asked();
     if (counts.size() == 1) {
       return Verdict.leftOut("it is constant");
     }
@@ -56,7 +84,7 @@ final class CategoryKind implements ColumnKind {
         && (counts.size() > 10 || counts.size() == census.filled())) {
       return Verdict.leftOut("it looks like a name or an id (--categorical keeps it)" + mixed);
     }
-    cells.warnOfSpellings(counts.keySet(), request.listener());
+
     double rows = cells.size();
     int most =
         request.edition() > 1

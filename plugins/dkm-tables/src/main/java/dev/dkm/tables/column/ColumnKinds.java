@@ -19,6 +19,16 @@ public final class ColumnKinds {
         ColumnKind.class, "date", "Dates and times, as days", settings -> new DateKind());
     extensions.add(
         ColumnKind.class,
+        "period",
+        "Dates such as 2019-07, 2019Q3 or 20240131",
+        settings -> new PeriodKind());
+    extensions.add(
+        ColumnKind.class,
+        "limited-number",
+        "Numbers among which are limits, such as <53",
+        settings -> new LimitColumn.Kind());
+    extensions.add(
+        ColumnKind.class,
         "category",
         "An indicator for each value",
         settings -> new CategoryKind());

@@ -29,7 +29,7 @@ record Interval(NumberColumn column, double low, double high, boolean whole)
 
   @Override
   public double[] places(ColumnText cells) {
-    return Arrays.stream(column.spelling().read(cells))
+    return Arrays.stream(column.read(cells))
         .map(value -> (value - low + (whole ? 0.5 : 0)) / (high - low + (whole ? 1 : 0)))
         .toArray();
   }

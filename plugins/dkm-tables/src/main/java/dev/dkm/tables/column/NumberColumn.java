@@ -22,6 +22,8 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,6 +35,9 @@ import java.util.stream.Stream;
  * @param spread none under edition 1 of the rules
  * @param limited whether training had wild values, so that distance beyond the spread counts by its
  *     logarithm
+ * @param century the first of the hundred years that a year of two digits lies in; 0 before edition
+ *     3, which also brings sentinels
+ * @param sentinels the numbers that stood for gaps in training
  */
 record NumberColumn(
     String name,
@@ -40,7 +45,9 @@ record NumberColumn(
     Scaling scaling,
     boolean gapFlag,
     Spread spread,
-    boolean limited)
+    boolean limited,
+    int century,
+    Set<Double> sentinels)
     implements InputColumn {
   /** Standard deviations beyond which a value could overflow a kernel, and is cut off. */
   private static final double FARTHEST = 1e6;
@@ -57,15 +64,35 @@ record NumberColumn(
     DATE_MONTH_FIRST;
 
     /** NaN for a gap. */
-    double[] read(ColumnText cells) {
-      return this == NUMBER
-          ? cells.numbers(true)
-          : cells.days(this == DATE ? cells.isDayFirst().orElse(true) : this == DATE_DAY_FIRST);
+    double[] read(ColumnText cells, int century) {
+      if (this == NUMBER) {
+        return cells.numbers(true);
+      }
+      boolean dayFirst = this == DATE ? cells.isDayFirst().orElse(true) : this == DATE_DAY_FIRST;
+      return century == 0 ? cells.days(dayFirst) : cells.days(dayFirst, century);
     }
   }
 
   static ColumnKind.Verdict fit(ColumnText cells, Spelling spelling, ColumnKind.Request request) {
-    double[] values = spelling.read(cells);
+    boolean lenient = request.edition() > 2;
+    double[] first = spelling.read(cells, 0);
+    int century =
+        !lenient
+            ? 0
+            : spelling == Spelling.NUMBER
+                ? 1
+                : LocalDate.ofEpochDay((long) Scaling.ofBulk(first).mean()).getYear() - 50;
+    Set<Double> sentinels =
+        lenient && spelling == Spelling.NUMBER ? Sentinels.in(cells, first) : Set.of();
+    Sentinels.note(cells, first, sentinels, request.listener());
+    double[] values =
+        spelling != Spelling.NUMBER
+            ? spelling.read(cells, century)
+            : sentinels.isEmpty()
+                ? first
+                : Arrays.stream(first)
+                    .map(value -> sentinels.contains(value) ? Double.NaN : value)
+                    .toArray();
     WildValues split =
         request.onKernel()
             ? new WildValues(
@@ -77,9 +104,7 @@ record NumberColumn(
     if (scaling.sd() == 0 && gaps == 0 && !request.onKernel()) {
       return ColumnKind.Verdict.leftOut("it is constant");
     }
-    if (spelling == Spelling.NUMBER
-        && !cells.warnOfSentinels(values, request.listener())
-        && limited) {
+    if (spelling == Spelling.NUMBER && limited) {
       request
           .listener()
           .warning(
@@ -99,7 +124,8 @@ record NumberColumn(
             ? String.format(Locale.ROOT, "number, mean %.4g, sd %.4g", scaling.mean(), scaling.sd())
             : "date, around " + LocalDate.ofEpochDay((long) scaling.mean());
     return ColumnKind.Verdict.of(
-        new NumberColumn(cells.name(), spelling, usable, gaps > 0, spread, limited),
+        new NumberColumn(
+            cells.name(), spelling, usable, gaps > 0, spread, limited, century, sentinels),
         what + (gaps > 0 ? ", " + gaps + " gaps" : ""));
   }
 
@@ -112,7 +138,9 @@ record NumberColumn(
         new Scaling(scaling.get(0), scaling.get(1)),
         traits.contains("gapFlag"),
         new Spread(state.numbers("values"), state.numbers("shares")),
-        traits.contains("limited"));
+        traits.contains("limited"),
+        state.numbers("century").stream().mapToInt(Double::intValue).sum(),
+        new TreeSet<>(state.numbers("sentinels")));
   }
 
   @Override
@@ -125,6 +153,8 @@ record NumberColumn(
                 .filter(trait -> !trait.isEmpty())
                 .toList())
         .withNumbers("scaling", List.of(scaling.mean(), scaling.sd()))
+        .withNumbers("century", List.of((double) century))
+        .withNumbers("sentinels", sentinels)
         .withNumbers("values", spread.values())
         .withNumbers("shares", spread.shares());
   }
@@ -145,7 +175,7 @@ record NumberColumn(
   @Override
   public BitSet encode(ColumnText cells, Output features, Listener listener) {
     BitSet gaps = new BitSet();
-    double[] values = spelling.read(cells);
+    double[] values = read(cells);
     for (int row = 0; row < values.length; row++) {
       if (!Double.isNaN(values[row])) {
         features.set(row, 0, feature(values[row]));
@@ -184,7 +214,7 @@ record NumberColumn(
 
   @Override
   public IntFunction<Optional<String>> flags(ColumnText cells) {
-    double[] values = spelling.read(cells);
+    double[] values = read(cells);
     double low = end(-4);
     double high = end(4);
     double margin = MARGIN * (high - low);
@@ -220,7 +250,7 @@ record NumberColumn(
 
   @Override
   public Column respelled(ColumnText cells) {
-    return column(spelling.read(cells));
+    return column(read(cells));
   }
 
   @Override
@@ -234,6 +264,26 @@ record NumberColumn(
   }
 
   /**
+   * NaN for a gap. A run of nines far outside the training values is one, though training had none.
+   */
+  double[] read(ColumnText cells) {
+    double[] values = spelling.read(cells, century);
+    if (century != 0 && spelling == Spelling.NUMBER) {
+      double low = scaling.decode(spread.lowest());
+      double high = scaling.decode(spread.highest());
+      for (int row = 0; row < values.length; row++) {
+        double value = values[row];
+        if ((value < low || value > high)
+            && (sentinels.contains(value)
+                || (!limited && Sentinels.isGap(cells, value, low, high)))) {
+          values[row] = Double.NaN;
+        }
+      }
+    }
+    return values;
+  }
+
+  /**
    * A column of this one's name with these numbers or days, spelled so that it can be read in only
    * one way.
    */
@@ -244,7 +294,7 @@ record NumberColumn(
   private double[] ends(String bounds) {
     String[] ends = bounds.split(":", -1);
     double[] values =
-        spelling.read(
+        read(
             new ColumnText(
                 new Table(List.of(Column.of(name, ends)), row -> "--bounds", Options.DEFAULTS),
                 name));

@@ -7,15 +7,10 @@ import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.input.SavedState;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Numbers. */
 final class NumberKind implements ColumnKind {
   private static final int FEW_CODES = 10;
-  private static final Pattern ID_NAME =
-      Pattern.compile(
-          "(?i:|id|index|idx|row|no\\.?|#|row ?(names?|number)|unnamed:? ?\\d*|.*[ _.-]id|id["
-              + " _.-].*)|.*[a-z](Id|ID)");
 
   /**
    * The census without any marks that stand for gaps. Among a few codes, a frequent dash is one
@@ -49,11 +44,11 @@ final class NumberKind implements ColumnKind {
     if (census(cells, request.asked()).filled() == 0) {
       return Verdict.leftOut("it is empty");
     }
-    if (!request.asked()
-        && !request.named()
-        && ID_NAME.matcher(cells.name()).matches()
-        && cells.isSerial()) {
+    if (!request.asked() && !request.named() && Ids.isName(cells.name()) && cells.isSerial()) {
       return Verdict.leftOut("it looks like an id (--numeric keeps it)");
+    }
+    if (!request.asked() && !request.named() && request.edition() > 2 && Ids.isCounter(cells)) {
+      return Verdict.leftOut("it only numbers the rows (--numeric keeps it)");
     }
     return NumberColumn.fit(cells, NumberColumn.Spelling.NUMBER, request);
   }

@@ -6,6 +6,7 @@ import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Sums;
 import dev.dkm.api.spi.Latent;
+import dev.dkm.api.spi.SideColumn;
 import dev.dkm.api.spi.learner.OutputContext;
 import dev.dkm.api.spi.learner.OutputLayer;
 import java.util.List;
@@ -30,6 +31,30 @@ final class BatchEvidence implements OutputLayer {
   @Override
   public void declare(OutputContext output) {
     IntStream.range(0, output.count()).forEach(target -> noise(output, target));
+    output.column(SideColumn.GROUP).ifPresent(ids -> groupVariance(output));
+  }
+
+  /**
+   * That of an effect which the rows of a group share. Without it, the kernel would learn to tell
+   * the groups apart by their inputs, and fail on new ones.
+   */
+  static Expr groupVariance(OutputContext output) {
+    return output.layer().positive("group", 0.3);
+  }
+
+  private static Expr withGroups(Expr kernel, OutputContext output, int size) {
+    return output
+        .column(SideColumn.GROUP)
+        .map(
+            column -> {
+              Expr ids = output.layer().gather(column, size);
+              return kernel.plus(
+                  Expr.of(0.5)
+                      .greaterThan(ids.minus(Matrices.transpose(ids)).abs())
+                      .times(ids.greaterThan(Expr.of(SideColumn.NO_GROUP)))
+                      .times(groupVariance(output)));
+            })
+        .orElse(kernel);
   }
 
   @Override
@@ -80,7 +105,9 @@ final class BatchEvidence implements OutputLayer {
                 size)
             .times(s);
     Expr b =
-        Matrices.addDiagonal(output.top().ii().times(s).times(Matrices.transpose(s)), Expr.of(1));
+        Matrices.addDiagonal(
+            withGroups(output.top().ii(), output, size).times(s).times(Matrices.transpose(s)),
+            Expr.of(1));
     Expr chol = Matrices.cholesky(b);
     Expr inverse = Matrices.invertLower(chol);
     Expr white = Matrices.product(inverse, y);

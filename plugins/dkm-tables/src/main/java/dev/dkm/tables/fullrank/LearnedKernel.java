@@ -2,6 +2,8 @@ package dev.dkm.tables.fullrank;
 
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.SideColumn;
 import dev.dkm.api.spi.learner.KernelMatrix;
 import dev.dkm.api.spi.learner.Network;
 import dev.dkm.api.spi.learner.OutputContext;
@@ -10,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** A full-rank model's learned kernel, between any rows. */
 record LearnedKernel(Network network, Map<String, Matrix> learned) {
@@ -26,7 +29,17 @@ record LearnedKernel(Network network, Map<String, Matrix> learned) {
   }
 
   KernelMatrix matrix(Rows rows) {
-    return network.kernel(learned, rows);
+    return network.kernel(learned, rows, (i, j) -> 0);
+  }
+
+  /** With the effect that the rows of a group share. */
+  KernelMatrix withGroups(Rows rows, int side) {
+    double[] ids =
+        IntStream.range(0, rows.size()).mapToDouble(row -> rows.side(row, side)).toArray();
+    double variance =
+        column(rows, output -> BatchEvidence.groupVariance(output).broadcastTo(Shape.row(1)))[0];
+    return network.kernel(
+        learned, rows, (i, j) -> ids[i] == ids[j] && ids[i] != SideColumn.NO_GROUP ? variance : 0);
   }
 
   /** The rows' classes, one-hot. */

@@ -4,6 +4,7 @@ import dev.dkm.api.math.KeyedRandom;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.ClassLikelihood;
 import dev.dkm.api.spi.Likelihood;
+import dev.dkm.api.spi.SideColumn;
 import dev.dkm.api.spi.learner.KernelMatrix;
 import dev.dkm.api.spi.learner.LearnerContext;
 import dev.dkm.api.spi.learner.Network;
@@ -157,7 +158,8 @@ final class Solver {
         kernel.column(
             rows,
             output -> output.centredTarget(target).times(BatchEvidence.sharpness(output, target)));
-    KernelMatrix k = kernel.matrix(rows);
+    int group = context.schema().sides().indexOf(SideColumn.GROUP);
+    KernelMatrix k = group < 0 ? kernel.matrix(rows) : kernel.withGroups(rows, group);
     double[] x = k.solve(s, y);
     solved.put(
         Network.OUTPUT + BatchEvidence.COEFFICIENTS + target,
