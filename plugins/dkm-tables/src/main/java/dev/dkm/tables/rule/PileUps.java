@@ -10,6 +10,7 @@ import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.spi.input.TableRule;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Finds an end of a target's values at which they pile up, as claims do at 0 and capped prices at
@@ -59,7 +60,7 @@ final class PileUps implements TableRule {
   private static String pile(SortedMultiset<Double> values) {
     List<Multiset.Entry<Double>> ends = values.entrySet().stream().limit(2).toList();
     int count = ends.get(0).getCount();
-    double end = ends.get(0).getElement();
+    double end = Objects.requireNonNull(ends.get(0).getElement());
     return count >= LEAST_SHARE * values.size()
             && (end == 0 ? count >= 3 : count >= 5 && count > 2 * ends.get(1).getCount())
         ? Column.of("", end).text(0)
