@@ -11,6 +11,7 @@
   <description>Traces, trains and runs the networks of learners.</description>
   <properties>
     <module.name>dev.dkm.network</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
   <dependencies>
     <dependency>

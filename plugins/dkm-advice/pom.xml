@@ -12,6 +12,7 @@
   <description>Explanations and suggestions.</description>
   <properties>
     <module.name>dev.dkm.advice</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
   <dependencies>
     <dependency>

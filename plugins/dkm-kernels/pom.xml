@@ -12,6 +12,7 @@
   <description>The built-in kernels, likelihoods and exact models.</description>
   <properties>
     <module.name>dev.dkm.kernels</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
   <dependencies>
     <dependency>

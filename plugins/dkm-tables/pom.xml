@@ -12,6 +12,7 @@
   <description>Kinds of column, the full-rank learner and time series.</description>
   <properties>
     <module.name>dev.dkm.tables</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
   <dependencies>
     <dependency>

@@ -88,10 +88,11 @@ final class ShuffledRows {
   }
 
   Survey survey(Layout unsettled, Options options) {
-    Survey survey = surveyAll(unsettled, options);
+    List<Tuple2<Row, Long>> fetched = new ArrayList<>();
+    Survey survey = surveyAll(unsettled, options, fetched);
     Map<Long, String> dropped =
         survey.sample() instanceof Table && survey.labels().isEmpty()
-            ? leftOut(survey, options)
+            ? leftOut(survey, options, fetched)
             : Map.of();
     if (dropped.isEmpty()) {
       return survey;
@@ -104,20 +105,21 @@ final class ShuffledRows {
             ColumnText.quoted(new TreeSet<>(dropped.values())));
     Set<Long> ids = new HashSet<>(dropped.keySet());
     rows = rows.filter(row -> !ids.contains(row._2())).keys().zipWithIndex();
-    return surveyAll(unsettled, options);
+    return surveyAll(unsettled, options, new ArrayList<>());
   }
 
   /**
    * The labels of the rows that the rules for tables leave out, by id. They judge random parts,
    * each as large as a sample.
    */
-  private Map<Long, String> leftOut(Survey survey, Options options) {
+  private Map<Long, String> leftOut(
+      Survey survey, Options options, List<Tuple2<Row, Long>> fetched) {
     Layout layout = survey.layout();
     long runs = 1 + (survey.training() - 1L) / sampleSize(layout);
     String target = layout.others().get(layout.others().size() - 1).name();
     List<String> skipped = new ArrayList<>(options.get(Option.SKIP_RULES).orElse(List.of()));
     if (runs == 1) {
-      return leftOut(rows.collect(), layout, target, skipped);
+      return leftOut(fetched, layout, target, skipped);
     }
     return rows
         .groupBy(row -> row._2() % runs)
@@ -142,7 +144,8 @@ final class ShuffledRows {
     return Math.max(64, Math.min(MOST_SAMPLED_ROWS, MOST_SAMPLED_BYTES / layout.inputs().bytes()));
   }
 
-  private Survey surveyAll(Layout unsettled, Options options) {
+  /** It adds the rows that it fetches to a list. */
+  private Survey surveyAll(Layout unsettled, Options options, List<Tuple2<Row, Long>> fetched) {
     long all = rows.count();
     if (all == 0 || all > MOST_ROWS) {
       throw new InputException("The DataFrame has %d rows; give it from 2 to %d.", all, MOST_ROWS);
@@ -157,10 +160,10 @@ final class ShuffledRows {
     long sampled = Math.min(most, training);
     Set<Long> witnesses = new HashSet<>(traits.values());
     // Each job sorts the rows again, so one fetches both sets.
-    List<Tuple2<Row, Long>> fetched =
+    fetched.addAll(
         rows.filter(
                 row -> row._2() < sampled || row._2() >= training || witnesses.contains(row._2()))
-            .collect();
+            .collect());
     return new Survey(
         layout,
         layout.read(withIds(fetched, id -> id < sampled || witnesses.contains(id))),

@@ -167,7 +167,7 @@ class ImageTrainingTest {
     double best = Arrays.stream(seen).max().orElseThrow();
     assertThat(seen).hasSizeGreaterThan(5);
     assertThat(seen[seen.length - 1]).isLessThan(best - 0.01);
-    assertThat(model.evaluate(DKM.read(held)).get("logLikelihood"))
+    assertThat(model.info().validation().orElseThrow().get("logLikelihood"))
         .isCloseTo(best, withinPercentage(0.05));
     assertThat(model.info().provenance().toString())
         .contains("validationSha256")

@@ -3,6 +3,7 @@ package dev.dkm.tables.column;
 import dev.dkm.api.Listener;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
+import dev.dkm.api.data.WildValues;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.Set;
@@ -33,7 +34,8 @@ public final class Sentinels {
     }
     double[] distinct =
         Arrays.stream(values).filter(Double::isFinite).sorted().distinct().toArray();
-    double[] rest = Arrays.stream(distinct).filter(value -> !isNines(value)).toArray();
+    double[] rest =
+        WildValues.of(Arrays.stream(distinct).filter(value -> !isNines(value)).toArray()).tame();
     Set<Double> found = new TreeSet<>();
     Arrays.stream(distinct)
         .filter(value -> rest.length > 2 && isFar(value, rest[0], rest[rest.length - 1]))

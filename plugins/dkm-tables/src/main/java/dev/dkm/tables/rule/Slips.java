@@ -32,7 +32,9 @@ final class Slips implements TableRule {
   /** Minus the logarithm of the chance that honest rows look like slips. */
   private static final double SURPRISE = 8;
 
-  /** One or two misses this many times the next are slips, whatever caused them. */
+  /**
+   * One miss this many times the next, or two that are twice that, are slips whatever caused them.
+   */
   private static final double ABSURD = 100;
 
   /** The draws from a model that stand for the rows that it has seen. */
@@ -187,7 +189,7 @@ final class Slips implements TableRule {
               && surprise > SURPRISE + Math.max(-2, Math.log(chance));
       if (shifted
           || (j <= 2
-              && ratio > ABSURD
+              && ratio > ABSURD * j
               && surprise > 1.5 * SURPRISE
               && areFarOut(suspects, misses.subList(j, n), knownSpread))) {
         return suspects;

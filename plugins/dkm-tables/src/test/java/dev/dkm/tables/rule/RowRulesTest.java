@@ -142,6 +142,16 @@ class RowRulesTest {
         .startsWith(meant, Made.y(houses)[1]);
   }
 
+  @Test
+  void aSlipDoesNotHideTheMarkOfAGap() {
+    Table houses = made.houses(100);
+    Table table =
+        houses.replacing(
+            Made.numbers(
+                "y", 100, row -> row == 0 ? 1e6 : row < 4 ? -999 : Made.y(houses)[row] - 300));
+    assertThat(Made.y(new TargetMarks().screen(made.asCase(table)))).startsWith(1e6, Double.NaN);
+  }
+
   @ParameterizedTest
   @CsvSource({"0,1000,0:", "-1000,400,:400", "250,350,250:350", "-1000,1000,"})
   void anEndAtWhichValuesPileUpIsABound(double low, double high, String range) {
