@@ -39,7 +39,7 @@ public record Calibration(
   /**
    * From so many independent held-out rows on, what is fitted to them holds on new rows as it is.
    */
-  static final int PLENTY = 400;
+  static final int PLENTY = 250;
 
   /** Keeps the variance finite and its estimate steady. */
   private static final double HEAVIEST_TAIL = 1 / 3.0;
