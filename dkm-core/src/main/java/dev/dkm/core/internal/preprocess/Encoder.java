@@ -105,35 +105,30 @@ public record Encoder(
     return !inputs.isEmpty() && encoding().kernel().isEmpty();
   }
 
-  /** The rows that have a target. */
-  public Dataset labelled(Dataset data, Listener listener) {
-    return RowFilters.labelled(seen(data, listener), targets.names(), rules, listener);
-  }
-
   /**
-   * The same, once the model's rules have screened them. A model that is given is being updated.
+   * The rows that have a target, once the model's rules have screened them. A model that is given
+   * is being updated.
    */
   public Dataset screened(
       Dataset data, Factories factories, Optional<Model> model, Listener listener) {
-    if (review.rules().isEmpty()) {
-      return labelled(data, listener);
+    Dataset rows = seen(data, listener);
+    if (!review.rules().isEmpty()) {
+      targets.names().forEach(rows.table()::column);
+      rows =
+          review.screened(
+              factories,
+              rows.table(),
+              table ->
+                  new TableRule.Case(
+                      model.isPresent() ? TableRule.Purpose.UPDATING : TableRule.Purpose.SCORING,
+                      table,
+                      targets.names(),
+                      inputs.names(),
+                      Options.DEFAULTS.with(Option.TASK, targets.task()),
+                      model,
+                      listener));
     }
-    Table table = seen(data, listener).table();
-    targets.names().forEach(table::column);
-    return labelled(
-        review.screened(
-            factories,
-            table,
-            rows ->
-                new TableRule.Case(
-                    model.isPresent() ? TableRule.Purpose.UPDATING : TableRule.Purpose.SCORING,
-                    rows,
-                    targets.names(),
-                    inputs.names(),
-                    Options.DEFAULTS.with(Option.TASK, targets.task()),
-                    model,
-                    listener)),
-        listener);
+    return RowFilters.labelled(rows, targets.names(), rules, listener);
   }
 
   /** Without the ends of its targets' ranges that some rows lie beyond. */

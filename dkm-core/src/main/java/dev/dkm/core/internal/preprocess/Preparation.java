@@ -103,7 +103,9 @@ final class Preparation {
     if (rules.encoding() > 2) {
       // Weights for the classes would make the probabilities untrue.
       balance = sides.stream().flatMap(side -> side.classFactors().stream()).toList();
-      sides = SideColumns.fit(table, targets, options.without(Option.BALANCE), likelihood);
+      if (!balance.isEmpty()) {
+        sides = SideColumns.fit(table, targets, options.without(Option.BALANCE), likelihood);
+      }
       options
           .get(Option.GROUP)
           .filter(name -> kind.isEmpty())

@@ -42,6 +42,9 @@ final class Copies implements TableRule {
 
   @Override
   public Optional<Repeats> repeats(Table table, Rows rows, Schema schema, int edition) {
+    if (edition < 2) {
+      return Optional.empty();
+    }
     long[] inputs = inputHashes(table, schema, rows);
     long[] targets = new long[inputs.length];
     Map<Long, List<Integer>> byHash = new LinkedHashMap<>();
@@ -54,7 +57,7 @@ final class Copies implements TableRule {
           .add(row);
     }
     Collection<List<Integer>> equal = byHash.values();
-    if (edition < 2 || equal.size() < FEWEST_ROWS || equal.size() == inputs.length) {
+    if (equal.size() < FEWEST_ROWS || equal.size() == inputs.length) {
       return Optional.empty();
     }
     Multiset<Long> sameInputs =

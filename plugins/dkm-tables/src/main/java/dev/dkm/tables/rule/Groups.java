@@ -18,7 +18,7 @@ final class Groups implements TableRule {
   private static final int FEWEST = 10;
 
   /** Larger groups are categories, whose effects a kernel can learn in detail. */
-  static final int LARGEST = 30;
+  private static final int LARGEST = 30;
 
   /** With fewer rows for a value, repeats are accidents. */
   private static final double SMALLEST = 1.2;
