@@ -1,5 +1,6 @@
 package dev.dkm.benchmarks;
 
+import com.google.common.math.Quantiles;
 import com.google.common.primitives.Ints;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
@@ -51,7 +52,11 @@ final class Intervals implements Callable<Integer> {
   int seed;
 
   /** The scores on new rows, and those that training gave. */
-  private record Draw(Scores real, Optional<Scores> claimed) {}
+  private record Draw(Scores real, Optional<Scores> claimed) {
+    double optimism() {
+      return real.get("rmse") / claimed.orElseThrow().get("rmse");
+    }
+  }
 
   @Override
   public Integer call() {
@@ -59,8 +64,7 @@ final class Intervals implements Callable<Integer> {
     List<Dataset> tables = files.stream().map(dkm::read).toList();
     System.out.println(
         "| Rows | 90% coverage | As `train` prints it | Log-likelihood, less that of guessing |"
-            + " RMSE over the one printed |\n"
-            + "|---|---|---|---|---|");
+            + " RMSE over the one printed | Its ninth decile |\n|---|---|---|---|---|---|");
     for (int size : sizes) {
       List<Draw> all =
           IntStream.range(0, draws * tables.size())
@@ -70,7 +74,7 @@ final class Intervals implements Callable<Integer> {
       List<Draw> claiming = all.stream().filter(draw -> draw.claimed.isPresent()).toList();
       System.out.printf(
           Locale.ROOT,
-          "| %d | %.1f%% | %.1f%% | %.3f | %.2f |%n",
+          "| %d | %.1f%% | %.1f%% | %.3f | %.2f | %.2f |%n",
           size,
           100 * mean(all, draw -> draw.real.get("coverage90")),
           100 * mean(claiming, draw -> draw.claimed.orElseThrow().get("coverage90")),
@@ -79,11 +83,10 @@ final class Intervals implements Callable<Integer> {
               draw ->
                   draw.real.get("logLikelihood")
                       - draw.real.baseline().getOrDefault("logLikelihood", Double.NaN)),
-          Math.exp(
-              mean(
-                  claiming,
-                  draw ->
-                      Math.log(draw.real.get("rmse") / draw.claimed.orElseThrow().get("rmse")))));
+          Math.exp(mean(claiming, draw -> Math.log(draw.optimism()))),
+          Quantiles.scale(10)
+              .index(9)
+              .compute(claiming.stream().mapToDouble(Draw::optimism).toArray()));
     }
     return 0;
   }

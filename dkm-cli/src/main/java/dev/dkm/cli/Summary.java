@@ -28,6 +28,11 @@ final class Summary {
    */
   private static final double CHANCE = 2.5;
 
+  /**
+   * Below this, an error has a bound beside it. The intervals benchmark shows how often that holds.
+   */
+  private static final int FEW_ROWS = 100;
+
   private Summary() {}
 
   static String number(double value) {
@@ -117,6 +122,7 @@ final class Summary {
           case "full-rank", "gp" ->
               "a Gaussian process" + (part.holdsRows() ? "" : " on inducing points");
           case "sparse", "exact", "conv" -> "a deep kernel machine";
+          case "boosting" -> "boosted trees";
           default -> "the learner '" + part.model() + "'";
         };
     return part.holdsRows() ? kind + " that keeps the training rows" : kind;
@@ -159,6 +165,11 @@ final class Summary {
     return task == Task.REGRESSION
         ? "the typical error (RMSE) is "
             + number(scores.get("rmse"))
+            + (scores.rows() < FEW_ROWS
+                ? " (on so few rows, it may well be up to "
+                    + number(scores.get("rmse") * (1 + 3 / Math.sqrt(scores.rows())))
+                    + ")"
+                : "")
             + ", and 90% intervals cover "
             + percent(scores.get("coverage90"))
             + "."

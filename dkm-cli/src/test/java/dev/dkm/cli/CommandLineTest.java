@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.dkm.api.Option;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Dkm;
+import dev.dkm.files.RunLock;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
@@ -183,6 +185,27 @@ class CommandLineTest {
     assertThat(run("inspect @t.csv --target y")).as(err).isZero();
     assertThat(run("train @t.csv --target y -o @m")).isEqualTo(2);
     assertThat(err).contains("'x' is left out: it is constant");
+  }
+
+  @Test
+  void aSmallGainAndAnErrorOnFewRowsAreDoubted() throws IOException {
+    write(
+        "t.csv",
+        IntStream.range(0, 12)
+            .mapToObj(i -> i / 2.0 + "," + (i * 0.5 + i * 7 % 4) + "\n")
+            .collect(Collectors.joining("", "x,y\n", "")));
+    run("train @t.csv --target y -o @m");
+    assertThat(out).contains("within chance", "it may well be up to");
+  }
+
+  @Test
+  void anUpdateLeavesTheModelOfARunningTrainAlone() throws IOException {
+    write("t.csv", NUMBERS);
+    run("train @t.csv --target y -o @m " + QUICK);
+    Optional<RunLock> training = TrainingAction.lock(folder.resolve("next"));
+    assertThat(run("update @m @t.csv -o @next")).isEqualTo(2);
+    training.ifPresent(RunLock::close);
+    assertThat(run("update @m @t.csv -o @next")).as(err).isZero();
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.dkm.conv;
 
+import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
@@ -32,6 +33,9 @@ record ImageEncoding(Shape size, Scaling scaling, int edition) implements Encodi
 
   /** Features this far outside 0 to 1 come from images on another scale than training's. */
   private static final double STRAY = 16;
+
+  /** The first images, which must all be so. */
+  private static final int SAMPLE = 8;
 
   private static final double[] UNIT =
       IntStream.range(0, 256).mapToDouble(value -> value / 255.0).toArray();
@@ -148,19 +152,23 @@ record ImageEncoding(Shape size, Scaling scaling, int edition) implements Encodi
               + " channels.");
     }
     Images images = ((Images) data).convert(size);
-    if (images.rows() > 0
-        && Math.abs(
-                scaling.encode(
-                    IntStream.range(0, size.size())
-                        .mapToDouble(images.get(0)::value)
-                        .average()
-                        .orElseThrow()))
-            > STRAY) {
-      listener.warning(
-          "The values of image "
-              + images.get(0).name()
-              + " lie far outside those of the training images; save all with the same depth and"
-              + " scale.");
+    int[] sample = IntStream.range(0, Math.min(SAMPLE, images.rows())).toArray();
+    if (sample.length > 0
+        && IntStream.of(sample)
+            .mapToObj(images::get)
+            .allMatch(
+                image ->
+                    Math.abs(
+                            scaling.encode(
+                                IntStream.range(0, size.size())
+                                    .mapToDouble(image::value)
+                                    .average()
+                                    .orElseThrow()))
+                        > STRAY)) {
+      throw new InputException(
+          "The values of image %s lie far outside those of the training images; save all with the"
+              + " same depth and scale.",
+          images.get(0).name());
     }
     return (row, into) -> write(images.get(row), into);
   }

@@ -178,7 +178,8 @@ public abstract sealed class DkmEstimator<T extends DkmEstimator<T>> extends Est
     try {
       // With the estimator's id, its params also address the model.
       DkmModel model =
-          DkmModel.of(uid, Driver.fit(counted, layout(schema, options), options, partitions));
+          DkmModel.of(
+              uid, Driver.fit(counted, settled -> layout(schema, settled), options, partitions));
       model.set(model.textLabels(), !label.isNumeric());
       if (task == Task.CLASSIFICATION && label.isNumeric()) {
         Object declared = MetadataUtils.getNumClasses(label.source()).getOrElse(() -> 0);

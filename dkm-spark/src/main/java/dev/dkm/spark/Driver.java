@@ -9,6 +9,8 @@ import dev.dkm.api.data.Cells;
 import dev.dkm.spark.internal.DistributedFit;
 import dev.dkm.spark.internal.Shard;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
@@ -23,7 +25,6 @@ final class Driver {
   private static final List<Option<?>> LOCAL_ONLY =
       List.of(
           Option.FOLDS,
-          Option.GROUP,
           Option.LIMIT,
           Option.TIME_LIMIT,
           Option.PACE,
@@ -58,7 +59,9 @@ final class Driver {
 
   private Driver() {}
 
-  static Model fit(Dataset<?> frame, Layout layout, Options options, int partitions) {
+  /** The layout depends on the options, which name the side columns. */
+  static Model fit(
+      Dataset<?> frame, Function<Options, Layout> layouts, Options options, int partitions) {
     for (Option<?> option : LOCAL_ONLY) {
       if (options
           .get(option)
@@ -70,8 +73,17 @@ final class Driver {
             option.name());
       }
     }
+    Layout layout = layouts.apply(options);
     ShuffledRows rows = new ShuffledRows(frame, layout, options);
     ShuffledRows.Survey survey = rows.survey(layout, options);
+    Optional<String> group =
+        options.hasAny(Option.GROUP) || !(layout.inputs() instanceof ColumnInputs)
+            ? Optional.empty()
+            : DistributedFit.group(survey.sample().table(), withTarget(survey, options));
+    if (group.isPresent()) {
+      LOG.info("Column '{}' is a repeated id, and groups the rows.", group.get());
+      return fit(frame, layouts, options.with(Option.GROUP, group.get()), partitions);
+    }
     DistributedFit fit = plan(survey, options);
     JavaRDD<Shard> shards =
         rows.shards(survey, fit.preprocessing(), partitions)
@@ -88,32 +100,26 @@ final class Driver {
   }
 
   static DistributedFit plan(ShuffledRows.Survey survey, Options given) {
-    List<Field> others = survey.layout().others();
     int held = survey.heldOut().map(rows -> rows.rows()).orElse(0);
-    Options options =
-        given
-            .with(Option.TARGET, List.of(others.get(others.size() - 1).name()))
-            .with(Option.CALIBRATION, (double) held / (held + survey.training()));
-    // A DataFrame has null for a gap, so a label such as NA is a class.
+    return new DistributedFit(
+        survey.sample(),
+        survey.layout().inputs()::places,
+        survey.training(),
+        withTarget(survey, given)
+            .with(Option.CALIBRATION, (double) held / (held + survey.training())),
+        LOGGING);
+  }
+
+  /** A DataFrame has null for a gap, so a label such as NA is a class. */
+  private static Options withTarget(ShuffledRows.Survey survey, Options given) {
+    Options options = given.with(Option.TARGET, List.of(survey.layout().label()));
     List<String> values = survey.labels().stream().map(Cells::trim).filter(Cells::isGap).toList();
-    if (!values.isEmpty()) {
-      options =
-          options.with(
-              Option.NOT_MISSING,
-              Stream.concat(
-                      options.get(Option.NOT_MISSING).orElse(List.of()).stream(), values.stream())
-                  .toList());
-    }
-    DistributedFit fit =
-        new DistributedFit(
-            survey.sample(), survey.layout().inputs()::places, survey.training(), options, LOGGING);
-    if (fit.classes().size() != survey.labels().size()) {
-      throw new InputException(
-          "The labels %s would be read as %d classes; respell those that differ only in spaces or"
-              + " notation, and name none as missing.",
-          survey.labels().stream().limit(20).map(label -> "'" + label + "'").toList(),
-          fit.classes().size());
-    }
-    return fit;
+    return values.isEmpty()
+        ? options
+        : options.with(
+            Option.NOT_MISSING,
+            Stream.concat(
+                    options.get(Option.NOT_MISSING).orElse(List.of()).stream(), values.stream())
+                .toList());
   }
 }

@@ -120,6 +120,11 @@ record Layout(Inputs inputs, List<Field> others) implements Serializable {
     return Stream.concat(inputs.sources().stream(), others.stream().map(Field::source)).toList();
   }
 
+  /** In training, what the model calls its target. */
+  String label() {
+    return others.get(others.size() - 1).name();
+  }
+
   Column[] columns() {
     return sources().stream().map(field -> Columns.named(field.name())).toArray(Column[]::new);
   }

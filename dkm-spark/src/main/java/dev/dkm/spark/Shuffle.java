@@ -13,6 +13,7 @@ import static org.apache.spark.sql.functions.when;
 import static org.apache.spark.sql.functions.xxhash64;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,9 +41,15 @@ final class Shuffle {
    * The layout's columns in that order. Where equal rows are copies, as a join makes them, those at
    * the end stay together, so that none is held out while its copy trains.
    *
+   * @param group the column of ids whose rows stay together in the same way
    * @param heldOut the share at the end, for a number of rows
    */
-  static Dataset<Row> of(Dataset<?> frame, Layout layout, int seed, LongToDoubleFunction heldOut) {
+  static Dataset<Row> of(
+      Dataset<?> frame,
+      Layout layout,
+      Optional<String> group,
+      int seed,
+      LongToDoubleFunction heldOut) {
     List<StructField> sources = layout.sources();
     String[] names =
         IntStream.range(0, sources.size()).mapToObj(i -> "c" + i).toArray(String[]::new);
@@ -57,14 +64,27 @@ final class Shuffle {
             .first();
     boolean copies =
         counts.getLong(1) >= FEWEST_DIFFERENT && counts.getLong(2) >= TELLING * counts.getLong(1);
-    double last = copies ? 1.5 * heldOut.applyAsDouble(counts.getLong(0)) : 0;
+    double last = copies || group.isPresent() ? 1.5 * heldOut.applyAsDouble(counts.getLong(0)) : 0;
     // A second hash parts the rows that share the first by chance.
     Column[] same = {contents, hash(sources, sources.size(), 1)};
-    Column group = pmod(xxhash64(lit(seed), contents), lit(PARTS));
+    Column together =
+        group
+            .map(
+                name ->
+                    col(
+                        "c"
+                            + (layout.inputs().sources().size()
+                                + layout.others().stream()
+                                    .map(Field::name)
+                                    .toList()
+                                    .indexOf(name))))
+            .map(id -> when(id.isNull(), contents).otherwise(xxhash64(id)))
+            .orElse(contents);
+    Column part = pmod(xxhash64(lit(seed), together), lit(PARTS));
     Column copy = row_number().over(Window.partitionBy(same).orderBy(lit(0)));
     // One number, worked out beforehand, since Spark sorts quickly only by its first key.
     Column key =
-        when(group.lt(last * PARTS), lit(Long.MAX_VALUE).minus(group))
+        when(part.lt(last * PARTS), lit(Long.MAX_VALUE).minus(part))
             .otherwise(shiftrightunsigned(xxhash64(lit(seed), contents, copy), 2));
     return rows.withColumn("key", key).orderBy(col("key"), same[1]).drop("key");
   }

@@ -1,7 +1,6 @@
 package dev.dkm.spark;
 
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Streams;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
@@ -9,17 +8,14 @@ import dev.dkm.api.Task;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
-import dev.dkm.spark.internal.DistributedFit;
 import dev.dkm.spark.internal.Shard;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
@@ -60,6 +56,7 @@ final class ShuffledRows {
   private static final int CHUNK = 64 * Shard.GROUP;
 
   private final SparkSession session;
+  private final org.apache.spark.sql.Dataset<Row> given;
   private final StructType schema;
 
   /** Not cached, since sorting Spark's shuffle files again is far quicker than serialising rows. */
@@ -81,8 +78,14 @@ final class ShuffledRows {
 
   ShuffledRows(org.apache.spark.sql.Dataset<?> frame, Layout layout, Options options) {
     var shuffled =
-        Shuffle.of(frame, layout, options.get(Option.SEED).orElse(0), all -> share(all, options));
+        Shuffle.of(
+            frame,
+            layout,
+            options.get(Option.GROUP),
+            options.get(Option.SEED).orElse(0),
+            all -> share(all, options));
     session = shuffled.sparkSession();
+    given = frame.select(layout.columns());
     schema = shuffled.schema().add(ID, DataTypes.LongType);
     rows = shuffled.javaRDD().zipWithIndex();
   }
@@ -90,10 +93,15 @@ final class ShuffledRows {
   Survey survey(Layout unsettled, Options options) {
     List<Tuple2<Row, Long>> fetched = new ArrayList<>();
     Survey survey = surveyAll(unsettled, options, fetched);
-    Map<Long, String> dropped =
-        survey.sample() instanceof Table && survey.labels().isEmpty()
-            ? leftOut(survey, options, fetched)
-            : Map.of();
+    if (!(survey.sample() instanceof Table) || !survey.labels().isEmpty()) {
+      return survey;
+    }
+    Screening screening = new Screening(survey.layout(), options);
+    long parts = 1 + (survey.training() - 1L) / sampleSize(survey.layout());
+    List<Row> dropped =
+        parts > 1
+            ? screening.inParts(rows, parts)
+            : screening.onDriver(given.collectAsList(), withIds(fetched, id -> true));
     if (dropped.isEmpty()) {
       return survey;
     }
@@ -102,42 +110,14 @@ final class ShuffledRows {
             "Left out {} rows whose label is a total, a slip or the mark of a gap: {}. The option"
                 + " skipRules keeps them.",
             dropped.size(),
-            ColumnText.quoted(new TreeSet<>(dropped.values())));
-    Set<Long> ids = new HashSet<>(dropped.keySet());
-    rows = rows.filter(row -> !ids.contains(row._2())).keys().zipWithIndex();
+            ColumnText.quoted(
+                dropped.stream()
+                    .map(row -> String.valueOf(row.get(row.size() - 1)))
+                    .distinct()
+                    .toList()));
+    Set<Row> gone = new HashSet<>(dropped);
+    rows = rows.filter(row -> !gone.contains(row._1())).keys().zipWithIndex();
     return surveyAll(unsettled, options, new ArrayList<>());
-  }
-
-  /**
-   * The labels of the rows that the rules for tables leave out, by id. They judge random parts,
-   * each as large as a sample.
-   */
-  private Map<Long, String> leftOut(
-      Survey survey, Options options, List<Tuple2<Row, Long>> fetched) {
-    Layout layout = survey.layout();
-    long runs = 1 + (survey.training() - 1L) / sampleSize(layout);
-    String target = layout.others().get(layout.others().size() - 1).name();
-    List<String> skipped = new ArrayList<>(options.get(Option.SKIP_RULES).orElse(List.of()));
-    if (runs == 1) {
-      return leftOut(fetched, layout, target, skipped);
-    }
-    return rows
-        .groupBy(row -> row._2() % runs)
-        .map(run -> leftOut(run._2(), layout, target, skipped))
-        .collect()
-        .stream()
-        .flatMap(part -> part.entrySet().stream())
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-  }
-
-  private static Map<Long, String> leftOut(
-      Iterable<Tuple2<Row, Long>> part, Layout layout, String target, List<String> skipped) {
-    List<Tuple2<Row, Long>> own =
-        Streams.stream(part).sorted(Comparator.comparing(Tuple2::_2)).toList();
-    Table table = layout.read(withIds(own, id -> true)).table();
-    return DistributedFit.leftOut(table, Options.target(target).with(Option.SKIP_RULES, skipped))
-        .stream()
-        .collect(Collectors.toMap(row -> own.get(row)._2(), row -> table.column(target).text(row)));
   }
 
   private static long sampleSize(Layout layout) {

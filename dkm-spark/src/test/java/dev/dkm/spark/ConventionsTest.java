@@ -98,10 +98,14 @@ class ConventionsTest {
     assertThat(stage.fit(rows).transform(rows).filter("prediction = label").count())
         .isGreaterThan(110);
     refused(labelled("if(a < 0, '', 'EU')"), stage, "an empty label");
-    refused(
-        labelled("case when a < 0 then 'x' when a < 1 then 'x ' else 'y' end"),
-        stage,
-        "as 2 classes");
+    assertThat(
+            stage
+                .setMaxIter(1)
+                .fit(labelled("case when a < 0 then 'yes' when a < 0.5 then 'YES ' else 'no' end"))
+                .model()
+                .info()
+                .classes())
+        .containsExactly("no", "yes");
   }
 
   @Test

@@ -19,6 +19,7 @@ import dev.dkm.api.Task;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
+import dev.dkm.api.math.KeyedRandom;
 import dev.dkm.api.math.Shape;
 import dev.dkm.conv.ConvPlugin;
 import dev.dkm.core.Dkm;
@@ -68,10 +69,12 @@ class InputsTest {
   void theSampleIsFairAmongDuplicatesAndHasARareFlag() {
     Dataset<Row> rows =
         session()
-            .range(100_000)
-            .selectExpr("id % 2 a", "id div 2 % 2 b", "id div 4 % 2 c", "int(id = 77) flag")
-            .withColumn("label", expr("a + 2 * b + 4 * c"));
-    var sample = survey(rows, new DkmRegressor().setInputCols("a", "b", "c", "flag")).sample();
+            .range(60_000)
+            .selectExpr("id % 2 a", "id div 2 % 2 b", "id div 4 % 2 c", "int(id = 77) flag", "id")
+            .withColumn("label", expr("if(id = 5, -999, a + 2 * b + 4 * c)"));
+    ShuffledRows.Survey survey = survey(rows, new DkmRegressor().setInputCols("a", "b", "c", "flag"));
+assertThat(survey.training() + survey.heldOut().orElseThrow().rows()).as("without the mark of a gap").isEqualTo(59_999);
+var sample = survey.sample();
     assertThat(
             cells(sample, "label").stream()
                 .collect(Collectors.groupingBy(label -> label, Collectors.counting()))
@@ -236,6 +239,41 @@ class InputsTest {
             .union(clean.limit(3).withColumn("label", expr("-999d")));
     assertThat(quick().setMaxIter(2).fit(rows).model().info().provenance())
         .containsEntry("rows", "100");
+  }
+
+  @Test
+  void subtotalsAreLeftOut() {
+    Dataset<Row> rows =
+        frame(
+            "a double, label double",
+            28,
+            (i, random) ->
+                new Object[] {
+                  i % 7 == 6 ? 6.0 * i - 21 : i, i % 7 == 6 ? 18.0 * i - 57 : 3.0 * i + 1
+                });
+    assertThat(survey(rows, new DkmRegressor().setInputCols("a")).training()).isEqualTo(24);
+  }
+
+  @Test
+  void aRepeatedIdGroupsTheRows() {
+    Dataset<Row> rows =
+        frame(
+            "user_id string, a double, label double",
+            600,
+            (i, random) ->
+                new Object[] {
+                  "u" + i / 4,
+                  random.nextGaussian(),
+                  KeyedRandom.of(i / 4, "").nextGaussian() + 0.1 * random.nextGaussian()
+                });
+    DkmModel model = small(new DkmRegressor(), 3).setInputCols("user_id", "a").fit(rows);
+    assertThat(model.model().info().inputs()).containsExactly("a");
+    assertThat(model.model().info().validation().orElseThrow().get("rmse"))
+        .as("for new groups")
+        .isGreaterThan(0.7);
+    assertThat(model.transform(rows).filter("abs(label - prediction) < 0.3").count())
+        .as("for known ones")
+        .isGreaterThan(480);
   }
 
   @Test

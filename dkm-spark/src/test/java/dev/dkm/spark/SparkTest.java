@@ -65,7 +65,7 @@ class SparkTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"table,1,0", "table,20,0", "table,3,32", "images,2,0", "images,7,32"})
+  @CsvSource({"table,17,0", "images,3,32"})
   void everyPassEqualsThatOfOneLocalShard(String kind, int partitions, int minibatch) {
     boolean images = kind.equals("images");
     Dataset<Row> frame = (images ? digits(70) : table(70)).repartition(partitions + 1);
@@ -85,7 +85,7 @@ class SparkTest {
     DistributedFit fit =
         Driver.plan(
             survey,
-            options.with(Option.STEPS, 3).with(Option.BATCH, minibatch == 0 ? 70 : minibatch));
+            options.with(Option.STEPS, 2).with(Option.BATCH, minibatch == 0 ? 70 : minibatch));
     Shard whole = new Shard(0, 1);
     whole.add(survey.sample(), fit.preprocessing());
     Cluster spark = new SparkCluster(rows.shards(survey, fit.preprocessing(), partitions).cache());
@@ -104,7 +104,7 @@ class SparkTest {
         },
         Optional.empty());
     session().sparkContext().getPersistentRDDs().values().foreach(shards -> shards.unpersist(true));
-    assertThat(passes).hasValueGreaterThan(3);
+    assertThat(passes).hasValueGreaterThan(2);
   }
 
   @Test

@@ -14,6 +14,7 @@ import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.KeyedRandom;
+import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Dkm;
 import dev.dkm.samples.Samples;
 import java.io.ByteArrayInputStream;
@@ -212,6 +213,62 @@ class RightByDefaultTest {
         .isCloseTo(200, within(10.0));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {3, 40})
+  void aWordAmongMeasurementsIsAGap(int every) throws IOException {
+    Table houses = houses(120);
+    Model model =
+        reloaded(
+            DKM.fit(
+                houses.replacing(
+                    text(
+                        "area",
+                        120,
+                        row ->
+                            row % every == 0 ? "not measured" : houses.column("area").text(row))),
+                GP));
+    Predictions predictions = model.predict(Table.of(Column.of("area", "150", "not measured")));
+    assertThat(predictions.estimate(0).mean()).isCloseTo(400, within(40.0));
+    assertThat(predictions.flags(1)).containsExactly("gap:area");
+  }
+
+  @Test
+  void aThresholdIsSharpAndRowsFarOutTipNothing() {
+    Function<Integer, Table> steps =
+        rows ->
+            Samples.table(
+                Samples.inputs(rows, 4, rows),
+                x ->
+                    (x[0] > 0.3 && x[1] < 0.5 ? 3 : 0)
+                        + (x[2] > -1 ? 1 : 0)
+                        + 0.05 * random.nextGaussian());
+    Model model = DKM.fit(steps.apply(400), Y);
+    assertThat(model.info().parts())
+        .anyMatch(part -> part.model().equals("boosting") && part.share() > 0.5);
+    assertThat(model.evaluate(steps.apply(500)).get("mae")).isLessThan(0.15);
+    assertThat(model.predict(new double[] {50, 0, 0, 0}).estimate(0).mean())
+        .isCloseTo(4, within(0.5));
+  }
+
+  @Test
+  void aTargetThatIsOnlyABoundIsNoError() {
+    Table houses = houses(60);
+    double[] y = new ColumnText(houses, "y").numbers();
+    Table table =
+        houses
+            .replacing(numbers("y", 60, row -> row % 6 == 0 ? 100 : y[row]))
+            .with(numbers("cut", 60, row -> row % 6 == 0 ? 1 : 0));
+    assertThat(
+            DKM.fit(
+                    table,
+                    GP.with(Option.LIKELIHOOD, Spec.of("censored-gaussian"))
+                        .with(Option.CENSORED_COLUMN, "cut")
+                        .with(Option.STEPS, 200))
+                .evaluate(table)
+                .get("rmse"))
+        .isLessThan(25);
+  }
+
   @Test
   void aConstantThatVariesIsFlaggedAndThenLearnedOrRefused() throws IOException {
     Table first = houses(40).with(numbers("heat", 40, row -> 20));
@@ -242,7 +299,7 @@ class RightByDefaultTest {
             IntStream.range(0, 30).mapToObj(row -> row / 2.0 + "," + Math.sin(row / 4.0)).toList());
     Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(data));
     DKM.fit(
-            DKM.read(file),
+            Table.of(DKM.read(file).select(IntStream.range(0, 25).toArray()).table().columns()),
             GP.with(Option.TARGET, List.of("2"))
                 .with(Option.CHECKPOINT, folder.resolve("run").toString()))
         .save(folder.resolve("m"));

@@ -1,5 +1,6 @@
 package dev.dkm.api.data;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,10 +19,11 @@ public final class Column {
   private final @Nullable IntToDoubleFunction numbers;
 
   private final boolean verbatim;
+  private final @Nullable Path source;
 
   private Column(
       String name, int size, IntFunction<String> text, @Nullable IntToDoubleFunction numbers) {
-    this(name, size, text, numbers, false);
+    this(name, size, text, numbers, false, null);
   }
 
   private Column(
@@ -29,12 +31,14 @@ public final class Column {
       int size,
       IntFunction<String> text,
       @Nullable IntToDoubleFunction numbers,
-      boolean verbatim) {
-    this.verbatim = verbatim;
+      boolean verbatim,
+      @Nullable Path source) {
     this.name = name;
     this.size = size;
     this.text = text;
     this.numbers = numbers;
+    this.verbatim = verbatim;
+    this.source = source;
   }
 
   /** Collects text compactly, at about the size that it has in a file. */
@@ -109,12 +113,21 @@ public final class Column {
         rows.length,
         row -> text(rows[row]),
         all == null ? null : row -> all.applyAsDouble(rows[row]),
-        verbatim);
+        verbatim,
+        source);
+  }
+
+  Column from(Path file) {
+    return new Column(name, size, text, numbers, verbatim, file);
+  }
+
+  Optional<Path> source() {
+    return Optional.ofNullable(source);
   }
 
   /** Labels with no gap but the empty one: a folder can be named na. */
   static Column verbatim(String name, int size, IntFunction<String> labels) {
-    return new Column(name, size, labels, null, true);
+    return new Column(name, size, labels, null, true, null);
   }
 
   boolean isVerbatim() {

@@ -154,11 +154,23 @@ public final class ColumnText {
   }
 
   /**
-   * Whether a cell is a month, a quarter or a date without separators, all of which {@link #days}
-   * reads.
+   * Whether every filled cell is a month, a quarter or a date without separators, all of which
+   * {@link #days} reads.
    */
-  public boolean isPeriod(int row) {
-    return !Double.isNaN(Dates.period(label(row)));
+  public boolean hasPeriods() {
+    return labels().allMatch(cell -> cell.isEmpty() || !Double.isNaN(Dates.period(cell)));
+  }
+
+  /** The same cells, of which some more spellings are gaps. */
+  public ColumnText withGaps(List<String> more) {
+    return new ColumnText(
+        new Table(
+            List.of(column),
+            table::place,
+            table
+                .spelling()
+                .with(Option.MISSING, Stream.concat(missing.stream(), more.stream()).toList())),
+        name());
   }
 
   /** Whether the user has said that a spelling is a value, and no gap. */

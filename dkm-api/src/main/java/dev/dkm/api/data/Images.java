@@ -3,6 +3,7 @@ package dev.dkm.api.data;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Options;
 import dev.dkm.api.math.Shape;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -20,6 +21,7 @@ public final class Images implements Dataset {
   private final Shape shape;
   private final List<Image> images;
   private final @Nullable Table columns;
+  private final List<Path> sources;
 
   /**
    * One image. It owns its pixels, which nobody may change.
@@ -47,11 +49,12 @@ public final class Images implements Dataset {
 
   /** Images of a {@link Shape#image} shape, whose columns are the channels. */
   public Images(Shape shape, List<Image> images) {
-    this(shape, images, null);
+    this(shape, images, null, List.of());
   }
 
-  private Images(Shape shape, List<Image> images, @Nullable Table columns) {
+  private Images(Shape shape, List<Image> images, @Nullable Table columns, List<Path> sources) {
     this.columns = columns;
+    this.sources = sources;
     if (Math.min(shape.columns(), Math.min(shape.height(), shape.width())) < 1
         || (double) shape.height() * shape.width() * shape.columns() > MOST_VALUES) {
       throw new InputException(
@@ -93,7 +96,7 @@ public final class Images implements Dataset {
       throw new InputException(
           "The table has %d rows for %d images; give one for each.", table.rows(), rows());
     }
-    return new Images(shape, images, table);
+    return new Images(shape, images, table, sources);
   }
 
   /** The table that came with the images, if any. */
@@ -114,7 +117,8 @@ public final class Images implements Dataset {
     return new Images(
         target,
         images.stream().map(image -> Resampler.resample(image, shape, target)).toList(),
-        columns);
+        columns,
+        sources);
   }
 
   @Override
@@ -127,7 +131,8 @@ public final class Images implements Dataset {
     return new Images(
         shape,
         IntStream.of(rows).mapToObj(images::get).toList(),
-        columns == null ? null : columns.select(rows));
+        columns == null ? null : columns.select(rows),
+        sources);
   }
 
   /** The labels, then any columns that came with the images. */
@@ -147,5 +152,15 @@ public final class Images implements Dataset {
   @Override
   public String noun() {
     return "images";
+  }
+
+  @Override
+  public List<Path> sources() {
+    return sources;
+  }
+
+  @Override
+  public Images from(Path source) {
+    return new Images(shape, images, columns, List.of(source));
   }
 }

@@ -4,6 +4,7 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.math.Matrix;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -137,5 +138,16 @@ public final class Table implements Dataset {
   @Override
   public String noun() {
     return "a table";
+  }
+
+  @Override
+  public List<Path> sources() {
+    return columns.stream().flatMap(column -> column.source().stream()).distinct().toList();
+  }
+
+  @Override
+  public Table from(Path source) {
+    return new Table(
+        columns.stream().map(column -> column.from(source)).toList(), places, spelling);
   }
 }

@@ -31,6 +31,11 @@ public record SideColumn(Option<String> option, Kind kind) {
     NUMBER,
     /** 1, true or yes, and 0, false or no. A gap is 0. */
     FLAG,
+    /**
+     * A flag which says that the row's target is only a bound. Errors and coverage leave such rows
+     * out.
+     */
+    BOUND,
     /** A number of at least 0 that only training reads. A gap is 1. */
     WEIGHT,
     /**

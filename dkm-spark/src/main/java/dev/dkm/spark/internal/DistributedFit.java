@@ -12,6 +12,7 @@ import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.InputPlaces;
 import dev.dkm.core.internal.preprocess.Rules;
+import dev.dkm.core.internal.preprocess.SideInput;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.core.internal.train.RemoteFit;
 import dev.dkm.engine.Workers;
@@ -25,11 +26,10 @@ import java.util.stream.Stream;
 /** The coordinator's side of a fit: plans from a sample, and leaves the streaming to a cluster. */
 public final class DistributedFit {
   /**
-   * The rules that drop rows have seen all of them, in {@link #leftOut}. The others would need
-   * every row to be respelled or grouped.
+   * The rules that drop rows have seen all of them, in {@link #leftOut}. Groups are settled before
+   * the rows are dealt.
    */
-  private static final List<String> NOT_ON_A_SAMPLE =
-      List.of("totals", "marks", "slips", "labels", "groups");
+  private static final List<String> NOT_ON_A_SAMPLE = List.of("totals", "marks", "slips", "groups");
 
   /** Every step is a job with a fixed cost, so a longer schedule gets larger batches instead. */
   private static final int MOST_STEPS = 4000;
@@ -86,9 +86,13 @@ public final class DistributedFit {
     return TrainingData.leftOut(Host.registry(), rows, options);
   }
 
-  /** The classes that the model will have; none for regression. */
-  public List<String> classes() {
-    return encoder.targets().classes();
+  /** The column that the rules for tables find to group some rows. */
+  public static Optional<String> group(Table rows, Options options) {
+    Registry registry = Host.registry();
+    return TrainingData.of(registry, rows, options, Rules.current(registry), Listener.SILENT)
+        .encoder()
+        .group()
+        .map(SideInput::column);
   }
 
   /** What a {@link Shard} needs to encode its rows. */

@@ -38,6 +38,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 
 /** What a JVM keeps between tasks: its plugins and its compiled programs. */
 public final class Host {
@@ -91,8 +92,10 @@ public final class Host {
             .get(Option.LIKELIHOOD)
             .map(spec -> registry().with(options.asMap()).create(Likelihood.class, spec))
             .orElse(null);
-    return SideColumns.named(options, likelihood).stream()
-        .map(side -> options.get(side.option()).orElseThrow())
+    return Stream.concat(
+            SideColumns.named(options, likelihood).stream()
+                .map(side -> options.get(side.option()).orElseThrow()),
+            options.get(Option.GROUP).stream())
         .distinct()
         .toList();
   }

@@ -7,6 +7,7 @@ import dev.dkm.tables.column.ColumnKinds;
 import dev.dkm.tables.fullrank.FullRankLearner;
 import dev.dkm.tables.rule.TableRules;
 import dev.dkm.tables.series.SeriesLearner;
+import dev.dkm.tables.trees.BoostingLearner;
 
 /** Kinds of column, the full-rank learner and time series. ServiceLoader finds this class. */
 public final class TablesPlugin implements Plugin {
@@ -20,6 +21,7 @@ public final class TablesPlugin implements Plugin {
     ColumnKinds.register(extensions);
     TableRules.register(extensions);
     FullRankLearner.register(extensions);
+    BoostingLearner.register(extensions);
     extensions.add(
         Learner.class,
         SeriesLearner.ID,

@@ -6,6 +6,7 @@ import dev.dkm.api.math.KeyedRandom;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Augmentation;
+import dev.dkm.api.spi.SideColumn;
 import dev.dkm.api.spi.input.Feature;
 import dev.dkm.api.spi.input.InputColumn;
 import java.util.List;
@@ -46,6 +47,11 @@ public interface Rows {
   /** The variance that a row's measurement is known to have, if its target were at this level. */
   default double knownNoise(int row, double level) {
     return 0;
+  }
+
+  /** Whether a {@link SideColumn.Kind#BOUND} marks a row. */
+  default boolean isBound(int row) {
+    return false;
   }
 
   /**

@@ -86,4 +86,9 @@ public class RowsView implements Rows {
   public List<String> flags(int row) {
     return base.flags(source.applyAsInt(row));
   }
+
+  @Override
+  public boolean isBound(int row) {
+    return base.isBound(source.applyAsInt(row));
+  }
 }

@@ -156,6 +156,10 @@ public final class EnsemblePredictions implements Predictions {
     return Double.isNaN(value) ? OptionalDouble.empty() : OptionalDouble.of(value);
   }
 
+  boolean isBound(int row) {
+    return examples.isBound(row);
+  }
+
   private void require(Task task, String instead) {
     if (targets.task() != task) {
       throw new InputException("The model does %s; call %s instead.", targets.task(), instead);

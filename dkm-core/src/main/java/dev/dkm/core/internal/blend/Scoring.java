@@ -3,7 +3,6 @@ package dev.dkm.core.internal.blend;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.dkm.api.Estimate;
-import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Scaling;
@@ -31,11 +30,15 @@ import java.util.stream.IntStream;
  * @param weights how much each row counts
  */
 public record Scoring(
-    Predictions predictions, Targets targets, List<Integer> rows, IntToDoubleFunction weights) {
+    EnsemblePredictions predictions,
+    Targets targets,
+    List<Integer> rows,
+    IntToDoubleFunction weights) {
   private static final int BINS = 15;
 
   /** Of every row. */
-  public static Scoring of(Predictions predictions, Targets targets, IntToDoubleFunction weights) {
+  public static Scoring of(
+      EnsemblePredictions predictions, Targets targets, IntToDoubleFunction weights) {
     return new Scoring(
         predictions, targets, IntStream.range(0, predictions.rows()).boxed().toList(), weights);
   }
@@ -231,17 +234,22 @@ public record Scoring(
     double absolute = 0;
     double covered = 0;
     double cells = 0;
+    boolean measured = !rows.stream().allMatch(predictions::isBound);
     for (int row : rows) {
       double weight = weights.applyAsDouble(row);
       for (int target : scored) {
         if (weight == 0 || predictions.actual(row, target).isEmpty()) {
           continue;
         }
-        cells += weight;
+
         Estimate estimate = estimates.apply(row, target);
         double y = predictions.actual(row, target).orElseThrow();
         double error = y - estimate.mean();
         logLikelihood += weight * estimate.logDensity(y);
+        if (measured && predictions.isBound(row)) {
+          continue;
+        }
+        cells += weight;
         length = Math.hypot(length, Math.sqrt(weight) * error);
         absolute += weight * Math.abs(error);
         covered += estimate.cdf(y) >= 0.05 && estimate.cdf(Math.nextDown(y)) <= 0.95 ? weight : 0;

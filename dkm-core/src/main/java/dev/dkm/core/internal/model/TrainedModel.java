@@ -81,7 +81,7 @@ public final class TrainedModel implements Model {
   }
 
   @Override
-  public Predictions predict(Dataset data, Options options, Listener listener) {
+  public EnsemblePredictions predict(Dataset data, Options options, Listener listener) {
     Rows examples = encoder().encode(data, listener);
     for (int row = 0; options.get(Option.STRICT).orElse(false) && row < examples.size(); row++) {
       if (!examples.flags(row).isEmpty()) {
@@ -191,8 +191,8 @@ public final class TrainedModel implements Model {
     if (labelled.rows() == 0) {
       throw new InputException("No row has a target to score against; give labelled data.");
     }
-    Predictions predictions = predict(labelled, options, listener);
-    return Scoring.of(predictions, encoder().targets(), encoder().weights(labelled))
+    return Scoring.of(
+            predict(labelled, options, listener), encoder().targets(), encoder().weights(labelled))
         .inFull(options.get(Option.TOP));
   }
 
@@ -271,7 +271,9 @@ public final class TrainedModel implements Model {
 
   /** The scores on rows that all have a target, beside those of guessing. */
   public Scores besideGuessing(Dataset data) {
-    return Scoring.of(predict(data), encoder().targets(), row -> 1).besideGuessing();
+    return Scoring.of(
+            predict(data, Options.DEFAULTS, Listener.SILENT), encoder().targets(), row -> 1)
+        .besideGuessing();
   }
 
   /** This model, whose rows also came from some files. */

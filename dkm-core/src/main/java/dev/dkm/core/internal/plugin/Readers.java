@@ -1,6 +1,5 @@
 package dev.dkm.core.internal.plugin;
 
-import com.google.common.collect.MapMaker;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
@@ -14,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -23,19 +21,9 @@ import java.util.stream.Stream;
 /** Reads a path with the reader that suits it best. */
 public record Readers(Registry registry) {
 
-  /** The file that each data set was read from, for as long as the set is in use. */
-  private static final Map<Dataset, Path> SOURCES = new MapMaker().weakKeys().makeMap();
-
-  /** The file that some data was read from, if it is just as it was read. */
-  public static List<Path> source(Dataset data) {
-    return Stream.ofNullable(SOURCES.get(data)).toList();
-  }
-
   public Dataset read(Path path, Options options, Listener listener) {
     try {
-      Dataset data = reader(path, options).read(path, options, listener);
-      SOURCES.put(data, path.toAbsolutePath());
-      return data;
+      return reader(path, options).read(path, options, listener).from(path.toAbsolutePath());
     } catch (IOException e) {
       throw unreadable(path, e);
     } catch (InputException e) {
@@ -45,7 +33,8 @@ public record Readers(Registry registry) {
 
   public void stream(Path path, Options options, Listener listener, Consumer<Dataset> parts) {
     try {
-      reader(path, options).stream(path, options, listener, parts);
+      reader(path, options).stream(
+          path, options, listener, part -> parts.accept(part.from(path.toAbsolutePath())));
     } catch (IOException e) {
       throw unreadable(path, e);
     }

@@ -168,6 +168,12 @@ final class EncodedData implements Rows {
         .toList();
   }
 
+  @Override
+  public boolean isBound(int row) {
+    return IntStream.range(0, sides.size())
+        .anyMatch(i -> sides.get(i).kind() == SideColumn.Kind.BOUND && side(row, i, 0) == 1);
+  }
+
   private Encoding.Features cells(Table table, Listener listener) {
     if ((long) table.rows() * width > Integer.MAX_VALUE - 64) {
       throw new InputException(

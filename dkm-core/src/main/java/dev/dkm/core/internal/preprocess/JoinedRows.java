@@ -57,6 +57,11 @@ public record JoinedRows(Rows first, Rows second) implements Rows {
     return part(row).knownNoise(within(row), level);
   }
 
+  @Override
+  public boolean isBound(int row) {
+    return part(row).isBound(within(row));
+  }
+
   private Rows part(int row) {
     return row < first.size() ? first : second;
   }

@@ -271,7 +271,7 @@ final class Preparation {
                     switch (side.kind()) {
                       case DEVIATION -> "known measurement error";
                       case WEIGHT -> "weights the rows";
-                      case NUMBER, FLAG -> "read by the likelihood";
+                      case NUMBER, FLAG, BOUND -> "read by the likelihood";
                     }));
     options.get(Option.GROUP).ifPresent(name -> roles.put(name, GROUPS));
     targets.names().forEach(name -> roles.put(name, describe(targets)));

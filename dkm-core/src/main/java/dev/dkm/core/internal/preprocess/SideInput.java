@@ -69,7 +69,7 @@ public record SideInput(
     double[] levels = deviation ? targets.encode(table, 0) : cells;
     double fallback =
         switch (side.kind()) {
-          case FLAG -> 0;
+          case FLAG, BOUND -> 0;
           case WEIGHT -> 1;
           case NUMBER, DEVIATION ->
               IntStream.range(0, cells.length)
@@ -132,7 +132,7 @@ public record SideInput(
     }
     return switch (kind) {
       case NUMBER -> hasDates(text) ? text.days(dayFirst) : text.numbers();
-      case FLAG ->
+      case FLAG, BOUND ->
           text.read(
               cell -> FLAGS.getOrDefault(ColumnText.key(cell).toLowerCase(Locale.ROOT), Double.NaN),
               "a flag; give 1 or 0, true or false, or yes or no",

@@ -4,8 +4,6 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.api.data.Column;
-import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.ColumnKernel;
@@ -17,7 +15,6 @@ import dev.dkm.api.spi.input.DataKind;
 import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.plugin.Registry;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,9 +60,7 @@ public record TrainingData(
 
   /** How each column would be read, even if no column is left to predict from. */
   public static Map<String, String> inspect(Registry registry, Dataset data, Options options) {
-    Preparation preparation =
-        new Preparation(
-            registry.with(options.asMap()), options, Rules.current(registry), Listener.SILENT);
+    Preparation preparation = silent(registry, options);
     return data instanceof Table table && !options.hasAny(Option.TARGET)
         ? preparation.describe(table)
         : preparation.of(data, false).columns();
@@ -73,30 +68,22 @@ public record TrainingData(
 
   /** The places of those among some rows that the rules for tables leave out. */
   public static List<Integer> leftOut(Registry registry, Table table, Options options) {
-    String place = "(place)";
-    Table kept =
-        RowFilters.labelled(
-                new Preparation(
-                        registry.with(options.asMap()),
-                        options.with(Option.IGNORE, List.of(place)),
-                        Rules.current(registry),
-                        Listener.SILENT)
-                    .screened(
-                        table.with(
-                            Column.of(
-                                place,
-                                IntStream.range(0, table.rows()).asDoubleStream().toArray())),
-                        options.get(Option.TARGET).orElseThrow()),
-                options.get(Option.TARGET).orElseThrow(),
-                2,
-                Listener.SILENT)
-            .table();
-    Set<Double> places =
-        Arrays.stream(new ColumnText(kept, place).numbers()).boxed().collect(Collectors.toSet());
+    List<String> targets = options.get(Option.TARGET).orElseThrow();
+    Table screened =
+        silent(registry, options)
+            .screened(new Table(table.columns(), Integer::toString, table.spelling()), targets);
+    Table kept = RowFilters.labelled(screened, targets, 2, Listener.SILENT).table();
+    Set<String> places =
+        IntStream.range(0, kept.rows()).mapToObj(kept::place).collect(Collectors.toSet());
     return IntStream.range(0, table.rows())
-        .filter(row -> !places.contains((double) row))
+        .filter(row -> !places.contains(Integer.toString(row)))
         .boxed()
         .toList();
+  }
+
+  private static Preparation silent(Registry registry, Options options) {
+    return new Preparation(
+        registry.with(options.asMap()), options, Rules.current(registry), Listener.SILENT);
   }
 
   /** The id of the kind that takes some data, and that kind; none for a plain table. */

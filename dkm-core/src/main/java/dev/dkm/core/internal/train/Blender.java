@@ -136,7 +136,10 @@ final class Blender {
     return new Outcome(parts, fit.validation());
   }
 
-  /** The best of the parts that have the user's likelihood and kernel always is. */
+  /**
+   * The best of the parts that have the user's likelihood and a kernel always is, for the sake of
+   * draws, Gram matrices and doubt beyond the data.
+   */
   private boolean isKept(Part part, List<Part> all, BlendFit trial) {
     Comparator<Part> wanted =
         Comparator.<Part, Boolean>comparing(
@@ -148,7 +151,7 @@ final class Blender {
                         .isPresent())
             .thenComparing(
                 other ->
-                    options.hasAny(Option.KERNEL)
+                    (options.hasAny(Option.KERNEL) || !options.hasAny(Option.LEARNERS))
                         && other.assignment.candidate().plan().isPresent())
             .thenComparingDouble(other -> trial.share(other.number));
     return trial.share(part.number) >= LEAST_SHARE / all.size()

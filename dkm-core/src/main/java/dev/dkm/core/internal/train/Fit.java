@@ -14,7 +14,6 @@ import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.model.ModelDescription;
 import dev.dkm.core.internal.model.ModelPart;
 import dev.dkm.core.internal.model.TrainedModel;
-import dev.dkm.core.internal.plugin.Readers;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.Rules;
@@ -64,7 +63,7 @@ public final class Fit {
       Listener target) {
     this.registry = plugins.with(asked.asMap());
     this.workers = workers;
-    this.sources = Readers.source(given);
+    this.sources = given.sources();
     this.rules = resumed.orElse(Rules.current(plugins));
     this.listener = new SharedListener(target);
     CompletableFuture<String> hash =

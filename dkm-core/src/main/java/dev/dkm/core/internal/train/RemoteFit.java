@@ -5,6 +5,7 @@ import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.spi.SideColumn;
 import dev.dkm.api.spi.learner.NetworkLearner;
 import dev.dkm.api.spi.learner.Problem;
 import dev.dkm.api.spi.learner.Rows;
@@ -103,31 +104,45 @@ public final class RemoteFit {
     List<Member> members = List.of(assignment.load(end.weights(), end.losses()));
     Encoder encoder = sample.encoder();
     Registry registry = planner.registry();
+    Validation validation =
+        heldOut
+            .map(
+                held ->
+                    Validation.of(
+                        encoder.targets(),
+                        held,
+                        Member.votes(
+                            members, held, List.of(IntStream.range(0, held.size()).toArray())),
+                        independent(held)))
+            .orElse(Validation.none(encoder.targets()));
     return new TrainedModel(
-        ModelDescription.of(
-            assignment.candidate().model(),
-            List.of(ModelPart.alone(assignment, members)),
-            encoder,
-            examples,
-            heldOut
-                .map(
-                    held ->
-                        Validation.of(
-                            encoder.targets(),
-                            held,
-                            Member.votes(
-                                members, held, List.of(IntStream.range(0, held.size()).toArray())),
-                            held.size()))
-                .orElse(Validation.none(encoder.targets())),
-            Provenance.of(
-                Map.of(
-                    "sample",
-                    Provenance.hash(sample.data(), registry, options, Rules.current(registry))),
-                rows + heldOut.map(Rows::size).orElse(0),
-                0,
-                options,
-                registry)),
-        planner.workers(),
-        List.of());
+            ModelDescription.of(
+                assignment.candidate().model(),
+                List.of(ModelPart.alone(assignment, members)),
+                encoder,
+                heldOut.orElse(examples),
+                validation,
+                Provenance.of(
+                    Map.of(
+                        "sample",
+                        Provenance.hash(sample.data(), registry, options, Rules.current(registry))),
+                    rows + heldOut.map(Rows::size).orElse(0),
+                    0,
+                    options,
+                    registry)),
+            planner.workers(),
+            List.of())
+        .knowingGroups(examples);
+  }
+
+  private int independent(Rows held) {
+    int group = sample.encoder().schema().sides().indexOf(SideColumn.GROUP);
+    return group < 0
+        ? held.size()
+        : (int)
+            IntStream.range(0, held.size())
+                .mapToDouble(row -> held.side(row, group))
+                .distinct()
+                .count();
   }
 }

@@ -15,7 +15,6 @@ import dev.dkm.core.internal.model.Member;
 import dev.dkm.core.internal.model.ModelDescription;
 import dev.dkm.core.internal.model.ModelPart;
 import dev.dkm.core.internal.model.TrainedModel;
-import dev.dkm.core.internal.plugin.Readers;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.PlainRows;
@@ -64,7 +63,7 @@ public final class Update {
 
   public Model with(Dataset given) {
     return added(given)
-        .from(Stream.concat(model.sources().stream(), Readers.source(given).stream()).toList());
+        .from(Stream.concat(model.sources().stream(), given.sources().stream()).toList());
   }
 
   private TrainedModel added(Dataset given) {
@@ -79,10 +78,12 @@ public final class Update {
       throw new InputException("No new row has a target; give labelled rows.");
     }
     Rows examples = encoder.encode(rows, Listener.SILENT);
+    List<List<String>> flags = IntStream.range(0, rows.rows()).mapToObj(examples::flags).toList();
     long novel =
-        IntStream.range(0, rows.rows())
-            .filter(row -> examples.flags(row).stream().anyMatch(flag -> !flag.startsWith("gap:")))
+        flags.stream()
+            .filter(own -> own.stream().anyMatch(flag -> !flag.startsWith("gap:")))
             .count();
+    boolean newRegion = novel > NOVEL * rows.rows();
     Optional<Table> all = model.keptRows().map(kept -> new PlainRows(encoder).joined(kept, rows));
     Optional<String> varied =
         IntStream.range(0, rows.rows())
@@ -91,60 +92,50 @@ public final class Update {
             .findFirst();
     if (varied.isPresent() || hasNewClass(rows)) {
       return retrained(
-          all.orElseThrow(
-              () ->
-                  new InputException(
-                      "%s, and the model holds no rows to learn that with; train again on all"
-                          + " rows.",
-                      varied
-                          .map(
-                              name ->
-                                  "Column '" + name + "' was constant in training and now varies")
-                          .orElse("The new rows have a new class"))),
-          rows);
+          all,
+          rows,
+          varied
+                  .map(name -> "Column '" + name + "' was constant in training and now varies")
+                  .orElse("The new rows have a new class")
+              + ", and the model holds no rows to learn that with; train again on all rows");
     }
-    if (all.isPresent()
-        && (novel > NOVEL * rows.rows()
-            || (lacking() == 0
-                && (all.get().rows() < FEW_ROWS || 2 * rows.rows() > all.get().rows())))) {
-      return retrained(all.get(), rows);
-    }
+    boolean worthTraining =
+        all.isPresent()
+            && (newRegion
+                || (lacking() == 0
+                    && (all.get().rows() < FEW_ROWS || 2 * rows.rows() > all.get().rows())));
     Optional<ModelDescription> wider =
-        novel == 0 ? Optional.empty() : widened(encoder.extendedBy(rows, true));
-    ModelDescription start = wider.orElseGet(() -> knowing(encoder.extendedBy(rows, false)));
-    Optional<TrainedModel> updated = updated(start, rows, all);
-    if (updated.isEmpty()) {
-      return retrained(
-          all.orElseThrow(
-              () ->
-                  new InputException(
-                      "This model holds no rows, and its likelihood has no closed form to add to;"
-                          + " %s.",
-                      REMEDY)),
-          rows);
-    }
+        novel == 0 || worthTraining ? Optional.empty() : widened(encoder.extendedBy(rows, true));
     // A few values outside the training range do no harm, but a category would be lost.
-
-    if (novel > 0 && wider.isEmpty() && (novel > NOVEL * rows.rows() || hasUnseen(examples))) {
+    if (worthTraining
+        || (wider.isEmpty()
+            && (newRegion
+                || flags.stream()
+                    .flatMap(List::stream)
+                    .anyMatch(flag -> flag.startsWith("unseen:"))))) {
       return retrained(
-          all.orElseThrow(
-              () ->
-                  new InputException(
-                      "%d new rows have a category or a value that the model cannot tell from"
-                          + " others; %s.",
-                      novel, REMEDY)),
-          rows);
+          all,
+          rows,
+          novel
+              + " new rows have a category or a value that the model cannot tell from others; "
+              + REMEDY);
     }
-    listener.note(
-        "Added "
-            + rows.rows()
-            + " rows. The kernels, the calibration and the held-out scores are those from before.");
-    return updated.get();
-  }
-
-  private static boolean hasUnseen(Rows rows) {
-    return IntStream.range(0, rows.size())
-        .anyMatch(row -> rows.flags(row).stream().anyMatch(flag -> flag.startsWith("unseen:")));
+    Optional<TrainedModel> updated =
+        updated(wider.orElseGet(() -> knowing(encoder.extendedBy(rows, false))), rows, all);
+    updated.ifPresent(
+        done ->
+            listener.note(
+                "Added "
+                    + rows.rows()
+                    + " rows. The kernels, the calibration and the held-out scores are those from"
+                    + " before."));
+    return updated.orElseGet(
+        () ->
+            retrained(
+                all,
+                rows,
+                "This model holds no rows, and its likelihood has no closed form to add to; "
+                    + REMEDY));
   }
 
   private boolean hasNewClass(Table rows) {
@@ -179,7 +170,8 @@ public final class Update {
         registry.options());
   }
 
-  private TrainedModel retrained(Table all, Table added) {
+  private TrainedModel retrained(Optional<Table> held, Table added, String otherwise) {
+    Table all = held.orElseThrow(() -> new InputException("%s.", otherwise));
     if (lacking() > 0) {
       throw new InputException(
           "These rows need the model to be trained again, and it lacks %d of its training rows;"

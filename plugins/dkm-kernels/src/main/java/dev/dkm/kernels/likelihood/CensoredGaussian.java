@@ -21,7 +21,7 @@ import java.util.function.ToDoubleFunction;
  */
 record CensoredGaussian(double lower, double upper, boolean below) implements ScalarLikelihood {
   private static final SideColumn FLAG =
-      new SideColumn(Option.CENSORED_COLUMN, SideColumn.Kind.FLAG);
+      new SideColumn(Option.CENSORED_COLUMN, SideColumn.Kind.BOUND);
 
   /** Stands for no limit. */
   private static final double FAR = 1e30;

@@ -43,17 +43,14 @@ final class CategoryKind implements ColumnKind {
     return fit(cells, request, census, request.edition() > 2 ? merged(counts) : counts);
   }
 
-  /**
-   * Spellings that differ only in case or spaces are one category. Those of a letter or two stay
-   * apart, as the genotypes AA, Aa and aa must.
-   */
+  /** Spellings that differ only in case or spaces are one category. */
   private static Map<String, Long> merged(Map<String, Long> counts) {
     Map<String, Long> merged = new TreeMap<>();
     counts.entrySet().stream()
         .collect(
             Collectors.groupingBy(
                 entry ->
-                    ColumnText.loose(entry.getKey()).length() > 2
+                    Spellings.isWord(ColumnText.loose(entry.getKey()))
                         ? ColumnText.loose(entry.getKey())
                         : entry.getKey()))
         .values()

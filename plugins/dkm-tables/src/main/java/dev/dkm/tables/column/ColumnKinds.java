@@ -29,6 +29,11 @@ public final class ColumnKinds {
         settings -> new LimitColumn.Kind());
     extensions.add(
         ColumnKind.class,
+        "worded-number",
+        "Numbers among which a few words stand for gaps",
+        settings -> new WordedColumn.Kind());
+    extensions.add(
+        ColumnKind.class,
         "category",
         "An indicator for each value",
         settings -> new CategoryKind());

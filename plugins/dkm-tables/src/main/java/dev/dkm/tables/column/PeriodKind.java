@@ -4,7 +4,6 @@ import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.input.SavedState;
-import java.util.stream.IntStream;
 
 /** Months, quarters and dates without separators, which would pass for names or numbers. */
 final class PeriodKind implements ColumnKind {
@@ -12,10 +11,7 @@ final class PeriodKind implements ColumnKind {
 
   @Override
   public int suitability(ColumnText cells) {
-    return IntStream.range(0, cells.size())
-            .allMatch(row -> cells.label(row).isEmpty() || cells.isPeriod(row))
-        ? 40
-        : 0;
+    return cells.hasPeriods() ? 40 : 0;
   }
 
   @Override

@@ -9,7 +9,7 @@ import dev.dkm.api.spi.learner.KernelMatrix;
 import dev.dkm.api.spi.learner.LearnerContext;
 import dev.dkm.api.spi.learner.Network;
 import dev.dkm.api.spi.learner.Rows;
-import dev.dkm.api.spi.learner.RowsView;
+import dev.dkm.tables.column.Rounded;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -174,23 +174,5 @@ final class Solver {
     int classes = context.schema().outputs();
     return new KernelLogistic(
         kernel.matrix(rows), LearnedKernel.indicators(rows, classes).toArray(), classes);
-  }
-
-  /**
-   * Features in float32, which halves the model's file. The solve must see the very values that are
-   * kept.
-   */
-  private static final class Rounded extends RowsView {
-    Rounded(Rows rows) {
-      super(rows);
-    }
-
-    @Override
-    public void features(int row, double[] into) {
-      super.features(row, into);
-      for (int j = width() - 1; j >= 0; j--) {
-        into[j] = (float) into[j];
-      }
-    }
   }
 }

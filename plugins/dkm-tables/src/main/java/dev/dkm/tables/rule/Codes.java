@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds columns of digits that name things, such as postcodes. */
@@ -54,9 +53,7 @@ final class Codes implements TableRule {
     if (levels.isEmpty() || named) {
       return levels.isPresent();
     }
-    if (filled.get().map(String::length).distinct().count() > 1
-        || IntStream.range(0, cells.size())
-            .allMatch(row -> cells.label(row).isEmpty() || cells.isPeriod(row))) {
+    if (filled.get().map(String::length).distinct().count() > 1 || cells.hasPeriods()) {
       return false;
     }
     if (filled.get().anyMatch(label -> label.startsWith("0"))) {

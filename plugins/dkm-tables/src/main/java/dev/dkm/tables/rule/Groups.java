@@ -81,7 +81,7 @@ final class Groups implements TableRule {
   private static boolean isEntity(Levels levels, List<ColumnText> columns) {
     if ((levels.numeric() && levels.sparseness() > 3)
         || levels.cells().census().dates() > 0
-        || levels.cells().isPeriod(levels.rows().get(0).get(0))) {
+        || levels.cells().hasPeriods()) {
       return false;
     }
     List<ColumnText> fixed = columns.stream().filter(levels::fixes).toList();

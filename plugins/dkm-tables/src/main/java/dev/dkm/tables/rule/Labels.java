@@ -11,6 +11,7 @@ import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.input.TableRule;
+import dev.dkm.tables.column.Spellings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -58,10 +59,9 @@ final class Labels implements TableRule {
     Map<String, String> usual = new HashMap<>();
     classes.forEach(
         (loose, spellings) -> {
-          // The genotypes AA, Aa and aa are no spellings of one word.
           if (spellings.size() > 1
               && classes.size() > 1
-              && (loose.length() > 2
+              && (Spellings.isWord(loose)
                   || Neighbours.of(
                               given,
                               row -> spellings.indexOf(ColumnText.key(cells.label(row))),
@@ -109,7 +109,7 @@ final class Labels implements TableRule {
       if (!word.matches("\\p{L}+") || named.contains(word) || isGapAmongNumbers(given, word)) {
         continue;
       }
-      if (gaps.contains("") || isCode(word, labels)) {
+      if (isCode(word, labels)) {
         values.add(word);
         given
             .listener()

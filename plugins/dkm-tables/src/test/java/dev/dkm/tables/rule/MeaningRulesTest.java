@@ -67,12 +67,13 @@ class MeaningRulesTest {
     "Fe K Na,true",
     "yes no NA,false",
     "YES NO NA,false",
-    "setosa virginica NA,false"
+    "setosa virginica NA,false",
+    "low  null,false"
   })
   void aWordForAGapMayBeAClass(String labels, boolean isClass) {
     Table table =
         Table.of(
-            made.uniform("a", 90, 0, 1), Made.text("y", 90, row -> labels.split(" ")[row % 3]));
+            made.uniform("a", 90, 0, 1), Made.text("y", 90, row -> labels.split(" ", -1)[row % 3]));
     assertThat(new Labels().settle(made.asCase(table)).hasAny(Option.NOT_MISSING))
         .isEqualTo(isClass);
   }
