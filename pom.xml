@@ -48,7 +48,7 @@
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.17</slf4j.version>
     <!-- Tests are short jobs too, so they take the launcher's options. -->
-    <test.jvm.flags>"@${maven.multiModuleProjectDirectory}/dkm-cli/src/dist/bin/jvm.options" -Djava.awt.headless=true -Xmn256m -Xms512m -Xmx2g</test.jvm.flags>
+    <test.jvm.flags>"@${maven.multiModuleProjectDirectory}/dkm-cli/src/dist/bin/jvm.options" -XX:+UseSerialGC -Djava.awt.headless=true -Xmn256m -Xms512m -Xmx2g</test.jvm.flags>
   </properties>
   <dependencyManagement>
     <dependencies>
@@ -335,6 +335,8 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:rawtypes,unchecked</arg>
+                    <arg>-Xdoclint:all/protected</arg>
+                    <arg>-Xdoclint:-missing</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:InvalidBlockTag:OFF -Xep:IntLiteralCast:OFF -XepOpt:NullAway:AnnotatedPackages=dev.dkm -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*,org.openjdk.jmh.annotations.Param -XepExcludedPaths:.*/jmh_generated/.*</arg>
@@ -403,6 +405,19 @@
               </execution>
             </executions>
           </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- The jars of sources and Javadoc, for installing. In other builds the compiler checks the Javadoc. -->
+      <id>documents</id>
+      <activation>
+        <property>
+          <name>skipTests</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
             <version>3.3.1</version>

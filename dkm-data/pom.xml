@@ -11,7 +11,7 @@
   <description>Readers for tables and images, and the demo data.</description>
   <properties>
     <module.name>dev.dkm.data</module.name>
-    <imageio.version>3.12.0</imageio.version>
+    <imageio.version>3.13.1</imageio.version>
   </properties>
   <dependencies>
     <dependency>
@@ -21,6 +21,11 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.albfernandez</groupId>
+      <artifactId>juniversalchardet</artifactId>
+      <version>2.5.0</version>
     </dependency>
     <dependency>
       <groupId>com.drewnoakes</groupId>

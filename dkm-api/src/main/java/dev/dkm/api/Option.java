@@ -378,7 +378,8 @@ public final class Option<T> {
 
   /** Whether quotes enclose cells. */
   public static final Option<Boolean> QUOTES =
-      reading(flag("quotes", "Whether quotes enclose cells, or are plain text."));
+      reading(
+          flag("quotes", "Whether quotes enclose cells, whatever those hold, or are plain text."));
 
   /** A table's separator. */
   public static final Option<String> DELIMITER =
@@ -414,7 +415,9 @@ public final class Option<T> {
 
   /** The order of day and month. */
   public static final Option<String> DATE_ORDER =
-      reading(choice("dateOrder", "ORDER", "How to read 01/02/2024: dmy or mdy.", "dmy", "mdy"));
+      reading(
+          choice(
+              "dateOrder", "ORDER", "How to read 01/02/24: dmy, mdy or ymd.", "dmy", "mdy", "ymd"));
 
   /** Whether predictions also look at mirror images. */
   public static final Option<Boolean> MIRROR =

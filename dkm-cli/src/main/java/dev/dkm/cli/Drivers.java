@@ -1,16 +1,16 @@
 package dev.dkm.cli;
 
 import dev.dkm.api.Model;
-import dev.dkm.api.Option;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Task;
-import dev.dkm.api.data.Cells;
 import dev.dkm.api.data.Column;
+import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Table;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -35,64 +35,53 @@ record Drivers(Model model, Table table, Table others) {
   }
 
   private Map<String, Object> curve(Column column) {
-    boolean comma = table.spelling().get(Option.DECIMAL).filter("comma"::equals).isPresent();
-    List<String> cells =
+    ColumnText cells = new ColumnText(table, column.name());
+    List<Integer> filled =
         IntStream.range(0, table.rows())
-            .mapToObj(row -> Cells.trim(column.text(row)))
-            .filter(cell -> !Cells.isGap(cell))
+            .filter(row -> !cells.label(row).isEmpty())
+            .boxed()
             .toList();
-    boolean numbers = cells.stream().noneMatch(cell -> Double.isNaN(Cells.number(cell, comma)));
-    List<String> sorted =
-        cells.stream()
+    boolean numbers =
+        !cells.isDeclaredText()
+            && filled.stream().noneMatch(row -> Double.isNaN(cells.number(row)));
+    List<Integer> sorted =
+        filled.stream()
             .sorted(
                 numbers
-                    ? Comparator.comparingDouble(cell -> Cells.number(cell, comma))
-                    : Comparator.<String>naturalOrder())
+                    ? Comparator.comparingDouble(cells::number)
+                    : Comparator.comparing(cells::label))
             .toList();
-    List<String> values =
-        IntStream.range(0, sorted.isEmpty() ? 0 : VALUES)
-            .mapToObj(i -> sorted.get((int) ((sorted.size() - 1L) * i / (VALUES - 1))))
-            .distinct()
-            .toList();
-
+    Set<String> seen = new HashSet<>();
     return Map.of(
         "name",
         column.name(),
         "numbers",
         numbers,
         "points",
-        values.stream()
+        IntStream.range(0, sorted.isEmpty() ? 0 : VALUES)
+            .mapToObj(i -> sorted.get((int) ((sorted.size() - 1L) * i / (VALUES - 1))))
+            .filter(row -> seen.add(cells.label(row)))
             .map(
-                value -> {
-                  Predictions predictions =
-                      model.predict(
-                          new Table(
-                              others.columns().stream()
-                                  .map(
-                                      each ->
-                                          each.name().equals(column.name())
-                                              ? Column.of(
-                                                  each.name(),
-                                                  Collections.nCopies(others.rows(), value)
-                                                      .toArray(String[]::new))
-                                              : each)
-                                  .toList(),
-                              others::place,
-                              others.spelling()));
-                  boolean classes = model.info().task() == Task.CLASSIFICATION;
-                  double mean =
-                      mean(
-                          row ->
-                              classes
-                                  ? predictions
-                                      .probabilities(row)[model.info().classes().size() - 1]
-                                  : predictions.estimate(row).mean());
-                  double band =
-                      classes ? 0 : BAND * mean(row -> predictions.estimate(row).modelSd());
-                  return List.of(
-                      numbers ? Cells.number(value, comma) : value, mean, mean - band, mean + band);
-                })
+                row ->
+                    point(
+                        numbers ? cells.number(row) : cells.label(row),
+                        table
+                            .select(IntStream.generate(() -> row).limit(others.rows()).toArray())
+                            .column(column.name())))
             .toList());
+  }
+
+  private List<Object> point(Object value, Column constant) {
+    Predictions predictions = model.predict(others.replacing(constant));
+    boolean classes = model.info().task() == Task.CLASSIFICATION;
+    double mean =
+        mean(
+            row ->
+                classes
+                    ? predictions.probabilities(row)[model.info().classes().size() - 1]
+                    : predictions.estimate(row).mean());
+    double band = classes ? 0 : BAND * mean(row -> predictions.estimate(row).modelSd());
+    return List.of(value, mean, mean - band, mean + band);
   }
 
   private double mean(IntToDoubleFunction value) {

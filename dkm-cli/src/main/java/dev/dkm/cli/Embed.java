@@ -3,13 +3,12 @@ package dev.dkm.cli;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.api.math.Matrix;
-import dev.dkm.core.Dkm;
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.Dataset;
 import java.util.List;
-import java.util.stream.DoubleStream;
 import picocli.CommandLine.Command;
 
-@Command(name = "embed", description = "Writes CSV with the learned representation of each row.")
+@Command(name = "embed", description = "Writes the learned representation of each row.")
 final class Embed extends RowsAction {
   @Override
   List<Option<?>> own() {
@@ -17,18 +16,7 @@ final class Embed extends RowsAction {
   }
 
   @Override
-  void rows(Dkm dkm, Model model, Options options, Console console, CsvOutput.Sink sink) {
-    dkm.stream(
-        model,
-        data,
-        options,
-        console,
-        part -> {
-          Matrix features = model.embed(part, options);
-          sink.add(
-              part,
-              CsvOutput.numbered("e_", features.columns()),
-              row -> DoubleStream.of(features.row(row)).boxed());
-        });
+  List<Column> added(Model model, Dataset part, Options options, Console console) {
+    return RowsOutput.columns(model.embed(part, options), j -> "e_" + (j + 1)).toList();
   }
 }

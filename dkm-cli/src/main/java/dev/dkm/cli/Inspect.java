@@ -1,9 +1,11 @@
 package dev.dkm.cli;
 
+import dev.dkm.api.Option;
 import dev.dkm.api.OptionTopic;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
+import dev.dkm.api.data.Table;
 import dev.dkm.core.Dkm;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,5 +37,10 @@ final class Inspect extends Action {
         dkm.inspect(rows, options).entrySet().stream()
             .map(column -> List.of(column.getKey(), column.getValue()))
             .toList());
+    if (rows instanceof Table && !options.hasAny(Option.TARGET)) {
+      console.note(
+          "With --target, this also shows the task, and what the target says of the other"
+              + " columns.");
+    }
   }
 }

@@ -7,23 +7,22 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Task;
+import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.data.Table;
 import dev.dkm.core.Dkm;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
-@Command(name = "predict", description = "Writes CSV with a prediction for each row.")
+@Command(name = "predict", description = "Writes a prediction for each row.")
 final class Predict extends ModelAction {
-  @CommandLine.Mixin CsvOutput csv;
+  @CommandLine.Mixin RowsOutput output;
 
   @CommandLine.Option(
       names = "--interval",
@@ -66,31 +65,25 @@ final class Predict extends ModelAction {
     if (median && info.task() == Task.CLASSIFICATION) {
       throw new InputException("A classifier has no median; drop it from --with.");
     }
-    int top = Math.min(options.get(Option.TOP).orElse(0), info.classes().size());
-    List<String> names =
-        Stream.concat(
-                names(info, top, median).stream(), with.stream().filter("flags"::equals).limit(1))
-            .toList();
-    csv.write(
+    output.write(
         this,
-        info,
-        sink ->
-            dkm.stream(
-                model,
-                rows,
-                options,
-                console,
-                part -> {
-                  Predictions predictions = model.predict(part, options, console);
-                  sink.add(
-                      part,
-                      names,
-                      row ->
-                          Stream.concat(
-                              cells(info, predictions, row, top, median),
-                              Stream.of(flags(part, predictions, row))
-                                  .filter(flags -> with.contains("flags"))));
-                }),
+        parts -> dkm.stream(model, rows, options, console, parts),
+        part -> {
+          Predictions predictions = model.predict(part, options, console);
+          String[] flags =
+              IntStream.range(0, part.rows())
+                  .mapToObj(row -> flags(part, predictions, row))
+                  .toArray(String[]::new);
+          return Stream.concat(
+                  info.task() == Task.CLASSIFICATION
+                      ? ofClasses(info, predictions, options.get(Option.TOP).orElse(0))
+                      : IntStream.range(0, info.targets().size())
+                          .boxed()
+                          .flatMap(target -> ofNumbers(info, predictions, target, median)),
+                  Stream.of(RowsOutput.labels("flags", flags.length, row -> flags[row]))
+                      .filter(column -> with.contains("flags")))
+              .toList();
+        },
         file,
         data);
     if (flagged > 0) {
@@ -106,46 +99,51 @@ final class Predict extends ModelAction {
   private String flags(Dataset part, Predictions predictions, int row) {
     String flags = String.join(";", predictions.flags(row));
     if (!flags.isEmpty() && flagged++ == 0) {
-      firstFlagged = ((Table) part).place(row) + " (" + flags + ")";
+      firstFlagged = part.table().place(row) + " (" + flags + ")";
     }
     return flags;
   }
 
-  private Stream<?> cells(
-      ModelInfo info, Predictions predictions, int row, int top, boolean median) {
-    if (info.task() == Task.CLASSIFICATION) {
-      return Stream.of(
-              Stream.of(predictions.label(row)),
-              DoubleStream.of(predictions.probabilities(row)).boxed(),
-              top == 0 ? Stream.empty() : predictions.top(row, top).stream())
-          .flatMap(cells -> cells);
-    }
-    return IntStream.range(0, info.targets().size())
-        .mapToObj(target -> predictions.estimate(row, target))
-        .flatMap(
-            e ->
-                Stream.concat(
-                    Stream.of(
-                        e.mean(),
-                        e.sd(),
-                        e.quantile((1 - interval) / 2),
-                        e.quantile((1 + interval) / 2),
-                        e.modelSd()),
-                    median ? Stream.of(e.quantile(0.5)) : Stream.empty()));
+  private static Stream<Column> ofClasses(ModelInfo info, Predictions predictions, int top) {
+    List<String> classes = info.classes();
+    int rows = predictions.rows();
+    double[][] p =
+        IntStream.range(0, rows).mapToObj(predictions::probabilities).toArray(double[][]::new);
+    return Stream.of(
+            Stream.of(RowsOutput.labels("prediction", rows, predictions::label)),
+            IntStream.range(0, classes.size())
+                .mapToObj(c -> RowsOutput.numbers("p_" + classes.get(c), rows, row -> p[row][c])),
+            IntStream.range(0, Math.min(top, classes.size()))
+                .mapToObj(
+                    k ->
+                        RowsOutput.labels(
+                            "top_" + (k + 1), rows, row -> predictions.top(row, k + 1).get(k))))
+        .flatMap(columns -> columns);
   }
 
-  private static List<String> names(ModelInfo info, int top, boolean median) {
-    if (info.task() == Task.CLASSIFICATION) {
-      return Stream.of(
-              Stream.of("prediction"),
-              info.classes().stream().map(label -> "p_" + label),
-              CsvOutput.numbered("top_", top).stream())
-          .flatMap(names -> names)
-          .toList();
-    }
-    return CsvOutput.forTargets(
-        info,
-        List.of("prediction", "sd", "lower", "upper", "sd_model", "median")
-            .subList(0, median ? 6 : 5));
+  private Stream<Column> ofNumbers(
+      ModelInfo info, Predictions predictions, int target, boolean median) {
+    List<String> names = List.of("prediction", "sd", "lower", "upper", "sd_model", "median");
+    double[][] cells =
+        IntStream.range(0, predictions.rows())
+            .mapToObj(row -> predictions.estimate(row, target))
+            .map(
+                e ->
+                    new double[] {
+                      e.mean(),
+                      e.sd(),
+                      e.quantile((1 - interval) / 2),
+                      e.quantile((1 + interval) / 2),
+                      e.modelSd(),
+                      median ? e.quantile(0.5) : 0
+                    })
+            .toArray(double[][]::new);
+    return IntStream.range(0, names.size() - (median ? 0 : 1))
+        .mapToObj(
+            j ->
+                RowsOutput.numbers(
+                    RowsOutput.forTarget(info, target, names.get(j)),
+                    cells.length,
+                    row -> cells[row][j]));
   }
 }

@@ -1,26 +1,25 @@
 package dev.dkm.cli;
 
-import dev.dkm.api.Estimate;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.OptionTopic;
 import dev.dkm.api.Options;
+import dev.dkm.api.Predictions;
 import dev.dkm.api.Suggestions;
 import dev.dkm.api.Task;
 import dev.dkm.core.Dkm;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
-@Command(name = "suggest", description = "Writes CSV with the rows to measure next.")
+@Command(name = "suggest", description = "Writes the rows to measure next.")
 final class Suggest extends Action {
   @CommandLine.Parameters(paramLabel = "MODEL", description = "A model that dkm train saved.")
   Path file;
 
-  @CommandLine.Mixin CsvOutput csv;
+  @CommandLine.Mixin RowsOutput output;
 
   @Override
   List<Option<?>> own() {
@@ -56,20 +55,23 @@ final class Suggest extends Action {
     List<String> targets = model.info().targets();
     int target =
         targets.size() == 1 ? 0 : targets.indexOf(options.get(Option.TARGET).orElseThrow().get(0));
-    csv.write(
+    Predictions predictions = next.predictions();
+    int rows = next.rows().rows();
+    boolean classes = model.info().task() == Task.CLASSIFICATION;
+    output.write(
         this,
-        model.info(),
-        sink ->
-            sink.add(
-                next.rows(),
-                List.of("prediction", "sd", "score"),
-                row -> {
-                  if (model.info().task() == Task.CLASSIFICATION) {
-                    return Stream.of(next.predictions().label(row), "", next.scores().get(row));
-                  }
-                  Estimate estimate = next.predictions().estimate(row, target);
-                  return Stream.of(estimate.mean(), estimate.sd(), next.scores().get(row));
-                }),
+        parts -> parts.accept(next.rows()),
+        part ->
+            List.of(
+                classes
+                    ? RowsOutput.labels("prediction", rows, predictions::label)
+                    : RowsOutput.numbers(
+                        "prediction", rows, row -> predictions.estimate(row, target).mean()),
+                RowsOutput.numbers(
+                    "sd",
+                    rows,
+                    row -> classes ? Double.NaN : predictions.estimate(row, target).sd()),
+                RowsOutput.numbers("score", rows, next.scores()::get)),
         file);
   }
 }

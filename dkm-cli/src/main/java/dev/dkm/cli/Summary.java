@@ -119,8 +119,11 @@ final class Summary {
   private static String kind(ModelInfo.Part part) {
     String kind =
         switch (part.model()) {
-          case "full-rank", "gp" ->
-              "a Gaussian process" + (part.holdsRows() ? "" : " on inducing points");
+          case "full-rank" -> "a Gaussian process";
+          case "gp" ->
+              part.holdsRows()
+                  ? "an exact Gaussian process"
+                  : "a Gaussian process on inducing points";
           case "sparse", "exact", "conv" -> "a deep kernel machine";
           case "boosting" -> "boosted trees";
           default -> "the learner '" + part.model() + "'";

@@ -26,7 +26,8 @@ final class Train extends TrainingAction {
   @CommandLine.Parameters(
       paramLabel = "DATA",
       description =
-          "A table (CSV, workbook, Parquet, ARFF, LIBSVM or .npz), or a folder of images.")
+          "A table (CSV, workbook, Parquet, ARFF, LIBSVM or NumPy), or a folder of images or"
+              + " Parquet files.")
   Path data;
 
   @CommandLine.Option(

@@ -43,9 +43,11 @@ abstract class TrainingAction extends Action {
               + Console.duration((System.nanoTime() - begun) / 1e9)
               + ".");
     } catch (CancellationException | UncheckedIOException e) {
-      if (Files.isDirectory(checkpoint)) {
+      if (Files.exists(checkpoint.resolve("run.ckpt"))) {
         console.note(
-            "To carry on: dkm resume "
+            "To carry on"
+                + (e instanceof UncheckedIOException ? ", once that is mended" : "")
+                + ": dkm resume "
                 + quoted(checkpoint)
                 + " -o "
                 + quoted(output)

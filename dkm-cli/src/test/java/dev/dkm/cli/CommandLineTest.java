@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.dkm.api.Option;
+import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Dkm;
 import dev.dkm.files.RunLock;
@@ -174,9 +175,21 @@ class CommandLineTest {
     run("predict @m @t.csv");
     assertThat(out)
         .startsWith("part,x,input_input_prediction,input_prediction,y,prediction,")
-        .contains("\n10.210.300,0.5,a,b,0.5,");
+        .contains("\n10.210.300,\"0,5\",a,b,\"0,5\",");
     assertThat(Dkm.create().load(folder.resolve("m")).info().reading().get(Option.READER))
         .contains(Spec.of("table"));
+  }
+
+  @Test
+  void parquetOutputHasTheSameRowsWithTheirTypes() throws IOException {
+    write("t.csv", NUMBERS);
+    run("train @t.csv --target y -o @m " + QUICK);
+    assertThat(run("predict @m @t.csv -o @p.parquet")).as(err).isZero();
+    Table table = Dkm.create().read(folder.resolve("p.parquet")).table();
+    assertThat(table.column("note").value(0)).contains("-a");
+    assertThat(table.column("prediction").value(39))
+        .contains(Dkm.create().load(folder.resolve("m")).predict(table).estimate(39).mean());
+    assertThat(run("report @m @p.parquet -o @r.html")).as(err).isZero();
   }
 
   @Test
@@ -192,7 +205,7 @@ class CommandLineTest {
     write(
         "t.csv",
         IntStream.range(0, 12)
-            .mapToObj(i -> i / 2.0 + "," + (i * 0.5 + i * 7 % 4) + "\n")
+            .mapToObj(i -> i / 2.0 + "," + (i * 0.35 + i * 7 % 4) + "\n")
             .collect(Collectors.joining("", "x,y\n", "")));
     run("train @t.csv --target y -o @m");
     assertThat(out).contains("within chance", "it may well be up to");

@@ -31,7 +31,7 @@ public final class DataPlugin implements Plugin {
     extensions.add(
         DataReader.class,
         "npz",
-        "NumPy archives with the arrays x and y",
+        "NumPy archives with the arrays x and y, or one array",
         settings -> new NpzReader());
     extensions.add(
         DataReader.class, "idx", "A folder of MNIST-style IDX files", settings -> new IdxReader());

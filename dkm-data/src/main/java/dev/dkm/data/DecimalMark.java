@@ -31,10 +31,11 @@ final class DecimalMark {
   }
 
   /** Returns whether the row has a number that can be read in only one way. */
-  boolean add(List<String> cells, int line) {
+  boolean add(List<?> cells, int line) {
     boolean clear = false;
     for (int j = 0; j < cells.size(); j++) {
-      String cell = cells.get(j);
+      // Only text has a mark, and any other value counts for the column's being one of numbers.
+      String cell = cells.get(j) instanceof String text ? Cells.trim(text) : "0";
       if (j == columns.size()) {
         columns.add(new Tally());
       }

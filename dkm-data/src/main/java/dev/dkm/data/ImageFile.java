@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
@@ -26,10 +27,22 @@ import javax.imageio.stream.ImageInputStream;
  *
  * @param shape when upright
  * @param orientation as EXIF numbers it
- * @param unusual whether it is turned, or has alpha
- * @param deep whether a value has more than 8 bits
+ * @param unusual whether it is turned, or has alpha @param deep whether a value has more than 8
+ *     bits @param opaque whether a last band that passes for alpha is some other measurement @param
+ *     pages how many pictures or frames it has @param page the one that is read
  */
-record ImageFile(Path path, Shape shape, int orientation, boolean unusual, boolean deep) {
+record ImageFile(
+    Path path,
+    Shape shape,
+    int orientation,
+    boolean unusual,
+    boolean deep,
+    boolean opaque,
+    int pages,
+    int page) {
+  /** TIFF's tag for what further bands are. */
+  private static final int EXTRA_SAMPLES = 338;
+
   static final Set<String> TYPES =
       Set.of(
           "png", "jpg", "jpeg", "jfif", "tif", "tiff", "bmp", "gif", "webp", "pbm", "pgm", "ppm",
@@ -70,7 +83,16 @@ record ImageFile(Path path, Shape shape, int orientation, boolean unusual, boole
                     + " pixels, more than the file or the limit of 250 million allows");
           }
           ColorModel model = reader.getImageTypes(0).next().getColorModel();
-          int turn = orientation(path);
+          Optional<ExifIFD0Directory> tags = tags(path);
+          int turn =
+              tags.map(own -> own.getInteger(ExifIFD0Directory.TAG_ORIENTATION))
+                  .filter(value -> value >= 1 && value <= 8)
+                  .orElse(1);
+          boolean opaque =
+              reader.getFormatName().matches("(?i)tiff?")
+                  && tags.map(own -> own.getIntArray(EXTRA_SAMPLES))
+                      .map(kinds -> kinds.length > 0 && kinds[0] == 0)
+                      .orElse(true);
           int channels = Pixels.isGrey(model) ? 1 : 3;
           return new ImageFile(
               path,
@@ -79,8 +101,31 @@ record ImageFile(Path path, Shape shape, int orientation, boolean unusual, boole
                   : Shape.image(height, width, channels),
               turn,
               turn > 1 || model.hasAlpha(),
-              Pixels.isDeep(model));
+              Pixels.isDeep(model),
+              opaque,
+              pages(reader),
+              0);
         });
+  }
+
+  boolean isAnimation() {
+    return !Source.name(path).matches(".*\\.tiff?");
+  }
+
+  ImageFile at(int other) {
+    return new ImageFile(path, shape, orientation, unusual, deep, opaque, pages, other);
+  }
+
+  /** Smaller pictures after the first are its previews. */
+  private static int pages(ImageReader reader) throws IOException {
+    int count =
+        reader.getFormatName().matches("(?i)tiff?|gif|webp") ? reader.getNumImages(true) : 1;
+    return count > 1
+            && reader.getFormatName().matches("(?i)tiff?")
+            && reader.getWidth(1) < reader.getWidth(0)
+            && reader.getHeight(1) < reader.getHeight(0)
+        ? 1
+        : Math.max(1, count);
   }
 
   Images.Image read(String label, Shape target) {
@@ -90,8 +135,8 @@ record ImageFile(Path path, Shape shape, int orientation, boolean unusual, boole
             reader -> {
               ImageReadParam thinning = reader.getDefaultReadParam();
               thinning.setSourceSubsampling(
-                  (reader.getWidth(0) - 1) / LONGEST_DECODED_SIDE + 1,
-                  (reader.getHeight(0) - 1) / LONGEST_DECODED_SIDE + 1,
+                  (reader.getWidth(page) - 1) / LONGEST_DECODED_SIDE + 1,
+                  (reader.getHeight(page) - 1) / LONGEST_DECODED_SIDE + 1,
                   0,
                   0);
               reader.addIIOReadWarningListener(
@@ -101,7 +146,7 @@ record ImageFile(Path path, Shape shape, int orientation, boolean unusual, boole
                       throw new IllegalStateException("it is cut short");
                     }
                   });
-              return reader.read(0, thinning);
+              return reader.read(page, thinning);
             });
     Shape upright =
         orientation > 4
@@ -109,7 +154,7 @@ record ImageFile(Path path, Shape shape, int orientation, boolean unusual, boole
             : Shape.image(image.getHeight(), image.getWidth(), shape.columns());
     byte[] pixels = new byte[upright.size()];
     float[] fine = new float[deep ? pixels.length : 0];
-    Pixels source = new Pixels(image, upright.columns());
+    Pixels source = new Pixels(image, upright.columns(), opaque);
     for (int y = 0, at = 0; y < upright.height(); y++) {
       for (int x = 0; x < upright.width(); x++, at += upright.columns()) {
         int across = orientation > 4 ? y : x;
@@ -128,20 +173,25 @@ record ImageFile(Path path, Shape shape, int orientation, boolean unusual, boole
             "The image %s holds the value %s; fill such pixels in, or remove it.", path, value);
       }
     }
-    return new Images(upright, List.of(new Images.Image(path.toString(), label, pixels, fine)))
+    return new Images(
+            upright,
+            List.of(
+                new Images.Image(
+                    pages > 1 && !isAnimation() ? path + "#" + (page + 1) : path.toString(),
+                    label,
+                    pixels,
+                    fine)))
         .convert(target)
         .get(0);
   }
 
-  private static int orientation(Path path) throws IOException {
+  private static Optional<ExifIFD0Directory> tags(Path path) throws IOException {
     try {
-      ExifIFD0Directory exif =
+      return Optional.ofNullable(
           ImageMetadataReader.readMetadata(path.toFile())
-              .getFirstDirectoryOfType(ExifIFD0Directory.class);
-      Integer value = exif == null ? null : exif.getInteger(ExifIFD0Directory.TAG_ORIENTATION);
-      return value == null || value < 1 || value > 8 ? 1 : value;
+              .getFirstDirectoryOfType(ExifIFD0Directory.class));
     } catch (ImageProcessingException unreadableMetadata) {
-      return 1;
+      return Optional.empty();
     }
   }
 
@@ -162,7 +212,7 @@ record ImageFile(Path path, Shape shape, int orientation, boolean unusual, boole
           reader.dispose();
           reader = readers.next();
           in.seek(0);
-          reader.setInput(in, true, true);
+          reader.setInput(in, false, true);
         }
         return use.apply(reader);
       } finally {

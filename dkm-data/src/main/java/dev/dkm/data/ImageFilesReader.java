@@ -105,7 +105,7 @@ final class ImageFilesReader implements DataReader {
 
   private static Images decode(
       Path root, List<Path> paths, List<String> labels, Options options, Listener listener) {
-    List<ImageFile> files = paths.stream().map(ImageFile::probe).toList();
+    List<ImageFile> files = pages(root, paths.stream().map(ImageFile::probe).toList(), listener);
     Shape shape = new Images(shape(files, options), List.of()).shape();
     if (files.stream().mapToDouble(file -> file.deep() ? 1 + Float.BYTES : 1).sum() * shape.size()
         > Source.budget()) {
@@ -128,8 +128,40 @@ final class ImageFilesReader implements DataReader {
     return new Images(
         shape,
         IntStream.range(0, files.size())
-            .mapToObj(i -> files.get(i).read(labels.get(i), shape))
+            .mapToObj(i -> files.get(i).read(labels.get(Math.min(i, labels.size() - 1)), shape))
             .toList());
+  }
+
+  /**
+   * A lone stack is an image for each page. Among other files, its pages could as well be the
+   * slices or channels of one example.
+   */
+  private static List<ImageFile> pages(Path root, List<ImageFile> files, Listener listener) {
+    List<Path> animations =
+        files.stream()
+            .filter(file -> file.pages() > 1 && file.isAnimation())
+            .map(ImageFile::path)
+            .toList();
+    if (!animations.isEmpty()) {
+      listener.note(
+          "The first frame stands for each of "
+              + animations.size()
+              + " animations: "
+              + some(animations)
+              + ".");
+    }
+    for (ImageFile file : files) {
+      if (file.pages() > 1 && !file.isAnimation()) {
+        if (!file.path().equals(root)) {
+          throw new InputException(
+              "%s has %d pages; save each as a file of its own, or all as the channels of an .npz"
+                  + " array.",
+              file.path(), file.pages());
+        }
+        return IntStream.range(0, file.pages()).mapToObj(file::at).toList();
+      }
+    }
+    return files;
   }
 
   private static Path root(Path path, Options options, Listener listener) {

@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 
 /**
- * The arrays x and y of a NumPy archive: a table if x has up to two dimensions, and otherwise
- * images.
+ * The arrays x and y of a NumPy archive, or a lone array as x: a table if x has up to two
+ * dimensions, and otherwise images.
  */
 final class NpzReader implements DataReader {
   private static final int MOST_COLUMNS = 50_000;
@@ -33,11 +33,14 @@ final class NpzReader implements DataReader {
 
   @Override
   public int suitability(Path path) {
-    return Files.isRegularFile(path) && Source.name(path).endsWith(".npz") ? 10 : 0;
+    return Files.isRegularFile(path) && Source.name(path).matches(".*\\.np[yz]") ? 10 : 0;
   }
 
   @Override
   public Dataset read(Path path, Options options, Listener listener) throws IOException {
+    if (Source.name(path).endsWith(".npy")) {
+      return data(new Npy(Source.of(path)), List.of(), path, options);
+    }
     try (ZipFile zip = new ZipFile(path.toFile(), StandardCharsets.ISO_8859_1)) {
       Function<String, List<String>> present =
           suffix -> array(zip, path, "x" + suffix).isPresent() ? List.of(suffix) : List.of();
@@ -58,14 +61,17 @@ final class NpzReader implements DataReader {
             "In %s, x has %d rows and y has %d; give them the same number.",
             path, x.shape[0], y.get(0).size());
       }
-      if (x.shape.length > 2) {
-        return images(x, y, path);
-      }
-      return new Table(
-          Stream.concat(columns(x, "x", path).stream(), y.stream()).toList(),
-          row -> path + ", row " + (row + 1),
-          options);
+      return data(x, y, path, options);
     }
+  }
+
+  private static Dataset data(Npy x, List<Column> y, Path path, Options options) {
+    return x.shape.length > 2
+        ? images(x, y, path)
+        : new Table(
+            Stream.concat(columns(x, "x", path).stream(), y.stream()).toList(),
+            row -> path + ", row " + (row + 1),
+            options);
   }
 
   private static Optional<Source> array(ZipFile zip, Path path, String name) {

@@ -26,7 +26,11 @@ final class Pixels {
    */
   private final boolean direct;
 
-  Pixels(BufferedImage image, int channels) {
+  private final boolean transparent;
+
+  /** If it is opaque, a band that passes for alpha is not read. */
+  Pixels(BufferedImage image, int channels, boolean opaque) {
+    this.transparent = image.getColorModel().hasAlpha() && !opaque;
     this.image = image;
     this.model = image.getColorModel();
     this.raster = image.getRaster();
@@ -62,13 +66,13 @@ final class Pixels {
     boolean sampled = grey || (direct && !isUnsigned());
     int argb = sampled ? 0 : image.getRGB(x, y);
     int alphaBand = model.getNumColorComponents();
-    int alpha = !model.hasAlpha() ? 255 : sampled ? coarse(x, y, alphaBand) : argb >>> 24;
+    int alpha = !transparent ? 255 : sampled ? coarse(x, y, alphaBand) : argb >>> 24;
     for (int c = 0; c < channels; c++) {
       int band = grey ? 0 : c;
       int value = sampled ? coarse(x, y, band) : (argb >> (8 * (channels - 1 - c))) & 255;
       pixels[at + c] = (byte) (value * alpha / 255 + 255 - alpha);
       if (fine.length > 0) {
-        double opacity = direct && model.hasAlpha() ? unit(x, y, alphaBand) : alpha / 255.0;
+        double opacity = direct && transparent ? unit(x, y, alphaBand) : alpha / 255.0;
         fine[at + c] =
             (float) ((direct ? unit(x, y, band) : value / 255.0) * opacity + (1 - opacity));
       }

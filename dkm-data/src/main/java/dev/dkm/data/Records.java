@@ -1,119 +1,98 @@
 package dev.dkm.data;
 
 import dev.dkm.api.InputException;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
+import dev.dkm.api.data.Cells;
 import java.io.BufferedReader;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVException;
-import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
-import org.jspecify.annotations.Nullable;
 
-/** The rows of a text table, from some line on. */
-final class Records implements Closeable {
-  private final Text.RowLimiter in;
-  private final CSVParser parser;
-  private final Iterator<CSVRecord> records;
-  private final String name;
-  private final char delimiter;
-  private final int skipped;
-  private int line;
-
-  Records(Text text, char delimiter, boolean quotes, int skipped) throws IOException {
-    this.in = text.open();
-    this.name = text.source().name();
-    this.delimiter = delimiter;
-    this.skipped = skipped;
-    BufferedReader lines = new BufferedReader(in);
-    for (int i = 0; i < skipped && lines.readLine() != null; i++) {
-      in.rowEnded();
-    }
-    this.parser = CSVParser.parse(lines, format(delimiter, quotes));
-    this.records = parser.iterator();
-  }
-
-  static CSVFormat format(char delimiter, boolean quotes) {
-    return CSVFormat.DEFAULT
-        .builder()
-        .setDelimiter(delimiter)
-        .setQuote(quotes ? Character.valueOf('"') : null)
-        .setIgnoreSurroundingSpaces(delimiter != ' ')
-        .setIgnoreEmptyLines(false)
-        .setTrailingData(true)
-        .get();
-  }
-
-  /** A run of spaces is one separator. */
-  static List<String> cells(CSVRecord record, char delimiter) {
-    return delimiter == ' '
-        ? record.stream().filter(cell -> !cell.isEmpty()).toList()
-        : Arrays.asList(record.values());
-  }
-
-  /** The next row's cells, or null at the end. */
-  @Nullable List<String> next() throws IOException {
-    line = skipped + (int) parser.getCurrentLineNumber() + 1;
-    try {
-      if (!records.hasNext()) {
-        return null;
+/** The rows of a text table. */
+record Records(Text text, Dialect dialect, Options options) implements Grid {
+  @Override
+  public void each(Reader reader) throws IOException {
+    int skipped = options.get(Option.SKIP_LINES).orElse(0);
+    try (Text.RowLimiter in = text.open();
+        BufferedReader lines = new BufferedReader(in)) {
+      for (int i = 0; i < skipped && lines.readLine() != null; i++) {
+        in.rowEnded();
       }
+      CSVParser parser = CSVParser.parse(lines, dialect.format());
+      Iterator<CSVRecord> records = parser.iterator();
+      for (int line = skipped + 1;
+          hasNext(records, line);
+          line = skipped + (int) parser.getCurrentLineNumber() + 1) {
+        List<String> cells = dialect.cells(records.next());
+        in.rowEnded();
+        if (skipped + parser.getCurrentLineNumber() > line
+            && !options.hasAny(Option.QUOTES)
+            && joinsRows(cells)) {
+          throw new InputException(
+              "%s, line %d: a lone quote seems to join rows into one; give --no-quotes if quotes"
+                  + " are plain text, or --quotes if it is one cell.",
+              text.source().name(), line);
+        }
+        if (!reader.row(line, cells)) {
+          return;
+        }
+      }
+    }
+  }
+
+  private boolean hasNext(Iterator<CSVRecord> records, int line) throws IOException {
+    try {
+      return records.hasNext();
     } catch (UncheckedIOException e) {
       if (e.getCause() instanceof CSVException) {
-        throw quote("a quote is never closed");
+        throw new InputException(
+            "%s, line %d: a quote is never closed; close it and double any quote inside a cell, or"
+                + " give --no-quotes if quotes are plain text.",
+            text.source().name(), line);
       }
-      throw new IOException("line " + line + ": " + e.getMessage(), e);
+      throw new IOException(
+          "near line " + line + ": " + Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
     }
-    List<String> cells = cells(records.next(), delimiter);
-    in.rowEnded();
-    if (skipped + parser.getCurrentLineNumber() > line && delimiter != ' ') {
-      checkSwallowed(cells);
-    }
-    return cells;
-  }
-
-  /** The line on which the last row began. */
-  int line() {
-    return line;
-  }
-
-  @Override
-  public void close() throws IOException {
-    parser.close();
   }
 
   /**
-   * A cell may span lines. But if each of those has a whole row's separators, a lone quote has
-   * joined rows.
+   * A cell may span lines. But a lone quote has joined rows if each line has a whole row's cells,
+   * with numbers where the others have them. Without numbers, it takes a ditto mark or many such
+   * lines.
    */
-  private void checkSwallowed(List<String> cells) {
-    String all = String.join("", cells);
-    long breaks = all.replace("\r\n", "\n").chars().filter(c -> c == '\n' || c == '\r').count();
-    if (breaks > 0
-        && cells.size() > 1
-        && all.chars().filter(c -> c == delimiter).count() == breaks * (cells.size() - 1)
-        && cells.stream()
-            .anyMatch(
-                cell ->
-                    cell.indexOf('\n') >= 0
-                        && isCutAsARow(cell, cells.size() - 1 - cells.indexOf(cell)))) {
-      throw quote("a quote joins " + (breaks + 1) + " rows into one");
+  private boolean joinsRows(List<String> cells) {
+    String delimiter = String.valueOf(dialect.delimiter());
+    List<String[]> rows =
+        String.join(delimiter, cells)
+            .lines()
+            .map(line -> line.split(Pattern.quote(delimiter), -1))
+            .toList();
+    if (delimiter.equals(" ")
+        || cells.size() < 2
+        || rows.size() < 2
+        || rows.stream().anyMatch(row -> row.length != cells.size())) {
+      return false;
     }
-  }
-
-  private boolean isCutAsARow(String cell, int after) {
-    return cell.substring(0, cell.indexOf('\n')).chars().filter(c -> c == delimiter).count()
-        == after;
-  }
-
-  private InputException quote(String fault) {
-    return new InputException(
-        "%s, line %d: %s; close it and double any quote inside a cell, or give --no-quotes if"
-            + " quotes are plain text.",
-        name, line, fault);
+    List<Integer> numeric =
+        IntStream.range(0, cells.size())
+            .filter(j -> Heading.isNumber(Cells.trim(cells.get(j))))
+            .boxed()
+            .toList();
+    return numeric.isEmpty()
+        ? rows.size() > 3 || cells.stream().anyMatch(cell -> cell.startsWith(delimiter))
+        : rows.stream()
+            .allMatch(
+                row ->
+                    numeric.stream()
+                        .map(j -> Cells.trim(row[j]))
+                        .allMatch(cell -> Heading.isNumber(cell) || Cells.isGap(cell)));
   }
 }

@@ -1,63 +1,71 @@
 package dev.dkm.data;
 
-import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.io.Writer;
+import java.io.SequenceInputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.Optional;
-import java.util.stream.IntStream;
+import java.nio.charset.CodingErrorAction;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyReader;
+import org.mozilla.universalchardet.UniversalDetector;
 
 /** A source's characters. */
 record Text(Source source, Charset charset) {
   private static final int LONGEST_ROW = 1 << 22;
+  private static final int CONVINCING = 6;
 
-  /** Takes the option, a byte order mark, UTF-8 if it is valid, or else Windows-1252. */
+  /**
+   * A table's few accents cannot tell one code page from another, so of the detector's answers only
+   * Unicode counts.
+   */
   static Text of(Source source, Options options, Listener listener) throws IOException {
-    Optional<String> given = options.get(Option.ENCODING);
-    if (given.isPresent()) {
-      return new Text(source, Charset.forName(given.get()));
+    if (options.hasAny(Option.ENCODING)) {
+      return new Text(source, Charset.forName(options.get(Option.ENCODING).orElseThrow()));
     }
-    try (BOMInputStream in = withoutMark(source)) {
-      if (in.hasBOM()) {
-        return new Text(source, Charset.forName(in.getBOMCharsetName()));
-      }
-      byte[] start = in.readNBytes(1024);
-      if (IntStream.range(0, start.length).anyMatch(i -> start[i] == 0)) {
-        throw new InputException(
-            "%s is not a text table; save it as CSV or, if it is UTF-16, give --encoding UTF-16LE.",
-            source.name());
-      }
+    String found = detected(source, 1);
+    // A few letters of UTF-8 pass for another encoding until they have been seen often enough.
+    found = found.matches("UTF.*|US-ASCII") ? found : detected(source, CONVINCING);
+    if (found.matches("UTF.*|US-ASCII")) {
+      return new Text(source, Charset.forName(found));
     }
-    try (Reader in = new InputStreamReader(source.open(), StandardCharsets.UTF_8.newDecoder())) {
-      in.transferTo(Writer.nullWriter());
-      return new Text(source, StandardCharsets.UTF_8);
-    } catch (CharacterCodingException e) {
-      listener.note(
-          source.name()
-              + " is not UTF-8, so it is read as Windows-1252 (--encoding changes that).");
-      return new Text(source, Charset.forName("windows-1252"));
+    listener.note(
+        source.name() + " is not UTF-8, so it is read as Windows-1252 (--encoding changes that).");
+    return new Text(source, Charset.forName("windows-1252"));
+  }
+
+  private static String detected(Source source, int times) throws IOException {
+    List<InputStream> copies = new ArrayList<>();
+    while (copies.size() < times) {
+      copies.add(source.open());
+    }
+    try (InputStream in = new SequenceInputStream(Collections.enumeration(copies))) {
+      return String.valueOf(UniversalDetector.detectCharset(in));
     }
   }
 
   RowLimiter open() throws IOException {
-    return new RowLimiter(new InputStreamReader(withoutMark(source), charset));
-  }
-
-  private static BOMInputStream withoutMark(Source source) throws IOException {
-    return BOMInputStream.builder()
-        .setInputStream(source.open())
-        .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-        .get();
+    return new RowLimiter(
+        new InputStreamReader(
+            BOMInputStream.builder()
+                .setInputStream(source.open())
+                .setByteOrderMarks(
+                    ByteOrderMark.UTF_8,
+                    ByteOrderMark.UTF_32LE,
+                    ByteOrderMark.UTF_32BE,
+                    ByteOrderMark.UTF_16LE,
+                    ByteOrderMark.UTF_16BE)
+                .get(),
+            charset.newDecoder().onUnmappableCharacter(CodingErrorAction.REPLACE)));
   }
 
   /** Fails when a row runs on without end, as it does after a stray quote. */
@@ -78,6 +86,14 @@ record Text(Source source, Charset charset) {
       if (sinceRow > LONGEST_ROW) {
         throw new IOException("a row is over the limit of 4 million characters");
       }
+    }
+
+    @Override
+    protected void handleIOException(IOException e) throws IOException {
+      throw e instanceof CharacterCodingException
+          ? new IOException(
+              "not all of its bytes are in one encoding, which --encoding can name", e)
+          : e;
     }
   }
 }

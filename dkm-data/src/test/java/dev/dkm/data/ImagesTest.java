@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageTypeSpecifier;
 import javax.imageio.ImageWriter;
@@ -220,6 +221,46 @@ class ImagesTest {
     }
     assertThat(read(folder.resolve("a.tif"), Options.DEFAULTS).get(0).fine())
         .containsExactly(-3.5f, 900);
+  }
+
+  @Test
+  void aLoneStackIsAnImageForEachPageAndAmongOthersIsRefused() throws IOException {
+    ImageWriter writer = ImageIO.getImageWritersByFormatName("tiff").next();
+    Path stack = folder.resolve("stack.tif");
+    try (ImageOutputStream out = ImageIO.createImageOutputStream(stack.toFile())) {
+      writer.setOutput(out);
+      writer.prepareWriteSequence(null);
+      for (int page = 0; page < 3; page++) {
+        BufferedImage image = new BufferedImage(2, 2, BufferedImage.TYPE_BYTE_GRAY);
+        image.getRaster().setSample(0, 0, 0, page);
+        writer.writeToSequence(new IIOImage(image, null, null), null);
+      }
+      writer.endWriteSequence();
+    }
+    assertThat(read(stack, Options.DEFAULTS).get(2).pixels()).startsWith(2);
+    Samples.assertRefused(() -> read(folder, Options.DEFAULTS), "3 pages");
+  }
+
+  /**
+   * Pillow wrote both: a red pixel with 0 in a band of no stated kind, and grey at half opacity.
+   */
+  @Test
+  void aFourthBandIsAlphaOnlyIfTheFileSaysSo() {
+    assertThat(read(Path.of("src/test/resources/infrared.tif"), Options.DEFAULTS).get(0).pixels())
+        .containsExactly(200, 0, 0);
+    assertThat(read(Path.of("src/test/resources/wide.webp"), Options.DEFAULTS).get(0).value(0))
+        .isCloseTo(0.75, within(0.02));
+  }
+
+  @Test
+  void aLoneArrayIsRead() throws IOException {
+    assertThat(
+            DKM.read(
+                    Files.write(
+                        folder.resolve("x.npy"), NumPyFiles.npy("|u1", false, "2, 3", new byte[6])))
+                .table()
+                .columns())
+        .hasSize(3);
   }
 
   @Test

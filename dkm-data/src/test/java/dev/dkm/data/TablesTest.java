@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -77,6 +78,12 @@ class TablesTest {
             CLEAN.replace("\n", "\r\n"),
             "decimal commas",
             CLEAN.replace(',', ';').replace('.', ','),
+            "fenced",
+            "```csv\n" + CLEAN + "```\n",
+            "year first",
+            CLEAN.replace("2024-03-", "2024/03/"))
+        .forEach((name, text) -> all.put(name, text.getBytes(StandardCharsets.UTF_8)));
+    Map.of(
             "tabs",
             CLEAN.replace(',', '\t'),
             "spaces",
@@ -105,6 +112,39 @@ class TablesTest {
     assertThat(model.info().inputs()).containsExactly("size", "sort", "day");
     assertThat(Samples.answers(model, other)).isEqualTo(expected);
     assertThat(Samples.answers(model, clean)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "UTF-8,\u6771\u4eac",
+    "UTF-8,\u00e9",
+    "UTF-8,\u0627",
+    "windows-1252,\u00e9",
+    "windows-1252,Gr\u00f6\u00dfe",
+    "windows-1252,\u20ac5",
+    "windows-1252,a\u00e7\u00e3o",
+    "windows-1252,\u00c4\u00d6\u00dc"
+  })
+  void oneLateWordIsReadAsItWasWritten(String encoding, String word) throws IOException {
+    Path file =
+        Files.write(
+            folder.resolve("t.csv"),
+            ("a,b\n" + "1,tea\n".repeat(5000) + "2," + word).getBytes(encoding));
+    assertThat(DKM.read(file).table().column("b").text(5000)).isEqualTo(word);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "PK\3\4 application/vnd.oasis.opendocument.spreadsheet|.ods",
+        "ARROW1\0\0ab|Arrow",
+        "[{\"a\": 1}]|JSON",
+        "SQLite format 3|SQLite",
+        "a\0,\0b|UTF-16"
+      })
+  void anotherFormatIsNamed(String start, String name) {
+    Samples.assertRefused(() -> read(start), name, "save its table as");
   }
 
   @Test

@@ -14,6 +14,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -22,6 +24,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class UntidyTablesTest {
@@ -80,6 +83,64 @@ class UntidyTablesTest {
     assertRefused(() -> read(ditto), "line 3", "--no-quotes");
     assertThat(read(ditto, Options.DEFAULTS.with(Option.QUOTES, false)).rows()).isEqualTo(9);
     assertThat(read("a,note" + rows(3, i -> i + ",\"one,\ntwo\"")).rows()).isEqualTo(3);
+  }
+
+  @Test
+  void aCellKeepsItsCommasLinesAndSpaces() throws IOException {
+    Table table = read("note,y\n fine ,1\n\"good, cheap\nfast\",2\n");
+    assertThat(List.of(table.column("note").text(0), table.column("note").text(1)))
+        .containsExactly(" fine ", "good, cheap\nfast");
+    assertThat(
+            read("note,y\n\"size 3,5\nfast\",2\n", Options.DEFAULTS.with(Option.QUOTES, true))
+                .rows())
+        .isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "uu-MM-dd,9,",
+    "uu/MM/dd,31,",
+    "dd/MM/uu,9,",
+    "dd.MM.uu,31,",
+    "MM/dd/uu,9,",
+    "MM.dd.uuuu,9,",
+    "MM.dd.uuuu,1,mdy",
+    "uu-MM-dd,1,ymd"
+  })
+  void theDatesOrAnOptionShowWhereTheYearAndMonthAre(String pattern, int step, String order)
+      throws IOException {
+    IntFunction<LocalDate> day = i -> LocalDate.of(2024, 1, 1).plusDays((long) step * i);
+    Model model =
+        fit(
+            "day,y"
+                + rows(
+                    12,
+                    i -> day.apply(i).format(DateTimeFormatter.ofPattern(pattern)) + "," + i / 2.0),
+            order == null ? Options.DEFAULTS : Options.DEFAULTS.with(Option.DATE_ORDER, order));
+    assertThat(
+            Samples.answers(
+                    model,
+                    Table.of(
+                        Column.of(
+                            "day",
+                            day.apply(3).toString(),
+                            day.apply(3).format(DateTimeFormatter.ofPattern(pattern)))))
+                .stream()
+                .distinct())
+        .hasSize(1);
+    assertThat(model.predict(Table.of(Column.of("day", day.apply(3).toString()))).flags(0))
+        .isEmpty();
+  }
+
+  @Test
+  void shuffledDatesThatCouldBeginWithTheYearAreAQuestion() {
+    assertRefused(
+        () ->
+            fit(
+                "day,y"
+                    + rows(20, i -> "24-0" + (1 + i * 5 % 9) + "-" + (10 + i * 7 % 19) + "," + i),
+                Options.DEFAULTS),
+        "--date-order ymd");
   }
 
   @Test

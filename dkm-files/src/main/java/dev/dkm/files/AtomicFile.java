@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.LongPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -88,7 +89,7 @@ public final class AtomicFile {
   private static void replace(Path path, List<Path> sources, Contents contents) throws IOException {
     Path temporary = temporary(path);
     try {
-      sweep(temporary.resolveSibling("."));
+      sweep(temporary, pid -> ProcessHandle.of(pid).isEmpty());
       Files.createFile(temporary);
       if (path.getFileSystem().supportedFileAttributeViews().contains("posix")
           && (Files.exists(path) || !sources.isEmpty())) {
@@ -144,12 +145,18 @@ public final class AtomicFile {
                 .matches("/dev/(std(out|err)|fd/\\d+)|/proc/\\w+/fd/\\d+"));
   }
 
-  /** Removes the temporary files of processes that were killed. */
-  private static void sweep(Path folder) {
-    for (String name : Objects.requireNonNullElse(folder.toFile().list(), new String[0])) {
+  /** Removes what this process has written so far for a path's folder, as it ends. */
+  public static void abandon(Path path) {
+    sweep(path.toAbsolutePath(), pid -> pid == ProcessHandle.current().pid());
+  }
+
+  /** Removes the temporary files that some processes have left beside a path. */
+  private static void sweep(Path path, LongPredicate ended) {
+    for (String name :
+        Objects.requireNonNullElse(path.resolveSibling(".").toFile().list(), new String[0])) {
       Matcher left = TEMPORARY.matcher(name);
-      if (left.matches() && ProcessHandle.of(Long.parseLong(left.group(1))).isEmpty()) {
-        folder.resolve(name).toFile().delete();
+      if (left.matches() && ended.test(Long.parseLong(left.group(1)))) {
+        path.resolveSibling(name).toFile().delete();
       }
     }
   }

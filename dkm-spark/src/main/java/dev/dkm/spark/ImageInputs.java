@@ -107,14 +107,17 @@ record ImageInputs(StructField source, List<Integer> size) implements Inputs {
         Math.min(3, ImageSchema.getNChannels(image)));
   }
 
-  /** Spark keeps colour as blue, green, red and perhaps alpha, which is dropped. */
+  /** Spark keeps colour as blue, green, red and perhaps alpha, by which it is put on white. */
   private byte[] redFirst(Row image) {
     byte[] data = ImageSchema.getData(image);
     int stored = ImageSchema.getNChannels(image);
     int channels = shape(image).columns();
     byte[] pixels = new byte[data.length / stored * channels];
     for (int i = 0; i < pixels.length; i++) {
-      pixels[i] = data[i / channels * stored + channels - 1 - i % channels];
+      int first = i / channels * stored;
+      int alpha = stored > channels ? data[first + channels] & 255 : 255;
+      pixels[i] =
+          (byte) ((data[first + channels - 1 - i % channels] & 255) * alpha / 255 + 255 - alpha);
     }
     return pixels;
   }

@@ -72,9 +72,12 @@ class InputsTest {
             .range(60_000)
             .selectExpr("id % 2 a", "id div 2 % 2 b", "id div 4 % 2 c", "int(id = 77) flag", "id")
             .withColumn("label", expr("if(id = 5, -999, a + 2 * b + 4 * c)"));
-    ShuffledRows.Survey survey = survey(rows, new DkmRegressor().setInputCols("a", "b", "c", "flag"));
-assertThat(survey.training() + survey.heldOut().orElseThrow().rows()).as("without the mark of a gap").isEqualTo(59_999);
-var sample = survey.sample();
+    ShuffledRows.Survey survey =
+        survey(rows, new DkmRegressor().setInputCols("a", "b", "c", "flag"));
+    assertThat(survey.training() + survey.heldOut().orElseThrow().rows())
+        .as("without the mark of a gap")
+        .isEqualTo(59_999);
+    var sample = survey.sample();
     assertThat(
             cells(sample, "label").stream()
                 .collect(Collectors.groupingBy(label -> label, Collectors.counting()))
@@ -186,6 +189,16 @@ var sample = survey.sample();
     assertThat(two.get(0).pixels()).startsWith(0, 0, 0, 1, 1, 1);
     assertThat(two.get(1).pixels()).startsWith(11, 10, 9, 14, 13, 12);
 
+    Row clear =
+        RowFactory.create(
+            RowFactory.create("p", 1, 2, 4, 24, new byte[] {9, 9, 9, 0, 1, 2, 3, -1}));
+    assertThat(
+            ((Images)
+                    new ImageInputs(rows.schema().apply("image"), List.of(2, 1, 3))
+                        .read(List.of(clear), List.of()))
+                .get(0)
+                .pixels())
+        .containsExactly(-1, -1, -1, 3, 2, 1);
     DkmModel model =
         new DkmClassifier()
             .setFeaturesCol("image")

@@ -5,6 +5,7 @@ import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** How the text in a table's cell is read. Readers and preprocessing must agree on it. */
 public final class Cells {
@@ -36,6 +37,11 @@ public final class Cells {
       end--;
     }
     return cell.substring(start, end);
+  }
+
+  /** A value of any type that {@link Column#declared} takes, as text; empty for null. */
+  public static String spell(@Nullable Object value) {
+    return Typed.spell(value);
   }
 
   /** Whether a trimmed cell stands for no value, as an empty one and {@code NA} do. */

@@ -1,43 +1,51 @@
 package dev.dkm.api.data;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A named column of numbers, or of text as a file spelled it. Immutable. */
+/**
+ * A named column: of text that has yet to be interpreted, or of values whose type is known.
+ * Immutable.
+ */
 public final class Column {
   private final String name;
   private final int size;
-  private final IntFunction<String> text;
-  private final @Nullable IntToDoubleFunction numbers;
-
-  private final boolean verbatim;
+  private final Contents contents;
   private final @Nullable Path source;
 
-  private Column(
-      String name, int size, IntFunction<String> text, @Nullable IntToDoubleFunction numbers) {
-    this(name, size, text, numbers, false, null);
-  }
-
-  private Column(
-      String name,
-      int size,
+  /**
+   * @param example of the declared type, which the values have
+   * @param verbatim whether the only gap is the empty cell
+   */
+  private record Contents(
       IntFunction<String> text,
       @Nullable IntToDoubleFunction numbers,
-      boolean verbatim,
-      @Nullable Path source) {
+      @Nullable Object example,
+      IntFunction<?> values,
+      boolean verbatim) {
+    static Contents ofText(IntFunction<String> text, boolean verbatim) {
+      return new Contents(text, null, null, text, verbatim);
+    }
+  }
+
+  private Column(String name, int size, Contents contents, @Nullable Path source) {
     this.name = name;
     this.size = size;
-    this.text = text;
-    this.numbers = numbers;
-    this.verbatim = verbatim;
+    this.contents = contents;
     this.source = source;
   }
 
@@ -69,7 +77,9 @@ public final class Column {
       return new Column(
           name,
           size,
-          row -> all.get(row / PAGE).substring(row % PAGE == 0 ? 0 : end[row - 1], end[row]),
+          Contents.ofText(
+              row -> all.get(row / PAGE).substring(row % PAGE == 0 ? 0 : end[row - 1], end[row]),
+              false),
           null);
     }
   }
@@ -77,13 +87,48 @@ public final class Column {
   /** Copies numbers; NaN is a gap. */
   public static Column of(String name, double... values) {
     double[] copy = values.clone();
-    return new Column(name, copy.length, row -> spell(copy[row]), row -> copy[row]);
+    return new Column(
+        name,
+        copy.length,
+        new Contents(
+            row -> Typed.spell(copy[row]), row -> copy[row], null, row -> copy[row], false),
+        null);
   }
 
   /** Copies text, which may spell numbers, dates or categories; an empty cell is a gap. */
   public static Column of(String name, String... cells) {
     String[] copy = cells.clone();
-    return new Column(name, copy.length, row -> Objects.requireNonNullElse(copy[row], ""), null);
+    return new Column(
+        name,
+        copy.length,
+        Contents.ofText(row -> Objects.requireNonNullElse(copy[row], ""), false),
+        null);
+  }
+
+  /**
+   * Values of a type that their source declares, about which nothing is guessed: text stays text,
+   * and only null is a gap.
+   *
+   * <p>A {@link Number} is a number, and so are the seconds of a {@link Duration} or {@link
+   * LocalTime}. A {@link LocalDate}, {@link LocalDateTime} or {@link ZonedDateTime} is a date. A
+   * {@link String}, {@link Boolean}, {@link UUID} or {@code byte[]} is text.
+   *
+   * @param example any value of the type. It gives a decimal's scale and an instant's zone; a
+   *     time's is one tick of its unit, after midnight or 1970
+   * @param values must never change, and threads call it at once
+   */
+  public static <T> Column declared(
+      String name, T example, int size, IntFunction<? extends @Nullable T> values) {
+    return new Column(
+        name,
+        size,
+        new Contents(
+            row -> Typed.spell(values.apply(row)),
+            Typed.isNumber(example) ? row -> Typed.number(values.apply(row)) : null,
+            example,
+            values,
+            true),
+        null);
   }
 
   /** The name. */
@@ -98,27 +143,56 @@ public final class Column {
 
   /** A cell as text. */
   public String text(int row) {
-    return text.apply(row);
+    return contents.text.apply(row);
   }
 
   /** The cells by row, if the column was made from numbers. */
   public Optional<IntToDoubleFunction> numbers() {
-    return Optional.ofNullable(numbers);
+    return Optional.ofNullable(contents.numbers);
   }
 
+  /** The example that a {@link #declared} column was given. */
+  public Optional<Object> example() {
+    return Optional.ofNullable(contents.example);
+  }
+
+  /** A cell as it was given; none for a declared gap. */
+  public Optional<Object> value(int row) {
+    return Optional.ofNullable(contents.values.apply(row));
+  }
+
+  /** This column under another name. */
+  public Column named(String other) {
+    return new Column(other, size, contents, source);
+  }
+
+  /** This column, with the text of another, which is how a file spells its values. */
+  public Column spelledAs(Column other) {
+    return new Column(
+        name,
+        size,
+        new Contents(
+            other::text, contents.numbers, contents.example, contents.values, contents.verbatim),
+        source);
+  }
+
+  /** It keeps the array. */
   Column select(int[] rows) {
-    IntToDoubleFunction all = numbers;
+    IntToDoubleFunction all = contents.numbers;
     return new Column(
         name,
         rows.length,
-        row -> text(rows[row]),
-        all == null ? null : row -> all.applyAsDouble(rows[row]),
-        verbatim,
+        new Contents(
+            row -> text(rows[row]),
+            all == null ? null : row -> all.applyAsDouble(rows[row]),
+            contents.example,
+            row -> contents.values.apply(rows[row]),
+            contents.verbatim),
         source);
   }
 
   Column from(Path file) {
-    return new Column(name, size, text, numbers, verbatim, file);
+    return new Column(name, size, contents, file);
   }
 
   Optional<Path> source() {
@@ -127,19 +201,10 @@ public final class Column {
 
   /** Labels with no gap but the empty one: a folder can be named na. */
   static Column verbatim(String name, int size, IntFunction<String> labels) {
-    return new Column(name, size, labels, null, true, null);
+    return new Column(name, size, Contents.ofText(labels, true), null);
   }
 
   boolean isVerbatim() {
-    return verbatim;
-  }
-
-  private static String spell(double value) {
-    if (Double.isNaN(value)) {
-      return "";
-    }
-    return value == Math.rint(value) && Math.abs(value) < 1e15
-        ? Long.toString((long) value)
-        : Double.toString(value);
+    return contents.verbatim;
   }
 }

@@ -119,6 +119,31 @@ public final class ColumnText {
     return named || (!verbatim && Cells.isGap(cell) && !notMissing.contains(cell)) ? "" : cell;
   }
 
+  /** Whether its source says that the column is text, whatever its cells look like. */
+  public boolean isDeclaredText() {
+    return column
+        .example()
+        .filter(example -> !Typed.isNumber(example) && !Typed.isDate(example))
+        .isPresent();
+  }
+
+  /**
+   * The same cells, of which a census counts what they look like, whatever their source declares.
+   */
+  public ColumnText interpreted() {
+    return !isDeclaredText()
+        ? this
+        : new ColumnText(
+            new Table(
+                List.of(
+                    Column.of(
+                        name(),
+                        IntStream.range(0, size()).mapToObj(column::text).toArray(String[]::new))),
+                table::place,
+                table.spelling()),
+            name());
+  }
+
   /** Names a row as the first of several, for a message. */
   public String first(int row) {
     return " (first: " + table.place(row) + ")";
@@ -158,7 +183,8 @@ public final class ColumnText {
    * {@link #days} reads.
    */
   public boolean hasPeriods() {
-    return labels().allMatch(cell -> cell.isEmpty() || !Double.isNaN(Dates.period(cell)));
+    return !isDeclaredText()
+        && labels().allMatch(cell -> cell.isEmpty() || !Double.isNaN(Dates.period(cell)));
   }
 
   /** The same cells, of which some more spellings are gaps. */
@@ -199,6 +225,16 @@ public final class ColumnText {
       int filled = (int) Arrays.stream(numbers()).filter(Double::isFinite).count();
       return new Census(filled, filled, 0, 0);
     }
+    if (column.example().isPresent()) {
+      int filled =
+          (int)
+              IntStream.range(0, size())
+                  .filter(
+                      row ->
+                          isDeclaredText() ? !label(row).isEmpty() : column.value(row).isPresent())
+                  .count();
+      return new Census(filled, 0, isDeclaredText() ? 0 : filled, 0);
+    }
     int[] counts = new int[4];
     Map<String, Integer> kinds = new HashMap<>();
     labels()
@@ -227,7 +263,12 @@ public final class ColumnText {
             + " --categorical or --ignore for the column";
     if (column.numbers().isEmpty()) {
       return read(
-          cell -> input ? numberOrLimit(cell) : Cells.number(cell, decimalComma), remedy, input);
+          cell ->
+              cell.indexOf(':') > 0
+                  ? Typed.seconds(cell)
+                  : input ? numberOrLimit(cell) : Cells.number(cell, decimalComma),
+          remedy,
+          input);
     }
     double[] values = new double[column.size()];
     Arrays.setAll(values, column.numbers().get());
@@ -240,42 +281,63 @@ public final class ColumnText {
     return values;
   }
 
-  /** NaN for a gap. */
-  public double[] days(boolean dayFirst) {
-    return days(dayFirst, Dates.USUAL_CENTURY);
+  /** Days since 1970, or NaN for a gap. {@link Option#DATE_ORDER} overrides the order. */
+  public double[] days(DateOrder order) {
+    return days(order, Dates.USUAL_CENTURY);
   }
 
   /** The same, where a year of two digits lies in the hundred from {@code century} on. */
-  public double[] days(boolean dayFirst, int century) {
-    boolean order = table.spelling().get(Option.DATE_ORDER).map("dmy"::equals).orElse(dayFirst);
+  public double[] days(DateOrder order, int century) {
+    if (hasDeclaredDates()) {
+      return IntStream.range(0, size())
+          .mapToDouble(
+              row ->
+                  column
+                      .value(row)
+                      .filter(date -> missing.isEmpty() || !label(row).isEmpty())
+                      .map(Typed::days)
+                      .orElse(Double.NaN))
+          .toArray();
+    }
+    DateOrder used = givenOrder().orElse(order);
     return read(
         cell -> {
-          double days = Dates.days(cell, order, century);
+          double days = Dates.days(cell, used, century);
           return Double.isNaN(days) ? Dates.period(cell) : days;
         },
-        "a date with the " + (order ? "day" : "month") + " first; correct it, or give --date-order",
+        "a date with the "
+            + used.name().replaceFirst("_.*", "").toLowerCase(Locale.ROOT)
+            + " first; correct it, or give --date-order",
         true);
   }
 
   /**
-   * Whether the dates put the day first, from the option or else from a date that reads only one
-   * way; empty if none depends on that.
+   * From the option, or else from the dates themselves; empty if none depends on it.
+   *
+   * @param yearFirstToo whether a year of two digits may come first
    */
-  public Optional<Boolean> isDayFirst() {
-    Optional<Boolean> given = table.spelling().get(Option.DATE_ORDER).map("dmy"::equals);
-    int ambiguous = -1;
-    for (int row = 0; given.isEmpty() && row < column.size(); row++) {
-      double dayFirst = Dates.days(label(row), true, Dates.USUAL_CENTURY);
-      double monthFirst = Dates.days(label(row), false, Dates.USUAL_CENTURY);
-      if (Double.isNaN(dayFirst) != Double.isNaN(monthFirst)) {
-        return Optional.of(Double.isNaN(monthFirst));
-      }
-      ambiguous = ambiguous < 0 && Double.compare(dayFirst, monthFirst) != 0 ? row : ambiguous;
-    }
-    if (ambiguous >= 0) {
-      throw wrong(ambiguous, "clear about day and month; give --date-order dmy or mdy");
-    }
-    return given;
+  public Optional<DateOrder> dateOrder(boolean yearFirstToo) {
+    return givenOrder()
+        .or(() -> hasDeclaredDates() ? Optional.empty() : new DateOrders(this).find(yearFirstToo));
+  }
+
+  private Optional<DateOrder> givenOrder() {
+    return table
+        .spelling()
+        .get(Option.DATE_ORDER)
+        .map(
+            Map.of(
+                    "dmy",
+                    DateOrder.DAY_FIRST,
+                    "mdy",
+                    DateOrder.MONTH_FIRST_WITH_DOTS,
+                    "ymd",
+                    DateOrder.YEAR_FIRST)
+                ::get);
+  }
+
+  private boolean hasDeclaredDates() {
+    return column.example().filter(Typed::isDate).isPresent();
   }
 
   /** The place in a {@link Census} of a cell that is no finite number, or 0 for text. */

@@ -1,5 +1,6 @@
 package dev.dkm.api.internal;
 
+import dev.dkm.api.data.DateOrder;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -36,10 +37,9 @@ public final class Dates {
   private Dates() {}
 
   /**
-   * NaN if the cell is no date. {@code dayFirst} settles how 01/02/2024 is read, and a year of two
-   * digits lies in the hundred from {@code century} on.
+   * NaN if the cell is no date. A year of two digits lies in the hundred from {@code century} on.
    */
-  public static double days(String cell, boolean dayFirst, int century) {
+  public static double days(String cell, DateOrder order, int century) {
     Matcher date = NUMERIC.matcher(cell);
     try {
       if (!date.matches()) {
@@ -48,14 +48,22 @@ public final class Dates {
       int first = Integer.parseInt(date.group(1));
       int second = Integer.parseInt(date.group(3));
       int last = Integer.parseInt(date.group(4));
-      if (date.group(1).length() == 4) {
-        return LocalDate.of(first, second, last).toEpochDay() + time(date);
+      if (date.group(1).length() == 4
+          || (order == DateOrder.YEAR_FIRST
+              && date.group(1).length() == 2
+              && date.group(4).length() <= 2)) {
+        return LocalDate.of(
+                    date.group(1).length() == 4 ? first : year(first, century), second, last)
+                .toEpochDay()
+            + time(date);
       }
       if (date.group(4).length() % 2 != 0) {
         return Double.NaN;
       }
       int year = year(last, century);
-      boolean day = dayFirst || date.group(2).equals(".");
+      boolean day =
+          order != DateOrder.MONTH_FIRST_WITH_DOTS
+              && (order != DateOrder.MONTH_FIRST || date.group(2).equals("."));
       return LocalDate.of(year, day ? second : first, day ? first : second).toEpochDay()
           + time(date);
     } catch (DateTimeException e) {
@@ -119,9 +127,11 @@ public final class Dates {
             .replaceFirst("T00:00$", "");
   }
 
+  /** Three short numbers with dots are more often a version than a date in an unusual order. */
   public static boolean isDate(String cell) {
-    return !Double.isNaN(days(cell, true, USUAL_CENTURY))
-        || !Double.isNaN(days(cell, false, USUAL_CENTURY));
+    return Stream.of(DateOrder.values())
+        .filter(order -> order == DateOrder.DAY_FIRST || !cell.matches("\\d+\\.\\d+\\.\\d\\d?"))
+        .anyMatch(order -> !Double.isNaN(days(cell, order, USUAL_CENTURY)));
   }
 
   private static double named(Matcher date, int century) {

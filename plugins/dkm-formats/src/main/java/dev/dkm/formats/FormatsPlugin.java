@@ -5,6 +5,7 @@ import dev.dkm.api.OptionTopic;
 import dev.dkm.api.spi.DataReader;
 import dev.dkm.api.spi.Extensions;
 import dev.dkm.api.spi.Plugin;
+import dev.dkm.formats.parquet.ParquetReader;
 
 /** The readers of other formats of tables. ServiceLoader finds this class. */
 public final class FormatsPlugin implements Plugin {
@@ -20,8 +21,13 @@ public final class FormatsPlugin implements Plugin {
 
   @Override
   public void register(Extensions extensions) {
-    extensions.add(DataReader.class, "xlsx", "Workbooks", settings -> new WorkbookReader());
-    extensions.add(DataReader.class, "parquet", "Parquet files", settings -> new ParquetReader());
+    extensions.add(
+        DataReader.class, "xlsx", "Workbooks, as .xlsx or .xls", settings -> new WorkbookReader());
+    extensions.add(
+        DataReader.class,
+        "parquet",
+        "A Parquet file, or a folder of its parts",
+        settings -> new ParquetReader());
     extensions.add(
         DataReader.class,
         "arff",
@@ -30,8 +36,8 @@ public final class FormatsPlugin implements Plugin {
     extensions.add(
         DataReader.class,
         "libsvm",
-        "LIBSVM files, as the columns y, x1, x2 and so on",
-        settings -> new LibsvmReader());
+        "LIBSVM files, as the columns y, x1, x2 and so on (shift)",
+        settings -> new LibsvmReader(settings.integer("shift", 0, -1, 1)));
     extensions.add(SHEET);
   }
 }

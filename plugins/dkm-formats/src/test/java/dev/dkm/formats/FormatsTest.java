@@ -1,21 +1,22 @@
 package dev.dkm.formats;
 
-import static dev.dkm.samples.Samples.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
-import blue.strategic.parquet.ParquetWriter;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
+import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
+import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Dkm;
 import dev.dkm.samples.Samples;
+import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -23,144 +24,130 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.apache.parquet.schema.MessageTypeParser;
-import org.dhatim.fastexcel.Workbook;
-import org.dhatim.fastexcel.Worksheet;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FormatsTest {
-  private static final Dkm DKM = Dkm.create();
-  private static final Options QUICK =
-      Options.target("y").with(Option.MODEL, "gp").with(Option.FOLDS, 1).with(Option.STEPS, 5);
-  private static final List<String> NAMES = List.of("x", "the day", "kind", "y");
-
-  /** The second row has a gap. */
-  private static final List<List<Object>> ROWS =
-      IntStream.range(0, 20)
-          .mapToObj(
-              i ->
-                  List.<Object>of(
-                      i == 1 ? "" : i / 7.0,
-                      LocalDate.of(2024, 1, 1).plusDays(i * 17L % 90),
-                      i % 2 == 0 ? "a, b" : "it's",
-                      Math.sin(i)))
-          .toList();
+  private static final Dkm DKM = Sample.DKM;
+  private static final Options QUICK = Sample.QUICK;
 
   @TempDir Path folder;
 
-  private Path text(String name, Stream<String> lines) throws IOException {
-    return Files.write(folder.resolve(name), lines.toList());
+  static Stream<File> same() {
+    return Stream.of(Sample.FOLDER.resolve("same").toFile().listFiles()).sorted();
   }
 
-  private Path workbook(String... sheets) throws IOException {
-    Path path = folder.resolve("t.xlsx");
-    try (OutputStream out = Files.newOutputStream(path);
-        Workbook book = new Workbook(out, "test", "1.0")) {
-      book.newWorksheet("Notes").value(0, 0, "About the trial");
-      for (String name : sheets) {
-        Worksheet sheet = book.newWorksheet(name);
-        sheet.value(0, 1, "A title");
-        for (int j = 0; j < NAMES.size(); j++) {
-          sheet.value(2, j + 1, NAMES.get(j));
-          for (int i = 0; i < ROWS.size(); i++) {
-            if (ROWS.get(i).get(j) instanceof LocalDate day) {
-              sheet.value(i + 3, j + 1, day);
-              sheet.style(i + 3, j + 1).format("dd/mm/yy").set();
-            } else if (ROWS.get(i).get(j) instanceof Double number) {
-              sheet.value(i + 3, j + 1, number);
-            } else {
-              sheet.value(i + 3, j + 1, ROWS.get(i).get(j).toString());
-            }
-          }
-        }
-      }
-    }
-    return path;
-  }
-
-  private Path parquet() throws IOException {
-    Path path = folder.resolve("t.parquet");
-    try (ParquetWriter<List<Object>> out =
-        ParquetWriter.writeFile(
-            MessageTypeParser.parseMessageType(
-                "message t { optional double x; required int32 day (DATE); required binary kind"
-                    + " (STRING); required double y; }"),
-            path.toFile(),
-            (row, values) -> {
-              if (row.get(0) instanceof Double x) {
-                values.write("x", x);
-              }
-              values.write("day", (int) ((LocalDate) row.get(1)).toEpochDay());
-              values.write("kind", row.get(2));
-              values.write("y", row.get(3));
-            })) {
-      for (List<Object> row : ROWS) {
-        out.write(row);
-      }
-    }
-    return path;
+  private Path text(String name, String... lines) throws IOException {
+    return Files.write(folder.resolve(name), List.of(lines));
   }
 
   private Path arff() throws IOException {
+    Table rows = Sample.read("rows.csv");
     return text(
         "t.arff",
-        Stream.concat(
-            Stream.of(
-                "% A comment",
-                "@RELATION t",
-                "@attribute x REAL",
-                "@attribute 'the day' date \"dd.MM.yyyy\"",
-                "@attribute kind {'a, b', 'it\\'s'}",
-                "@attribute y numeric",
-                "@data"),
-            ROWS.stream()
-                .map(
-                    row ->
-                        String.format(
-                            Locale.ROOT,
-                            "%s, %td.%<tm.%<tY, '%s',%s",
-                            row.get(0).equals("") ? "?" : row.get(0),
-                            row.get(1),
-                            row.get(2).toString().replace("'", "\\'"),
-                            row.get(3)))));
+        "% A comment",
+        "@RELATION t",
+        "@attribute x REAL",
+        "@attribute 'day' date \"dd.MM.yyyy\"",
+        "@attribute y numeric",
+        "@attribute kind {'a, b', 'it\\'s'}",
+        "@data",
+        IntStream.range(0, rows.rows())
+            .mapToObj(
+                row ->
+                    String.format(
+                        Locale.ROOT,
+                        "%s, %td.%<tm.%<tY, %s,'%s'",
+                        row == 1 ? "?" : rows.column("x").text(row),
+                        LocalDate.parse(rows.column("day").text(row)),
+                        rows.column("y").text(row),
+                        rows.column("kind").text(row).replace("'", "\\'")))
+            .collect(Collectors.joining("\n")));
   }
 
-  private static List<List<Double>> answers(Path path) {
+  private static void assertGivesWhatCsvGives(Path path) {
+    Table csv = Sample.read("rows.csv");
     Dataset data = DKM.read(path);
-    Model model = DKM.fit(data, QUICK);
-    assertThat(model.info().inputs()).hasSize(3);
-    return Samples.answers(model, data);
+    assertThat(Samples.answers(DKM.fit(data, QUICK), data))
+        .isEqualTo(Samples.answers(DKM.fit(csv, QUICK), csv));
+  }
+
+  @ParameterizedTest
+  @MethodSource("same")
+  void whateverWroteATableItGivesThePredictionsOfCsv(File file) {
+    assertGivesWhatCsvGives(file.toPath());
   }
 
   @Test
-  void everyFormatGivesThePredictionsOfCsv() throws IOException {
-    List<List<Double>> expected =
-        answers(
-            text(
-                "t.csv",
-                Stream.concat(
-                    Stream.of(String.join(",", NAMES)),
-                    ROWS.stream().map(row -> String.format("%s,%s,\"%s\",%s", row.toArray())))));
-    for (Path path : List.of(workbook("Data"), parquet(), arff())) {
-      assertThat(answers(path)).as("%s", path).isEqualTo(expected);
-    }
-    assertThat(((Table) DKM.read(arff())).place(0)).endsWith("t.arff, line 8");
-    assertThat(((Table) DKM.read(workbook("Data"))).place(0)).endsWith("line 4");
+  void arffDoesToo() throws IOException {
+    assertGivesWhatCsvGives(arff());
+    assertThat(DKM.read(arff()).table().place(0)).endsWith("t.arff, line 8");
   }
 
   @Test
-  void severalTablesNeedASheet() throws IOException {
-    Path path = workbook("May", "June");
-    assertRefused(() -> DKM.read(path), "--sheet", "June");
+  void whatArffDeclaresHolds() throws IOException {
+    Path file =
+        Files.write(
+            folder.resolve("t.arff"),
+            ("% Jos\u00e9\n"
+                    + "@relation r\n"
+                    + "@attribute x numeric\n"
+                    + "@attribute code {01,1,2}\n"
+                    + "@attribute y {null,'?',caf\u00e9}\n"
+                    + "@data\n"
+                    + "1,01,null\n2,1,'?'\n3,2,caf\u00e9\n4,2,?\n".repeat(3))
+                .getBytes("windows-1252"));
+    Model model = DKM.fit(DKM.read(file), QUICK);
+    assertThat(model.info().classes()).containsExactly("?", "caf\u00e9", "null");
+    assertThat(DKM.inspect(DKM.read(file), QUICK).get("code")).startsWith("3 categories");
+    assertThat(model.evaluate(DKM.read(text("t.csv", "x,code,y", "1,01,null"))).rows())
+        .isEqualTo(1);
+    Samples.assertRefused(
+        () -> DKM.read(text("u.arff", "@relation r", "@attribute x real", "@data", "two")),
+        "line 4",
+        "'two'");
+  }
+
+  @Test
+  void severalTablesNeedASheet() {
+    Path path = Sample.FOLDER.resolve("two-tables.xlsx");
+    Samples.assertRefused(() -> DKM.read(path), "--sheet", "June");
     assertThat(
             DKM.read(path, Options.DEFAULTS.with(FormatsPlugin.SHEET, "June"), Listener.SILENT)
                 .rows())
-        .isEqualTo(20);
+        .isEqualTo(12);
+    assertThat(Sample.read("same/openpyxl.xlsx").place(0)).endsWith("line 4");
+  }
+
+  @Test
+  void aMergedCellHoldsInEachOfItsRows() {
+    assertThat(Sample.cells(Sample.read("merged.xlsx"), "kind"))
+        .isEqualTo(Sample.cells(Sample.read("rows.csv"), "kind"));
+  }
+
+  @Test
+  void onlyAWorkbooksTextIsInterpreted() {
+    Table table = Sample.read("mixed.xlsx");
+    assertThat(new ColumnText(table, "a").numbers()).containsExactly(1.5, 2.25);
+    assertThat(new ColumnText(table, "wait").numbers()).containsExactly(36 * 3600, Double.NaN);
+    assertThat(Sample.cells(table, "b")).containsExactly("#DIV/0!", "1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"openpyxl", "xlsxwriter"})
+  void aFormulaThatWasNeverWorkedOutIsRefused(String writer) {
+    Samples.assertRefused(
+        () -> Sample.read("formulas-" + writer + ".xlsx"), "formula in A2", "save it");
   }
 
   @Test
@@ -174,7 +161,7 @@ class FormatsTest {
         zip.write(megabyte);
       }
     }
-    assertRefused(() -> DKM.read(path), "1 GB");
+    Samples.assertRefused(() -> DKM.read(path), "1 GB");
   }
 
   @Test
@@ -185,50 +172,85 @@ class FormatsTest {
                 text(
                     "train",
                     IntStream.range(0, 20)
-                        .mapToObj(
-                            i -> (i % 2 == 0 ? "+1 1:" : "-1 7:") + (i + 1) + " 9:" + i % 3))),
+                        .mapToObj(i -> (i % 2 == 0 ? "+1 1:" : "-1 7:") + (i + 1) + " 9:" + i % 3)
+                        .toArray(String[]::new))),
             QUICK);
-    assertThat(Samples.answers(model, DKM.read(text("new.svm", Stream.of("+1 1:4")))))
-        .isEqualTo(
+    List<List<Double>> expected =
+        Samples.answers(
+            model, Table.of(Column.of("x1", 4), Column.of("x7", 0), Column.of("x9", 0)));
+    assertThat(Samples.answers(model, DKM.read(text("new.svm", "+1 1:4")))).isEqualTo(expected);
+    Path fromZero = text("zero.svm", "+1 0:4");
+    Samples.assertRefused(() -> model.predict(DKM.read(fromZero)), "x0", "libsvm(shift=1)");
+    assertThat(
             Samples.answers(
-                model, Table.of(Column.of("x1", 4), Column.of("x7", 0), Column.of("x9", 0))));
-    assertRefused(
-        () -> DKM.read(folder.resolve(text("bad.svm", Stream.of("1 1:2", "1 2:x")))),
-        "line 2",
-        "2:x");
+                model,
+                DKM.read(
+                    fromZero,
+                    Options.DEFAULTS.with(Option.READER, Spec.parse("libsvm(shift=1)")),
+                    Listener.SILENT)))
+        .isEqualTo(expected);
+    Samples.assertRefused(
+        () -> DKM.fit(Sample.read("rows.csv"), QUICK).predict(DKM.read(fromZero)), "no column 'x'");
+    Samples.assertRefused(() -> DKM.read(text("bad.svm", "1 1:2", "1 2:x")), "line 2", "2:x");
+    assertThat(
+            DKM.inspect(DKM.read(text("lists.svm", "3,101 1:2", "7 1:3", "12,250 1:4")), QUICK)
+                .get("y"))
+        .contains("classification");
     Dataset arff =
         DKM.read(
             text(
                 "s.arff",
-                Stream.of(
-                    "@relation s",
-                    "@attribute x numeric",
-                    "@attribute y {1,2,3}",
-                    "@data",
-                    "{0 5}",
-                    "{1 3}",
-                    "{0 1, 1 2}")));
-    assertThat(((Table) arff).column("x").text(1)).isEqualTo("0");
+                "@relation s",
+                "@attribute x numeric",
+                "@attribute y {1,2,3}",
+                "@data",
+                "{0 5}",
+                "{1 3}",
+                "{0 1, 1 2}"));
+    assertThat(arff.table().column("x").text(1)).isEqualTo("0");
     assertThat(DKM.inspect(arff, QUICK).get("y")).contains("classification into '1', '2', '3'");
+  }
+
+  /** Version 2 wrote these checkpoints, and gave these predictions. */
+  @ParameterizedTest
+  @CsvSource({
+    "parquet,0.18719158517783996",
+    "xlsx,0.17225906362135107",
+    "arff,0.17225906362135107",
+    "svm,0.13941862201649594",
+    "csv,0.35215089071458655"
+  })
+  void version2sRunsOnAnyFormatResumeAndPredictAsTheyDid(String format, double expected)
+      throws IOException {
+    FileUtils.copyDirectory(Sample.FOLDER.resolve("v2/" + format).toFile(), folder.toFile());
+    Table data = Sample.read("v2/t." + format);
+    assertThat(DKM.resume(folder, data, Listener.SILENT).predict(data).estimate(3).mean())
+        .isCloseTo(expected, within(1e-9));
   }
 
   @Test
   void damagedFilesGetAMessage() throws IOException {
     Random random = new Random(1);
-    for (Path path :
-        List.of(
-            workbook("Data"),
-            parquet(),
-            arff(),
-            text("t.svm", Stream.of("1 1:2 3:4", "0 2:1.5 # note")))) {
-      byte[] whole = Files.readAllBytes(path);
+    for (Path original :
+        Stream.concat(
+                Stream.of(
+                        "same/xlsxwriter.xlsx",
+                        "same/xlwt.xls",
+                        "same/duckdb.parquet",
+                        "types/pyarrow.parquet")
+                    .map(Sample.FOLDER::resolve),
+                Stream.of(arff(), text("t.svm", "1 1:2 3:4", "0 2:1.5 # note")))
+            .toList()) {
+      byte[] whole = Files.readAllBytes(original);
       int refused = 0;
-      for (int trial = 0; trial < 100; trial++) {
+      for (int trial = 0; trial < 40; trial++) {
         byte[] bytes =
             Arrays.copyOf(whole, trial % 4 == 0 ? 1 + random.nextInt(whole.length) : whole.length);
         bytes[random.nextInt(bytes.length)] = (byte) random.nextInt(128);
         try {
-          DKM.read(Files.write(path, bytes));
+          DKM.inspect(
+              DKM.read(Files.write(folder.resolve(original.getFileName()), bytes)),
+              Options.DEFAULTS);
         } catch (InputException expected) {
           refused++;
         }

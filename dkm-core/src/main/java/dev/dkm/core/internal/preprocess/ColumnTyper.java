@@ -90,7 +90,9 @@ final class ColumnTyper {
 
   /** The id of a column's kind, and what that makes of it. */
   Map.Entry<String, ColumnKind.Verdict> fit(String name) {
-    ColumnText cells = new ColumnText(table, name);
+    ColumnText own = new ColumnText(table, name);
+    ColumnText cells =
+        options.get(Option.TIME_COLUMN).filter(name::equals).isPresent() ? own.interpreted() : own;
     if (cells.labels().allMatch(String::isEmpty)) {
       return Map.entry("", ColumnKind.Verdict.leftOut("it is empty"));
     }

@@ -3,6 +3,7 @@ package dev.dkm.core.internal.preprocess;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.data.Cells;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
@@ -15,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What training settled about how its table is spelled. */
@@ -27,6 +27,23 @@ public record Conventions(
         options.get(Option.NOT_MISSING).orElse(List.of()),
         options.get(Option.DECIMAL).filter("comma"::equals).isPresent(),
         options.get(Option.READER));
+  }
+
+  /** With the declared text of a table that other files would take for gaps. */
+  Conventions keeping(Table table) {
+    return new Conventions(
+        missing,
+        union(
+            notMissing,
+            table.columns().stream()
+                .map(column -> new ColumnText(table, column.name()))
+                .filter(ColumnText::isDeclaredText)
+                .flatMap(ColumnText::labels)
+                .filter(label -> !label.isEmpty() && Cells.isGap(label))
+                .distinct()
+                .toList()),
+        decimalComma,
+        reader);
   }
 
   /** For reading another file. */
@@ -89,17 +106,13 @@ public record Conventions(
                     column ->
                         !names.containsKey(column)
                             ? column
-                            : Column.of(
-                                Graphs.at(names, column),
-                                IntStream.range(0, table.rows())
-                                    .mapToObj(column::text)
-                                    .toArray(String[]::new)))
+                            : column.named(Graphs.at(names, column)))
                 .toList(),
             table::place,
             table.spelling());
   }
 
-  private Options gaps() {
+  Options gaps() {
     Options options =
         missing.isEmpty() ? Options.DEFAULTS : Options.DEFAULTS.with(Option.MISSING, missing);
     return notMissing.isEmpty() ? options : options.with(Option.NOT_MISSING, notMissing);

@@ -5,7 +5,6 @@ import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
@@ -18,6 +17,7 @@ import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.api.spi.learner.Schema;
 import dev.dkm.files.format.EncoderEntry;
+import dev.dkm.files.format.Untyped;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
@@ -213,23 +213,14 @@ public record Encoder(
     List<String> names = inputs.names();
     Dataset data =
         Conventions.matched(
-            spelling.applied(given),
+            spelling.applied(rules < 3 ? Untyped.of(given) : given),
             Stream.of(
                     names.stream(), targets.names().stream(), sides.stream().map(SideInput::column))
                 .flatMap(some -> some)
                 .toList(),
             listener);
     if (data instanceof Table table && table.spelling().get(Option.SPARSE).orElse(false)) {
-      data =
-          new Table(
-              Stream.concat(
-                      table.columns().stream(),
-                      names.stream()
-                          .filter(name -> !table.has(name))
-                          .map(name -> Column.of(name, new double[table.rows()])))
-                  .toList(),
-              table::place,
-              table.spelling());
+      data = SparseRows.filled(table, names, review.constants().keySet(), targets.names());
     }
     return encoding().adapt(data, names, targets.names());
   }

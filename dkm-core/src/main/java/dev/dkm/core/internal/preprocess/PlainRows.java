@@ -124,6 +124,7 @@ public record PlainRows(Encoder encoder) {
   public Options reading(Options options, Registry registry) {
     Options plain =
         options
+            .with(encoder.spelling().gaps())
             .without(Option.IGNORE)
             .without(Option.GROUP)
             .without(Option.READER)

@@ -148,10 +148,11 @@ final class Preparation {
             targets,
             sides,
             Conventions.of(
-                options
-                    .get(Option.READER)
-                    .map(reader -> table.spelling().with(Option.READER, reader))
-                    .orElse(table.spelling())),
+                    options
+                        .get(Option.READER)
+                        .map(reader -> table.spelling().with(Option.READER, reader))
+                        .orElse(table.spelling()))
+                .keeping(table),
             new InputPlaces(
                 places.size(),
                 inputs.names().stream().map(name -> Graphs.at(places, name)).toList(),

@@ -3,6 +3,7 @@ package dev.dkm.core.internal.preprocess;
 import com.google.common.hash.Hashing;
 import dev.dkm.api.InputException;
 import dev.dkm.api.data.ColumnText;
+import dev.dkm.api.data.DateOrder;
 import dev.dkm.api.data.Scaling;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.SideColumn;
@@ -62,7 +63,9 @@ public record SideInput(
     }
     ColumnText text = new ColumnText(table, column);
     boolean dayFirst =
-        side.kind() == SideColumn.Kind.NUMBER && hasDates(text) && text.isDayFirst().orElse(true);
+        side.kind() == SideColumn.Kind.NUMBER
+            && hasDates(text)
+            && text.dateOrder(false).orElse(DateOrder.DAY_FIRST) == DateOrder.DAY_FIRST;
     SideInput open =
         new SideInput(side.option().name(), column, side.kind(), Double.NaN, dayFirst, List.of());
     double[] cells = open.read(table);
@@ -131,7 +134,10 @@ public record SideInput(
       return text.labels().mapToDouble(cell -> cell.isEmpty() ? GAP : 1).toArray();
     }
     return switch (kind) {
-      case NUMBER -> hasDates(text) ? text.days(dayFirst) : text.numbers();
+      case NUMBER ->
+          hasDates(text)
+              ? text.days(dayFirst ? DateOrder.DAY_FIRST : DateOrder.MONTH_FIRST)
+              : text.numbers();
       case FLAG, BOUND ->
           text.read(
               cell -> FLAGS.getOrDefault(ColumnText.key(cell).toLowerCase(Locale.ROOT), Double.NaN),
@@ -164,7 +170,7 @@ public record SideInput(
   }
 
   private static boolean hasDates(ColumnText text) {
-    ColumnText.Census census = text.census();
+    ColumnText.Census census = text.interpreted().census();
     return census.dates() > census.numbers();
   }
 

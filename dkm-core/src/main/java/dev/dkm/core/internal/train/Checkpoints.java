@@ -187,6 +187,8 @@ public final class Checkpoints implements AutoCloseable {
     try {
       Files.createDirectories(into);
       lock = lock != null ? lock : new RunLock(into.resolve(LOCK), into);
+      // If the new run cannot be written, an earlier one must not pass for it.
+      Files.deleteIfExists(into.resolve(RUN));
       for (Path path : members(into)) {
         Files.delete(path);
       }

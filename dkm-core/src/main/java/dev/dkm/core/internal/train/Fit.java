@@ -20,6 +20,7 @@ import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.engine.Precision;
 import dev.dkm.engine.Workers;
+import dev.dkm.files.format.Untyped;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -88,7 +89,18 @@ public final class Fit {
     Options options =
         Options.of(run.file().options(), registry.options())
             .with(Option.CHECKPOINT, folder.toString());
-    return new Fit(registry, workers, data, options, Optional.of(run.rules()), listener)
+    Dataset seen =
+        run.rules().encoding() > 2
+            ? data
+            : Untyped.readings(data)
+                .filter(
+                    each ->
+                        run.file()
+                            .dataHash()
+                            .startsWith(Provenance.hash(each, registry, options, run.rules())))
+                .findFirst()
+                .orElse(data);
+    return new Fit(registry, workers, seen, options, Optional.of(run.rules()), listener)
         .resume(run);
   }
 

@@ -8,6 +8,8 @@ import org.slf4j.LoggerFactory;
 
 /** What this processor and JVM can do. */
 final class Processor {
+  private static final String VECTORS = "jdk.incubator.vector";
+
   private static final boolean MANAGED =
       ModuleLayer.boot().findModule("jdk.management").isPresent();
 
@@ -26,7 +28,7 @@ final class Processor {
   }
 
   private static boolean hasVectors() {
-    if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
+    if (ModuleLayer.boot().findModule(VECTORS).isEmpty() && !loadVectors()) {
       LoggerFactory.getLogger(Processor.class)
           .warn(
               "Running plain loops; start Java with --add-modules jdk.incubator.vector for several"
@@ -38,6 +40,21 @@ final class Processor {
           .warn("Running plain loops, since this processor has no fused multiply-add.");
     }
     return HAS_FMA;
+  }
+
+  /**
+   * Java prints a warning that nothing turns off if it starts with an incubating module. So the
+   * launcher opens the way by which agents add one later.
+   */
+  private static boolean loadVectors() {
+    try {
+      Class.forName("jdk.internal.module.Modules")
+          .getMethod("loadModule", String.class)
+          .invoke(null, VECTORS);
+      return true;
+    } catch (ReflectiveOperationException closed) {
+      return false;
+    }
   }
 
   /** Keeps the incubator's classes unloaded where the module is absent. */

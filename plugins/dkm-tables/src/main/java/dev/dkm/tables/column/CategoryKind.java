@@ -75,7 +75,9 @@ final class CategoryKind implements ColumnKind {
                 + " of its "
                 + census.filled()
                 + " filled cells are not numbers (--numeric shows where, and --missing names gaps)"
-            : "";
+            : !asked && cells.isDeclaredText() && !cells.interpreted().census().isText()
+                ? "; the file declares it as text (--numeric reads its numbers or dates)"
+                : "";
     if (!asked
         && counts.size() > census.filled() / 2
         && (counts.size() > 10 || counts.size() == census.filled())) {

@@ -18,12 +18,8 @@ final class DateKind implements ColumnKind {
     return NumberColumn.fit(
         cells,
         cells
-            .isDayFirst()
-            .map(
-                dayFirst ->
-                    dayFirst
-                        ? NumberColumn.Spelling.DATE_DAY_FIRST
-                        : NumberColumn.Spelling.DATE_MONTH_FIRST)
+            .dateOrder(request.edition() > 2)
+            .map(NumberColumn.Spelling::of)
             .orElse(NumberColumn.Spelling.DATE),
         request);
   }

@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 public final class Ids {
   private static final Pattern NAME =
       Pattern.compile(
-          "(?i:|id|index|idx|row|no\\.?|#|row ?(names?|number)|unnamed:? ?\\d*|.*[ _.-]id|id["
-              + " _.-].*)|.*[a-z](Id|ID)");
+          "(?i:|id|index|idx|row|no\\.?|#|row ?(names?|number)|unnamed:?"
+              + " ?\\d*|__index_level_\\d+__|.*[ _.-]id|id[ _.-].*)|.*[a-z](Id|ID)");
 
   /** Fewer whole numbers in a row may well be settings. */
   private static final int FEWEST_ROWS = 20;

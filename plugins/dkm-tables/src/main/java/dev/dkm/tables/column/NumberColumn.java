@@ -5,6 +5,7 @@ import dev.dkm.api.Listener;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
+import dev.dkm.api.data.DateOrder;
 import dev.dkm.api.data.Scaling;
 import dev.dkm.api.data.Spread;
 import dev.dkm.api.data.Table;
@@ -61,15 +62,24 @@ record NumberColumn(
     /** Training's dates said nothing of the order of day and month. */
     DATE,
     DATE_DAY_FIRST,
-    DATE_MONTH_FIRST;
+    DATE_MONTH_FIRST,
+    DATE_MONTH_FIRST_WITH_DOTS,
+    DATE_YEAR_FIRST;
+
+    static Spelling of(DateOrder order) {
+      return valueOf(DATE + "_" + order);
+    }
 
     /** NaN for a gap. */
     double[] read(ColumnText cells, int century) {
       if (this == NUMBER) {
         return cells.numbers(true);
       }
-      boolean dayFirst = this == DATE ? cells.isDayFirst().orElse(true) : this == DATE_DAY_FIRST;
-      return century == 0 ? cells.days(dayFirst) : cells.days(dayFirst, century);
+      DateOrder order =
+          this == DATE
+              ? cells.dateOrder(century != 0).orElse(DateOrder.DAY_FIRST)
+              : DateOrder.valueOf(name().replace(DATE + "_", ""));
+      return century == 0 ? cells.days(order) : cells.days(order, century);
     }
   }
 

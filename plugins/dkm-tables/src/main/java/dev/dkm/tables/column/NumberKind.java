@@ -41,6 +41,12 @@ final class NumberKind implements ColumnKind {
 
   @Override
   public Verdict fit(ColumnText cells, Request request) {
+    if (cells.isDeclaredText()) {
+      // The user has asked, and has no other way to have text read as dates.
+      ColumnKind dates = new DateKind();
+      return (dates.suitability(cells.interpreted()) > 0 ? dates : this)
+          .fit(cells.interpreted(), request);
+    }
     if (census(cells, request.asked()).filled() == 0) {
       return Verdict.leftOut("it is empty");
     }

@@ -3,6 +3,7 @@ package dev.dkm.tables.rule;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
+import dev.dkm.api.data.Cells;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Table;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -33,8 +35,9 @@ final class Cases {
         IntStream.of(sample(cells.size(), 200))
             .filter(row -> !cells.label(row).isEmpty())
             .toArray();
-    return IntStream.of(filled).filter(row -> Double.isFinite(cells.number(row))).count()
-        > 0.8 * filled.length;
+    return !cells.isDeclaredText()
+        && IntStream.of(filled).filter(row -> Double.isFinite(cells.number(row))).count()
+            > 0.8 * filled.length;
   }
 
   /** Up to so many of the numbers below a count, in a random order that is always the same. */
@@ -85,23 +88,30 @@ final class Cases {
             option, Stream.concat(listed(options, option).stream(), more.stream()).toList());
   }
 
-  /** A table with other text in some cells of one column. */
+  /** A table with other text in some cells of one column, which keeps its type. */
   static Table rewritten(Table table, String name, IntFunction<Optional<String>> cells) {
-    return table.replacing(
-        Column.of(
-            name,
-            IntStream.range(0, table.rows())
-                .mapToObj(row -> cells.apply(row).orElseGet(() -> text(table, name, row)))
-                .toArray(String[]::new)));
-  }
-
-  /** A column of numbers spells them with a point, whatever its table does. */
-  private static String text(Table table, String name, int row) {
     Column column = table.column(name);
-    return column.numbers().isPresent()
-            && table.spelling().get(Option.DECIMAL).filter("comma"::equals).isPresent()
-        ? column.text(row).replace('.', ',')
-        : column.text(row);
+    IntStream rows = IntStream.range(0, table.rows());
+    if (column.numbers().isPresent()) {
+      IntToDoubleFunction numbers = column.numbers().get();
+      return table.replacing(
+          Column.of(
+              name,
+              rows.mapToDouble(
+                      row ->
+                          cells
+                              .apply(row)
+                              .map(cell -> Cells.number(cell, false))
+                              .orElseGet(() -> numbers.applyAsDouble(row)))
+                  .toArray()));
+    }
+    String[] text =
+        rows.mapToObj(row -> cells.apply(row).orElseGet(() -> column.text(row)))
+            .toArray(String[]::new);
+    return table.replacing(
+        new ColumnText(table, name).isDeclaredText()
+            ? Column.declared(name, "", text.length, row -> text[row])
+            : Column.of(name, text));
   }
 
   private static List<String> listed(Options options, Option<List<String>> option) {

@@ -159,7 +159,7 @@ final class Labels implements TableRule {
     return given.targets().stream()
         .filter(name -> given.targets().size() == 1)
         .map(given::cells)
-        .filter(cells -> cells.census().isText())
+        .filter(cells -> cells.interpreted().census().isText())
         .findFirst();
   }
 }
