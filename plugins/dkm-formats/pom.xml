@@ -22,11 +22,11 @@
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>
-    <!-- Apache POI, a row at a time. -->
+    <!-- For .xls files, and for dates. -->
     <dependency>
-      <groupId>com.github.pjfanning</groupId>
-      <artifactId>excel-streaming-reader</artifactId>
-      <version>5.2.0</version>
+      <groupId>org.apache.poi</groupId>
+      <artifactId>poi</artifactId>
+      <version>5.5.1</version>
       <exclusions>
         <exclusion>
           <groupId>org.apache.commons</groupId>

@@ -3,6 +3,7 @@ package dev.dkm.data;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -11,9 +12,7 @@ import java.io.SequenceInputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.nio.charset.StandardCharsets;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyReader;
@@ -22,7 +21,13 @@ import org.mozilla.universalchardet.UniversalDetector;
 /** A source's characters. */
 record Text(Source source, Charset charset) {
   private static final int LONGEST_ROW = 1 << 22;
-  private static final int CONVINCING = 6;
+
+  /**
+   * Follows the source for the detector, which takes a few letters of UTF-8 for something else
+   * until it has seen more.
+   */
+  private static final byte[] CONVINCING =
+      "\u00e9\u6771".repeat(8).getBytes(StandardCharsets.UTF_8);
 
   /**
    * A table's few accents cannot tell one code page from another, so of the detector's answers only
@@ -32,25 +37,16 @@ record Text(Source source, Charset charset) {
     if (options.hasAny(Option.ENCODING)) {
       return new Text(source, Charset.forName(options.get(Option.ENCODING).orElseThrow()));
     }
-    String found = detected(source, 1);
-    // A few letters of UTF-8 pass for another encoding until they have been seen often enough.
-    found = found.matches("UTF.*|US-ASCII") ? found : detected(source, CONVINCING);
-    if (found.matches("UTF.*|US-ASCII")) {
-      return new Text(source, Charset.forName(found));
+    try (InputStream in =
+        new SequenceInputStream(source.open(), new ByteArrayInputStream(CONVINCING))) {
+      String found = String.valueOf(UniversalDetector.detectCharset(in));
+      if (found.startsWith("UTF")) {
+        return new Text(source, Charset.forName(found));
+      }
     }
     listener.note(
         source.name() + " is not UTF-8, so it is read as Windows-1252 (--encoding changes that).");
     return new Text(source, Charset.forName("windows-1252"));
-  }
-
-  private static String detected(Source source, int times) throws IOException {
-    List<InputStream> copies = new ArrayList<>();
-    while (copies.size() < times) {
-      copies.add(source.open());
-    }
-    try (InputStream in = new SequenceInputStream(Collections.enumeration(copies))) {
-      return String.valueOf(UniversalDetector.detectCharset(in));
-    }
   }
 
   RowLimiter open() throws IOException {

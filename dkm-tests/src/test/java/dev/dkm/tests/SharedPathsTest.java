@@ -106,7 +106,7 @@ class SharedPathsTest {
         .isZero();
     assertThat(Files.readString(log))
         .startsWith("earlier\nx1,x2,x3,prediction")
-        .contains("\n0.5,1,1,");
+        .contains("\n\"0,5\",1,1,");
     Process head =
         Samples.java("dev.dkm.cli.Main", "predict", folder.resolve("m.dkm"), rows)
             .redirectErrorStream(false)

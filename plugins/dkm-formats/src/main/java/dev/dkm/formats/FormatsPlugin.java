@@ -6,6 +6,7 @@ import dev.dkm.api.spi.DataReader;
 import dev.dkm.api.spi.Extensions;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.formats.parquet.ParquetReader;
+import dev.dkm.formats.workbook.WorkbookReader;
 
 /** The readers of other formats of tables. ServiceLoader finds this class. */
 public final class FormatsPlugin implements Plugin {
@@ -22,7 +23,10 @@ public final class FormatsPlugin implements Plugin {
   @Override
   public void register(Extensions extensions) {
     extensions.add(
-        DataReader.class, "xlsx", "Workbooks, as .xlsx or .xls", settings -> new WorkbookReader());
+        DataReader.class,
+        "xlsx",
+        "Workbooks, as .xlsx or .xls",
+        settings -> new WorkbookReader(SHEET));
     extensions.add(
         DataReader.class,
         "parquet",

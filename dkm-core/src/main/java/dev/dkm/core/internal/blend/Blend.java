@@ -67,7 +67,10 @@ record Blend(List<double[]> weights, List<Calibration> calibrations) implements 
     return pooled(List.of(part), new double[] {1}, target);
   }
 
-  /** Its latent variance includes the parts' disagreement. */
+  /**
+   * Its latent variance is how far the parts expect the function to lie from the pooled mean. A
+   * part with no doubt of its own, such as trees, is not asked: it strays with the noise.
+   */
   private static Opinion pooled(List<List<Vote>> votes, double[] weights, int target) {
     double sum = 0;
     for (int part = 0; part < weights.length; part++) {
@@ -75,18 +78,23 @@ record Blend(List<double[]> weights, List<Calibration> calibrations) implements 
     }
     double mean = sum;
     double spread = 0;
+    double asked = 0;
     List<Observation> observations = new ArrayList<>();
     for (int part = 0; part < weights.length; part++) {
-      spread += weights[part] * Math.pow(Vote.mean(votes.get(part), target) - mean, 2);
       double share = weights[part] / votes.get(part).size();
+      double doubt = 0;
       for (Vote vote : votes.get(part)) {
-        spread += share * vote.variance(target);
+        doubt += share * vote.variance(target);
         for (Observation observation : vote.observations(target)) {
           observations.add(new Shared(observation, share * observation.weight()));
         }
       }
+      if (doubt > 0) {
+        spread += doubt + weights[part] * Math.pow(Vote.mean(votes.get(part), target) - mean, 2);
+        asked += weights[part];
+      }
     }
-    double variance = spread;
+    double variance = asked > 0 ? spread / asked : 0;
     if (!observations.get(0).family().equals(Observation.GAUSSIAN)) {
       return calibration -> calibration.component(observations, mean, variance);
     }

@@ -21,7 +21,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 class BoostedTreesTest {
   private static final Dkm DKM = Dkm.create();
-  private static final Options QUICK = Options.target("y").with(Option.STEPS, 60);
+  private static final Options QUICK =
+      Options.target("y")
+          .with(Option.STEPS, 60)
+          .with(Option.LEARNERS, List.of("sparse", "full-rank", "trees"));
 
   @Test
   void itEarnsAShareWhereThresholdsAreSharpAndSurvivesACheckpointAndTheFile(@TempDir Path folder)

@@ -123,11 +123,10 @@ public record BoostingLearner(int trees, double rate) implements Learner {
       context.inParallel(
           (rows.size() + Forest.TILE - 1) / Forest.TILE, tile -> forest.addTo(f, rows, tile));
       if (schema.task() == Task.REGRESSION) {
-        // Trees have no doubt of their own. Calibration sets its size, and that of the noise.
+        // Trees have no doubt of their own. Calibration sets the size of the noise.
+
         return Marginals.gaussian(
-            Matrix.of(rows.size(), width, f),
-            Matrix.of(rows.size(), width, (i, j) -> noise[j] / 10),
-            noise);
+            Matrix.of(rows.size(), width, f), Matrix.of(rows.size(), width, (i, j) -> 0), noise);
       }
       return Marginals.ofClasses(
           Matrix.of(

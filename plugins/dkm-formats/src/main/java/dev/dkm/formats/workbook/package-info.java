@@ -1,0 +1,2 @@
+/** Reads workbooks. */
+package dev.dkm.formats.workbook;
