@@ -1,6 +1,8 @@
 package dev.dkm.cli;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.dkm.api.data.Cells;
+import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Table;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -31,11 +33,20 @@ final class CsvWriter {
     headed = true;
     for (int row = 0; row < part.rows(); row++) {
       for (int j = 0; j < part.columns().size(); j++) {
-        FORMAT.print(inert(part.columns().get(j).text(row)), buffer, j == 0);
+        FORMAT.print(cell(part.columns().get(j), row), buffer, j == 0);
       }
       FORMAT.println(buffer);
     }
     buffer.flush();
+  }
+
+  /** Java 17 spells a double several times more slowly than Jackson does. */
+  private String cell(Column column, int row) {
+    return column.example().orElse("") instanceof Double
+            && column.value(row).orElse("") instanceof Double value
+            && Math.abs(value % 1) > 0
+        ? NumberOutput.toString(value, true)
+        : inert(column.text(row));
   }
 
   private String inert(String cell) {

@@ -1,8 +1,8 @@
 package dev.dkm.cli;
+import dev.dkm.files.format.Headers;
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.NumericalException;
-import dev.dkm.files.Json;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -57,8 +57,11 @@ public final class Main {
   /** Runs a command, and exits with 0 if it is done, 2 if its input is wrong and 1 otherwise. */
   public static void main(String[] arguments) {
     System.setProperty("java.awt.headless", "true");
-    // Jackson takes a while to load, and another core is idle.
-    Thread loading = new Thread(() -> Json.builder().build().writer());
+    // Neither Groovy nor these types is among our flags, and looking for them takes a while.
+System.setProperty("picocli.disable.closures", "true"); System.setProperty("picocli.converters.excludes", "java\\.(sql|time|net)\\..*");
+// Jackson takes a while
+ to load, and another core is idle.
+    Thread loading = new Thread(Headers::warmUp);
     loading.setDaemon(true);
     loading.start();
     // System.out would hide a full disk or a closed pipe.

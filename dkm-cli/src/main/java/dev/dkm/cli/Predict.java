@@ -22,6 +22,8 @@ import picocli.CommandLine.Command;
 
 @Command(name = "predict", description = "Writes a prediction for each row.")
 final class Predict extends ModelAction {
+  private static final int FEW_ROWS = 1000;
+
   @CommandLine.Mixin RowsOutput output;
 
   @CommandLine.Option(
@@ -71,9 +73,10 @@ final class Predict extends ModelAction {
         part -> {
           Predictions predictions = model.predict(part, options, console);
           String[] flags =
-              IntStream.range(0, part.rows())
-                  .mapToObj(row -> flags(part, predictions, row))
+              each(part.rows())
+                  .mapToObj(row -> String.join(";", predictions.flags(row)))
                   .toArray(String[]::new);
+          count(part, flags);
           return Stream.concat(
                   info.task() == Task.CLASSIFICATION
                       ? ofClasses(info, predictions, options.get(Option.TOP).orElse(0))
@@ -96,19 +99,25 @@ final class Predict extends ModelAction {
     }
   }
 
-  private String flags(Dataset part, Predictions predictions, int row) {
-    String flags = String.join(";", predictions.flags(row));
-    if (!flags.isEmpty() && flagged++ == 0) {
-      firstFlagged = part.table().place(row) + " (" + flags + ")";
+  private void count(Dataset part, String[] flags) {
+    for (int row = 0; row < flags.length; row++) {
+      if (!flags[row].isEmpty() && flagged++ == 0) {
+        firstFlagged = part.table().place(row) + " (" + flags[row] + ")";
+      }
     }
-    return flags;
   }
 
-  private static Stream<Column> ofClasses(ModelInfo info, Predictions predictions, int top) {
+  /** Rows' distributions are worked out as they are asked for, which threads can share. */
+  private IntStream each(int rows) {
+    return setup.threads > 1 && rows > FEW_ROWS
+        ? IntStream.range(0, rows).parallel()
+        : IntStream.range(0, rows);
+  }
+
+  private Stream<Column> ofClasses(ModelInfo info, Predictions predictions, int top) {
     List<String> classes = info.classes();
     int rows = predictions.rows();
-    double[][] p =
-        IntStream.range(0, rows).mapToObj(predictions::probabilities).toArray(double[][]::new);
+    double[][] p = each(rows).mapToObj(predictions::probabilities).toArray(double[][]::new);
     return Stream.of(
             Stream.of(RowsOutput.labels("prediction", rows, predictions::label)),
             IntStream.range(0, classes.size())
@@ -125,7 +134,7 @@ final class Predict extends ModelAction {
       ModelInfo info, Predictions predictions, int target, boolean median) {
     List<String> names = List.of("prediction", "sd", "lower", "upper", "sd_model", "median");
     double[][] cells =
-        IntStream.range(0, predictions.rows())
+        each(predictions.rows())
             .mapToObj(row -> predictions.estimate(row, target))
             .map(
                 e ->

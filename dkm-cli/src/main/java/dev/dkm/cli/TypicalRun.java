@@ -18,7 +18,9 @@ import java.util.stream.Stream;
  * archive.
  */
 final class TypicalRun {
-  private static final int ROWS = 200;
+
+  /** Enough for every learner, and for float32. */
+  private static final int ROWS = 1600;
 
   private TypicalRun() {}
 
@@ -38,9 +40,9 @@ final class TypicalRun {
                                 + ",k"
                                 + i % 3
                                 + ","
-                                + (Math.sin(i / 9.0) + i % 3)
+                                + (Math.sin(i / 90.0) + i % 3 + i * 37 % 11 / 9.0)
                                 + ",c"
-                                + i / 70))
+                                + 3 * i / ROWS))
             .toList());
     for (String target : List.of("y", "class")) {
       run("train", table, "--target", target, "--steps", "10", "-o", model);

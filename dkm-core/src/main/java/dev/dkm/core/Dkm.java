@@ -1,11 +1,7 @@
 package dev.dkm.core;
 
-import com.google.inject.Guice;
 import com.google.inject.Inject;
-import com.google.inject.ProvisionException;
 import com.google.inject.Singleton;
-import com.google.inject.multibindings.Multibinder;
-import com.google.inject.multibindings.OptionalBinder;
 import com.google.inject.name.Named;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
@@ -17,6 +13,7 @@ import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.internal.model.ModelDescription;
 import dev.dkm.core.internal.model.ModelFiles;
+import dev.dkm.core.internal.model.TrainedModel;
 import dev.dkm.core.internal.plugin.PluginLoader;
 import dev.dkm.core.internal.plugin.Readers;
 import dev.dkm.core.internal.plugin.Registry;
@@ -36,10 +33,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -60,6 +59,9 @@ import java.util.stream.Stream;
 public final class Dkm {
   private static final int MOST_THREADS = 1024;
   private static final int VALUES_IN_PART = 1 << 22;
+
+  /** The bytes from which on reading a file leaves time to compile a model's vector code. */
+  private static final int LONG_FILE = 1 << 20;
 
   private final Registry registry;
   private final Workers workers;
@@ -114,23 +116,12 @@ public final class Dkm {
 
     /** Registers the plugins. */
     public Dkm build() {
-      try {
-        return Guice.createInjector(
-                new DkmModule(),
-                binder -> {
-                  plugins.forEach(
-                      plugin ->
-                          Multibinder.newSetBinder(binder, Plugin.class)
-                              .addBinding()
-                              .toInstance(plugin));
-                  OptionalBinder.newOptionalBinder(binder, DkmModule.THREADS)
-                      .setBinding()
-                      .toInstance(threads);
-                })
-            .getInstance(Dkm.class);
-      } catch (ProvisionException e) {
-        throw e.getCause() instanceof InputException input ? input : e;
-      }
+      // As DkmModule would, without the tenth of a second that Guice takes to start.
+      return new Dkm(
+          new Registry(
+              new LinkedHashSet<>(
+                  Stream.concat(PluginLoader.onClassPath().stream(), plugins.stream()).toList())),
+          threads);
     }
   }
 
@@ -180,6 +171,9 @@ public final class Dkm {
   public void stream(
       Model model, Path path, Options options, Listener listener, Consumer<Dataset> parts) {
     ModelDescription description = (ModelDescription) model.info();
+    if (path.toFile().length() > LONG_FILE && workers.count() > 1) {
+      CompletableFuture.runAsync(((TrainedModel) model)::warmUp).isDone();
+    }
     int most =
         Math.max(
             1,

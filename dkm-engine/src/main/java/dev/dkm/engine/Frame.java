@@ -30,6 +30,9 @@ final class Frame<A> {
   /** That tile's place in its batch. */
   int tile;
 
+  /** That of its first example. */
+  int first;
+
   /** Where its sums go, in a pass that makes some. */
   @Nullable Totals totals;
 

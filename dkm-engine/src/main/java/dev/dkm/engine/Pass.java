@@ -151,6 +151,7 @@ public final class Pass<A> {
       int n = Math.min(tile, feed.size() - index * tile);
       frame.examples = n;
       frame.tile = index;
+      frame.first = index * tile;
       for (int i = 0; i < leafSlots.length; i++) {
         Shape shape = leaves.get(i).shape();
         for (int example = 0; example < n; example++) {

@@ -9,6 +9,7 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.engine.graph.AffineMaps;
 import dev.dkm.engine.graph.Graphs;
 import dev.dkm.engine.graph.Simplifier;
+import dev.dkm.engine.graph.Strips;
 import dev.dkm.engine.internal.compute.Computes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -100,7 +101,9 @@ public final class Program {
   public static Pass<?> prepare(
       List<Expr> dataRoots, Backend backend, BiConsumer<Expr, double[]> leaves) {
     List<Expr> roots =
-        Simplifier.lower(Simplifier.fold(AffineMaps.join(Simplifier.fold(dataRoots))));
+        Simplifier.lower(
+            Strips.split(
+                Simplifier.lower(Simplifier.fold(AffineMaps.join(Simplifier.fold(dataRoots))))));
     Pass<?> pass =
         new Pass<>(
             backend.precision().compute(),

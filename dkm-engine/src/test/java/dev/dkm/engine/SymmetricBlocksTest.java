@@ -30,8 +30,9 @@ class SymmetricBlocksTest {
     assertThat(matrix(n, 1).solve(s, y, Factoriser.plain())).isEqualTo(x);
   }
 
-  private static SymmetricBlocks matrix(int n, int threads) {
-    return new SymmetricBlocks(
+  private static SymmetricBlocks<?> matrix(int n, int threads) {
+    return SymmetricBlocks.of(
+        Precision.FLOAT64,
         n,
         (from, to) ->
             IntStream.range(from, n)

@@ -88,7 +88,7 @@ public record TracedNetwork(Architecture architecture, int plannedRows, Workers 
   @Override
   public Function<Rows, List<double[]>> compile(
       Map<String, Matrix> weights, Function<OutputContext, List<Expr>> results) {
-    if (!(Output.of(architecture, weights) instanceof OwnOutput output)) {
+    if (!(Output.of(architecture.predicting(weights), weights) instanceof OwnOutput output)) {
       throw new InputException(
           "A learner compiles a network under the library's output layer; give it one of its own.");
     }
@@ -98,8 +98,9 @@ public record TracedNetwork(Architecture architecture, int plannedRows, Workers 
 
   @Override
   public KernelMatrix kernel(Map<String, Matrix> weights, Rows rows, Matrix.Entries added) {
-    SymmetricBlocks blocks =
-        new SymmetricBlocks(
+    SymmetricBlocks<?> blocks =
+        SymmetricBlocks.of(
+            architecture.predicting(weights).precision(),
             rows.size(),
             (from, to) -> {
               double[] strip = strip(weights, rows.slice(from, to), rows.slice(from, rows.size()));

@@ -80,7 +80,9 @@ record InputChecks(Workbench bench, Spec spec) {
 
   static Optional<InputColumn> fit(ColumnKind kind, ColumnText cells) {
     return kind.fit(
-            cells, new ColumnKind.Request(true, false, false, Integer.MAX_VALUE, Listener.SILENT))
+            cells,
+            new ColumnKind.Request(
+                true, false, false, Integer.MAX_VALUE, Options.DEFAULTS, Listener.SILENT))
         .column();
   }
 

@@ -46,7 +46,9 @@ public final class Cells {
 
   /** Whether a trimmed cell stands for no value, as an empty one and {@code NA} do. */
   public static boolean isGap(String cell) {
-    return cell.length() <= 4 && GAPS.contains(cell.toLowerCase(Locale.ROOT));
+    return cell.length() <= 4
+        && (cell.isEmpty() || !Character.isDigit(cell.charAt(0)))
+        && GAPS.contains(cell.toLowerCase(Locale.ROOT));
   }
 
   /**
@@ -56,6 +58,10 @@ public final class Cells {
   public static double number(String cell, boolean decimalComma) {
     if (cell.isEmpty() || cell.length() > LONGEST_NUMBER || Character.isLetter(cell.charAt(0))) {
       return Double.NaN;
+    }
+    double brief = brief(cell, decimalComma ? ',' : '.');
+    if (!Double.isNaN(brief)) {
+      return brief;
     }
     String text =
         decimalComma ? cell.replace(',', '\0').replace('.', ',').replace('\0', '.') : cell;
@@ -70,6 +76,32 @@ public final class Cells {
                             : Normalizer.Form.NFC)
                     .replace('\u2212', '-'));
     return Double.isFinite(value) ? value : Double.NaN;
+  }
+
+  /**
+   * Most cells are up to 15 digits around a mark, which one division rounds exactly. NaN for any
+   * other.
+   */
+  private static double brief(String cell, char mark) {
+    boolean negative = cell.charAt(0) == '-';
+    long whole = 0;
+    int digits = 0;
+    int places = -1;
+    for (int at = negative ? 1 : 0; at < cell.length(); at++) {
+      char c = cell.charAt(at);
+      if (c >= '0' && c <= '9') {
+        whole = 10 * whole + (c - '0');
+        digits++;
+        places += places < 0 ? 0 : 1;
+      } else if (c == mark && places < 0) {
+        places = 0;
+      } else {
+        return Double.NaN;
+      }
+    }
+    return digits == 0 || digits > 15
+        ? Double.NaN
+        : (negative ? -1.0 : 1.0) * whole / Typed.powerOfTen(Math.max(0, places));
   }
 
   private static double decorated(String text) {

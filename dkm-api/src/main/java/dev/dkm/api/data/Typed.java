@@ -27,6 +27,10 @@ final class Typed {
 
   private Typed() {}
 
+  static double powerOfTen(int exponent) {
+    return TENS[exponent];
+  }
+
   static boolean isNumber(Object value) {
     return value instanceof Number || value instanceof Duration || value instanceof LocalTime;
   }

@@ -44,6 +44,11 @@ public enum Op {
    * to.
    */
   SCATTER(false),
+
+  /** Each example's row, at its place in the batch among the rows of a shared matrix. */
+  STACK(false),
+  /** The adjoint of STACK. */
+  UNSTACK(false),
   DIAGONAL(false),
   ADD_DIAGONAL(false),
   /** Keeps the triangle that the node's structure names. Attribute: the diagonal's weight. */

@@ -2,7 +2,9 @@ package dev.dkm.api.spi;
 
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Gram;
+import dev.dkm.api.spi.input.Bag;
 import dev.dkm.api.spi.input.InputColumn;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToDoubleBiFunction;
 import java.util.function.UnaryOperator;
@@ -34,6 +36,15 @@ public interface Columns {
    *     rows in each step
    */
   <V> Gram gram(Function<String, V> prepare, ToDoubleBiFunction<V, V> inner);
+
+  /**
+   * The inner products of the terms of the rows' raw values: in the column that has this very bag,
+   * or else summed over those that have {@link InputColumn#values}.
+   */
+  Gram gram(Bag bag);
+
+  /** The columns' own {@link InputColumn#bags}. */
+  List<Bag> bags();
 
   /** The inner products of one row's features with other features of the second. */
   Expr cross(UnaryOperator<Expr> first, UnaryOperator<Expr> second);

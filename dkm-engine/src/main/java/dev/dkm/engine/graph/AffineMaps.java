@@ -82,7 +82,8 @@ public final class AffineMaps {
     return node.op() == Op.PRODUCT && node.shape().kind() == Shape.Kind.DATA;
   }
 
-  private static Expr right(Node product) {
+  /** A product's right operand, as it is read. */
+  static Expr right(Node product) {
     return ((ProductForm) product.attribute()).transposeRight()
         ? Matrices.transpose(product.input(1))
         : product.input(1);

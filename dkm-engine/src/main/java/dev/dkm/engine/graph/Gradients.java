@@ -117,6 +117,7 @@ public final class Gradients {
                       g));
       case WINDOW_MEAN -> Node.with(Op.WINDOW_MEAN_GRADIENT, x.shape(), node.attribute(), g);
       case MAX_POOL -> Node.with(Op.MAX_POOL_GRADIENT, x.shape(), node.attribute(), x, y, g);
+      case STACK -> Node.of(Op.UNSTACK, x.shape(), g);
       case POOL -> Node.of(Op.SPREAD, x.shape(), g);
       case SPREAD -> Node.of(Op.POOL, x.shape(), g);
       default ->

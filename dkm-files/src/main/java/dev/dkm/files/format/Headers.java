@@ -25,6 +25,11 @@ public final class Headers {
 
   private Headers() {}
 
+  /** Works out ahead of need how to read a model's header, which takes Jackson a while. */
+  public static void warmUp() {
+    MAPPER.readerFor(ModelFile.class);
+  }
+
   /** A record of this package, as JSON. */
   public static byte[] write(Object entry) {
     try {

@@ -94,6 +94,9 @@ record NetworkMarginals(
 
   /** The likelihood at a row, at each quadrature point of the further latent functions. */
   private List<TrainedLikelihood> at(int row, int target, double level) {
+    if (latents() == 1 && schema.sides().isEmpty()) {
+      return trained.subList(target, target + 1);
+    }
     double[] sides = new double[schema.sides().size()];
     Arrays.setAll(sides, side -> rows.side(row, side, level));
     Quadrature.Rule rule = Quadrature.rule(latents() - 1);

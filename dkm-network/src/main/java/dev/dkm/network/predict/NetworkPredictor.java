@@ -1,5 +1,7 @@
 package dev.dkm.network.predict;
 
+import com.google.common.base.Suppliers;
+import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.learner.HeldRows;
@@ -7,6 +9,7 @@ import dev.dkm.api.spi.learner.Marginals;
 import dev.dkm.api.spi.learner.Network;
 import dev.dkm.api.spi.learner.Predictor;
 import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.api.spi.learner.Walk;
 import dev.dkm.engine.Pass;
 import dev.dkm.engine.Workers;
 import dev.dkm.network.output.Output;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -31,6 +35,7 @@ public final class NetworkPredictor implements Predictor {
   private final Map<String, Matrix> weights;
   private final Workers workers;
   private final Pass<?> pass;
+  private final Supplier<WalkingPass> walking;
   private final Likelihood likelihood;
   private final List<TrainedLikelihood> trained;
   private final int gramCount;
@@ -40,15 +45,14 @@ public final class NetworkPredictor implements Predictor {
     this.architecture = architecture;
     this.weights = weights;
     this.workers = workers;
-    Output output = Output.of(architecture, weights);
-    pass =
-        output
-            .trace()
-            .prepare(
-                output.latents().stream()
-                    .flatMap(latent -> Stream.of(latent.mean(), latent.variance()))
-                    .toList(),
-                workers);
+    Output output = Output.of(architecture.predicting(weights), weights);
+    pass = output.trace().prepare(moments(output), workers);
+    walking =
+        Suppliers.memoize(
+            () -> {
+              Output exact = Output.of(architecture, weights);
+              return new WalkingPass(exact.trace(), moments(exact), workers);
+            });
     likelihood = output.likelihood();
     trained = IntStream.range(0, output.count()).mapToObj(output::trained).toList();
     gramCount = output.trace().exposed().size();
@@ -58,7 +62,11 @@ public final class NetworkPredictor implements Predictor {
   @Override
   public Marginals predict(Rows rows) {
     return new NetworkMarginals(
-        pass.rows(Batch.of(rows), workers), likelihood, trained, architecture.schema(), rows);
+        rows instanceof Walk walk ? walking.get().rows(walk) : pass.rows(Batch.of(rows), workers),
+        likelihood,
+        trained,
+        architecture.schema(),
+        rows);
   }
 
   @Override
@@ -129,5 +137,11 @@ public final class NetworkPredictor implements Predictor {
 
   private Representations representations(boolean learned) {
     return new Representations(architecture, weights, learned, workers);
+  }
+
+  private static List<Expr> moments(Output output) {
+    return output.latents().stream()
+        .flatMap(latent -> Stream.of(latent.mean(), latent.variance()))
+        .toList();
   }
 }

@@ -1,7 +1,9 @@
 package dev.dkm.network.trace;
 
+import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.learner.Network;
 import dev.dkm.api.spi.learner.OutputLayer;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.api.spi.learner.Schema;
@@ -9,6 +11,7 @@ import dev.dkm.engine.Backend;
 import dev.dkm.engine.Precision;
 import dev.dkm.engine.Workers;
 import dev.dkm.engine.linalg.Factoriser;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -43,6 +46,13 @@ public record Architecture(
 
   public Architecture with(OutputLayer own) {
     return new Architecture(catalogue, schema, plan, likelihood, precision, Optional.of(own));
+  }
+
+  /** In float32, if some weights ask for it. */
+  public Architecture predicting(Map<String, Matrix> weights) {
+    return weights.containsKey(Network.FLOAT32)
+        ? new Architecture(catalogue, schema, plan, likelihood, Precision.FLOAT32, output)
+        : this;
   }
 
   /** Knowing the raw values of some rows, which can then be inducing inputs. */

@@ -5,7 +5,6 @@ import dev.dkm.api.math.KeyedRandom;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.engine.Feed;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -31,9 +30,7 @@ public record Batch(Rows rows, long key, List<Augmentation> augmentations) imple
       noise.fill(scratch.random, key, rows.id(example), values, leaf.shape().size());
     } else if (kind == Leaf.Data.TARGETS) {
       rows.targets(example, values);
-    } else if (kind == Leaf.Data.PLACE) {
-      Arrays.fill(values, 0, leaf.columns(), 0);
-      values[example] = 1;
+
     } else if (kind instanceof Leaf.Side side) {
       values[0] = rows.side(example, side.index());
     } else if (kind instanceof Leaf.Computed computed) {

@@ -1,6 +1,8 @@
 package dev.dkm.network.trace;
 
 import dev.dkm.api.InputException;
+import dev.dkm.api.internal.Node;
+import dev.dkm.api.internal.Op;
 import dev.dkm.api.internal.Prefixes;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
@@ -49,7 +51,10 @@ public class LayerScope implements LayerContext {
 
   @Override
   public final Expr gather(Expr data, int rows) {
-    return Sums.cross(Leaf.Data.PLACE.expr(Shape.row(rows)), data);
+    if (!data.shape().equals(Shape.row(data.columns()))) {
+      throw new InputException("Cannot gather %s; give one row for each example.", data.shape());
+    }
+    return Node.of(Op.STACK, Shape.shared(rows, data.columns()), data);
   }
 
   @Override

@@ -14,9 +14,7 @@ public sealed interface Leaf {
   /** A part of each example. */
   enum Data implements Leaf {
     FEATURES,
-    TARGETS,
-    /** One-hot: the example's place in its batch. */
-    PLACE
+    TARGETS
   }
 
   /** A side column, by its place in {@link Schema#sides}. */

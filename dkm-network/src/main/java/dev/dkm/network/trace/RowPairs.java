@@ -1,5 +1,6 @@
 package dev.dkm.network.trace;
 
+import com.google.common.base.Equivalence;
 import dev.dkm.api.InputException;
 import dev.dkm.api.data.Scaling;
 import dev.dkm.api.internal.Node;
@@ -16,6 +17,7 @@ import dev.dkm.api.spi.Columns;
 import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.WrittenKernels;
+import dev.dkm.api.spi.input.Bag;
 import dev.dkm.api.spi.input.Feature;
 import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.engine.graph.Graphs;
@@ -170,17 +172,37 @@ final class RowPairs implements Columns {
 
   @Override
   public <V> Gram gram(Function<String, V> prepare, ToDoubleBiFunction<V, V> inner) {
-    if (indices.isEmpty()) {
+    return new ValuePairs<>(scope, new PairwiseComparison<>(sources(indices), prepare, inner))
+        .gram(left, right);
+  }
+
+  @Override
+  public Gram gram(Bag bag) {
+    List<Slot> owners =
+        indices.stream()
+            .filter(slot -> bags(slot).anyMatch(Equivalence.identity().equivalentTo(bag)))
+            .toList();
+    return new ValuePairs<>(
+            scope, new TermComparison(sources(owners.isEmpty() ? indices : owners), bag))
+        .gram(left, right);
+  }
+
+  @Override
+  public List<Bag> bags() {
+    return indices.stream().flatMap(this::bags).toList();
+  }
+
+  private Stream<Bag> bags(Slot slot) {
+    return scope.schema().columns().get(slot.column).bags().stream();
+  }
+
+  private static List<ValuePairs.Source> sources(List<Slot> slots) {
+    if (slots.isEmpty()) {
       throw new InputException(
           "It reads text, and none of its columns is read so; name one, as in --kernel"
               + " 'ID[COLUMN]'.");
     }
-    return new ValuePairs<>(
-            scope,
-            indices.stream().map(slot -> new ValuePairs.Source(slot.column, slot.index)).toList(),
-            prepare,
-            inner)
-        .gram(left, right);
+    return slots.stream().map(slot -> new ValuePairs.Source(slot.column, slot.index)).toList();
   }
 
   @Override

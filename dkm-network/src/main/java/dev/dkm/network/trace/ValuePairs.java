@@ -1,8 +1,6 @@
 package dev.dkm.network.trace;
 
 import com.google.common.base.Suppliers;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import dev.dkm.api.InputException;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Gram;
@@ -11,45 +9,53 @@ import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.input.Feature;
 import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.input.RawValues;
 import dev.dkm.api.spi.learner.Rows;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import java.util.function.ToDoubleBiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plugin's function of two rows' raw values, as leaves of the graph. Features hold only each
- * value's place in its column's list, so that rows stay numbers wherever they go.
+ * A function of two rows' raw values, as leaves of the graph. Features hold only each value's place
+ * in its column's list, so that rows stay numbers wherever they go.
  */
 final class ValuePairs<V> {
-
-  /** The most products with inducing rows that are kept: 32 MB. */
-  private static final int MOST_KEPT = 1 << 22;
-
   private final LayerScope scope;
-  private final List<Source> sources;
-  private final Function<String, V> prepare;
-  private final ToDoubleBiFunction<V, V> inner;
+  private final Comparison<V> comparison;
 
-  /** The batch whose values were prepared last. */
+  /** The batch that was last compared with, and how. */
   private @Nullable Rows batch;
 
-  private List<List<V>> batchValues = List.of();
+  private BiConsumer<V, double[]> withBatch = (value, into) -> {};
 
   /** A column, and the feature that points into its values. */
-  record Source(int column, int feature) {}
+  record Source(int column, int feature) {
+    RawValues values(List<InputColumn> columns) {
+      return columns.get(column).values();
+    }
 
-  ValuePairs(
-      LayerScope scope,
-      List<Source> sources,
-      Function<String, V> prepare,
-      ToDoubleBiFunction<V, V> inner) {
+    int index(double[] features) {
+      return Feature.toIndex(features[feature]);
+    }
+  }
+
+  /** An inner product of rows' raw values. Threads call it at once. */
+  interface Comparison<V> {
+    /** A row, in whatever form is quick to compare. */
+    V of(List<InputColumn> columns, double[] features);
+
+    double between(V a, V b);
+
+    /** Writes any row's products with these, into an array of zeros. */
+    BiConsumer<V, double[]> against(List<V> others);
+  }
+
+  ValuePairs(LayerScope scope, Comparison<V> comparison) {
     this.scope = scope;
-    this.sources = sources;
-    this.prepare = prepare;
-    this.inner = inner;
+    this.comparison = comparison;
   }
 
   /**
@@ -75,13 +81,15 @@ final class ValuePairs<V> {
       return leaf(
           1,
           (all, example, into) -> {
-            List<V> values = values(all, example);
-            into[0] = between(values, values);
+            V value = value(all, example);
+            into[0] = comparison.between(value, value);
           });
     }
-    Supplier<List<List<V>>> values = values(rows);
+    Supplier<List<V>> values = values(rows);
     return lazy(
-        rows.shape().height(), 1, (i, j) -> between(values.get().get(i), values.get().get(i)));
+        rows.shape().height(),
+        1,
+        (i, j) -> comparison.between(values.get().get(i), values.get().get(i)));
   }
 
   private Expr pairs(Expr left, Expr right) {
@@ -90,89 +98,50 @@ final class ValuePairs<V> {
     if (ofBatch && left.equals(right)) {
       return scope.gather(pairs(scope.trace.features, right), count);
     }
+    Supplier<List<V>> values = values(right);
     if (left.equals(right)) {
-      Supplier<List<List<V>>> values = values(right);
       return lazy(
           count,
           count,
-          (i, j) -> between(values.get().get(Math.max(i, j)), values.get().get(Math.min(i, j))));
+          (i, j) ->
+              comparison.between(
+                  values.get().get(Math.max(i, j)), values.get().get(Math.min(i, j))));
     }
-    if (ofBatch) {
-      return leaf(
-          count, (all, example, into) -> against(values(all, example), values(all), into, count));
-    }
-    Supplier<List<List<V>>> inducing = values(right);
-    // Every step asks for the same products again.
-    Cache<List<String>, double[]> kept =
-        CacheBuilder.newBuilder().maximumSize(MOST_KEPT / Math.max(count, 64)).build();
+    Supplier<BiConsumer<V, double[]>> withInducing =
+        Suppliers.memoize(() -> comparison.against(values.get()));
     return leaf(
         count,
         (all, example, into) -> {
-          List<String> cells = cells(all, example);
-          double[] known = kept.getIfPresent(cells);
-          if (known == null) {
-            known = new double[count];
-            against(prepared(cells), inducing.get(), known, count);
-            kept.put(cells, known);
-          }
-          System.arraycopy(known, 0, into, 0, count);
+          Arrays.fill(into, 0, count, 0);
+          (ofBatch ? withBatch(all) : withInducing.get()).accept(value(all, example), into);
         });
   }
 
-  /** Zero beyond the other rows, of which a last batch has fewer. */
-  private void against(List<V> own, List<List<V>> others, double[] into, int count) {
-    for (int j = 0; j < count; j++) {
-      into[j] = j < others.size() ? between(own, others.get(j)) : 0;
-    }
-  }
-
-  private double between(List<V> a, List<V> b) {
-    double sum = 0;
-    for (int k = 0; k < a.size(); k++) {
-      sum += inner.applyAsDouble(a.get(k), b.get(k));
-    }
-    return sum;
-  }
-
   /** Those of shared rows, which no step moves. */
-  private Supplier<List<List<V>>> values(Expr rows) {
+  private Supplier<List<V>> values(Expr rows) {
     return Suppliers.memoize(
         () -> {
           Matrix features = scope.value(rows);
           return IntStream.range(0, features.rows())
-              .mapToObj(row -> prepared(cells(scope.schema().columns(), features.row(row))))
+              .mapToObj(row -> comparison.of(scope.schema().columns(), features.row(row)))
               .toList();
         });
   }
 
-  private synchronized List<List<V>> values(Rows rows) {
+  private synchronized BiConsumer<V, double[]> withBatch(Rows rows) {
     if (!rows.equals(batch)) {
-      batchValues = IntStream.range(0, rows.size()).mapToObj(row -> values(rows, row)).toList();
+      withBatch =
+          comparison.against(
+              IntStream.range(0, rows.size()).mapToObj(row -> value(rows, row)).toList());
       batch = rows;
     }
-    return batchValues;
+    return withBatch;
   }
 
-  private List<V> values(Rows rows, int row) {
-    return prepared(cells(rows, row));
-  }
-
-  private List<V> prepared(List<String> cells) {
-    return cells.stream().map(prepare).toList();
-  }
-
-  private List<String> cells(Rows rows, int row) {
+  private V value(Rows rows, int row) {
     double[] features = new double[rows.width()];
     rows.features(row, features);
-    return cells(rows.columns(), features);
-  }
-
-  private List<String> cells(List<InputColumn> columns, double[] features) {
-    return sources.stream()
-        .map(
-            source ->
-                columns.get(source.column).values().get(Feature.toIndex(features[source.feature])))
-        .toList();
+    return comparison.of(rows.columns(), features);
   }
 
   private static Expr leaf(int width, Leaf.Computed values) {

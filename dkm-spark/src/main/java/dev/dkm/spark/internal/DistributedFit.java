@@ -58,12 +58,14 @@ public final class DistributedFit {
         TrainingData.of(
             registry,
             first,
-            options.with(
-                Option.SKIP_RULES,
-                Stream.concat(
-                        options.get(Option.SKIP_RULES).orElse(List.of()).stream(),
-                        NOT_ON_A_SAMPLE.stream())
-                    .toList()),
+            options
+                .with(Option.FOLDS, 1)
+                .with(
+                    Option.SKIP_RULES,
+                    Stream.concat(
+                            options.get(Option.SKIP_RULES).orElse(List.of()).stream(),
+                            NOT_ON_A_SAMPLE.stream())
+                        .toList()),
             Rules.current(registry),
             listener);
     Places found = places.apply(sample.encoder().inputs().names());

@@ -14,6 +14,7 @@ import dev.dkm.api.spi.advice.OpenModel;
 import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.api.spi.learner.RowsView;
+import dev.dkm.api.spi.learner.Walk;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -34,6 +35,9 @@ final class Shapley {
   /** With up to so many columns, every subset is tried with every typical row. */
   private static final int EXACT = 5;
 
+  /** With more columns, a path's rows are predicted by their changes. */
+  private static final int MOST_MIXED = 64;
+
   private final OpenModel model;
   private final List<InputColumn> inputs;
   private final Matrix typical;
@@ -44,6 +48,9 @@ final class Shapley {
   private final List<Mix> mixes = new ArrayList<>();
 
   private final List<Step> steps = new ArrayList<>();
+
+  /** The orders in which the columns are taken from each typical row on. */
+  private final List<Collection<List<Integer>>> orders;
 
   private record Mix(int typical, BitSet own) {}
 
@@ -59,20 +66,26 @@ final class Shapley {
               + " report.");
     }
     int d = inputs.size();
-    this.typical = typical(model, d <= 16 ? 32 : d <= 64 ? 16 : 8);
+    this.typical = typical(model, d <= 16 ? 32 : d <= MOST_MIXED ? 16 : 8);
+    this.orders =
+        IntStream.range(0, typical.rows())
+            .mapToObj(k -> Ints.asList(KeyedRandom.of(k, "shapley").permutation(d)))
+            .map(
+                order ->
+                    d <= EXACT
+                        ? Collections2.permutations(order)
+                        : List.of(order, Lists.reverse(order)))
+            .toList();
     Map<Mix, Integer> known = new HashMap<>();
     IntStream.range(0, typical.rows()).forEach(k -> place(new Mix(k, new BitSet()), known));
-    for (int k = 0; k < typical.rows(); k++) {
-      List<Integer> order = Ints.asList(KeyedRandom.of(k, "shapley").permutation(d));
-      Collection<List<Integer>> orders =
-          d <= EXACT ? Collections2.permutations(order) : List.of(order, Lists.reverse(order));
-      for (List<Integer> path : orders) {
+    for (int k = 0; k < typical.rows() && d <= MOST_MIXED; k++) {
+      for (List<Integer> path : orders.get(k)) {
         BitSet own = new BitSet();
         int from = k;
         for (int column : path) {
           own.set(column);
           int to = place(new Mix(k, (BitSet) own.clone()), known);
-          steps.add(new Step(column, from, to, 1.0 / orders.size() / typical.rows()));
+          steps.add(new Step(column, from, to, share()));
           from = to;
         }
       }
@@ -91,22 +104,32 @@ final class Shapley {
         row -> {
           Predictions mixed = model.predict(new Mixes(examples, row));
           int label = classes ? Ranks.highest(whole.probabilities(row), 1)[0] : 0;
+          Output output =
+              (predictions, i, target) ->
+                  classes
+                      ? predictions.probabilities(i)[label]
+                      : predictions.estimate(i, target).mean();
           for (int t = 0; t < targets; t++) {
-            int target = t;
-            double[] values =
-                IntStream.range(0, mixes.size())
-                    .mapToDouble(
-                        i ->
-                            classes
-                                ? mixed.probabilities(i)[label]
-                                : mixed.estimate(i, target).mean())
-                    .toArray();
+            double[] values = output.each(mixed, t);
             double[] result = results[t][row];
             steps.forEach(
                 step -> result[step.column] += step.weight * (values[step.to] - values[step.from]));
             result[d] = Arrays.stream(values, 0, typical.rows()).average().orElseThrow();
-            result[d + 1] =
-                classes ? whole.probabilities(row)[label] : whole.estimate(row, t).mean();
+            result[d + 1] = output.of(whole, row, t);
+          }
+          for (int k = 0; k < typical.rows() && d > MOST_MIXED; k++) {
+            for (List<Integer> path : orders.get(k)) {
+              Predictions walked = model.predict(new Walk(typical.row(k), examples, row, path));
+              for (int t = 0; t < targets; t++) {
+                double[] values = output.each(walked, t);
+                double[] result = results[t][row];
+                // A walk rounds differently, and the effects must add up.
+                values[0] = output.of(mixed, k, t);
+                values[d] = result[d + 1];
+                IntStream.range(0, d)
+                    .forEach(i -> result[path.get(i)] += share() * (values[i + 1] - values[i]));
+              }
+            }
           }
         });
     return Stream.of(results)
@@ -142,6 +165,22 @@ final class Shapley {
                   .features();
             })
         .orElseGet(() -> model.madeUp(count));
+  }
+
+  /** What one path counts for. */
+  private double share() {
+    return 1.0 / orders.get(0).size() / typical.rows();
+  }
+
+  /** The number that is explained. */
+  private interface Output {
+    double of(Predictions predictions, int row, int target);
+
+    default double[] each(Predictions predictions, int target) {
+      return IntStream.range(0, predictions.rows())
+          .mapToDouble(row -> of(predictions, row, target))
+          .toArray();
+    }
   }
 
   private int place(Mix mix, Map<Mix, Integer> known) {

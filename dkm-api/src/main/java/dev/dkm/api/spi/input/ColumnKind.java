@@ -2,6 +2,7 @@ package dev.dkm.api.spi.input;
 
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.api.data.ColumnText;
 import java.util.List;
 import java.util.Optional;
@@ -19,9 +20,15 @@ public interface ColumnKind {
    *     even if they are constant or wild
    * @param named whether that kernel names it in full, so that it is no id
    * @param edition of the library's rules, which is not the latest only when an older release's run
-   *     is resumed
+   *     is resumed @param options the run's
    */
-  record Request(boolean asked, boolean onKernel, boolean named, int edition, Listener listener) {}
+  record Request(
+      boolean asked,
+      boolean onKernel,
+      boolean named,
+      int edition,
+      Options options,
+      Listener listener) {}
 
   /**
    * A fitted column, or none; either way with the reason in words, for {@code dkm inspect}.

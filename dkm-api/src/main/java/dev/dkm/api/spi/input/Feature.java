@@ -29,11 +29,16 @@ public record Feature(Role role, String label, Scaling scaling, Spread spread) {
      */
     MARKER,
     /** A place among {@link InputColumn#values}, for a kernel on those. */
-    INDEX;
+    INDEX,
+    /**
+     * A number that sums a raw value up, for the models that do not read {@link InputColumn#bags}.
+     * The others pass it over.
+     */
+    SUMMARY;
 
     /** Whether kernels on columns take it for a number. */
     public boolean isValue() {
-      return this == NUMBER || this == INDICATOR;
+      return this == NUMBER || this == INDICATOR || this == SUMMARY;
     }
   }
 

@@ -85,8 +85,16 @@ public interface InputColumn {
     return this;
   }
 
-  /** The raw values that its {@link Feature.Role#INDEX} feature points to, if it has one. */
-  default List<String> values() {
+  /** The raw values that its first feature points to, if that is a {@link Feature.Role#INDEX}. */
+  default RawValues values() {
+    return RawValues.NONE;
+  }
+
+  /**
+   * The ways in which the default model compares its {@link #values}: the same objects on every
+   * call, also once it has been extended.
+   */
+  default List<Bag> bags() {
     return List.of();
   }
 

@@ -22,6 +22,12 @@ public interface Network {
   /** What the names of the output layer's weights start with. */
   String OUTPUT = "output/";
 
+  /**
+   * Names a weight of any value. With it, a table's rows are predicted in float32, and a {@link
+   * #kernel} is kept so: twice as fast, to about six digits.
+   */
+  String FLOAT32 = OUTPUT + "float32";
+
   /** Chooses a training's batches, and finishes its weights. */
   interface Steering {
     /**

@@ -43,13 +43,16 @@ record Blend(List<double[]> weights, List<Calibration> calibrations) implements 
 
   /** Whether the latent values of so many parts mean the same. */
   static boolean areAlike(List<List<Vote>> votes, int parts, int target) {
-    return parts == 1
-        || votes.stream()
-                .limit(parts)
-                .map(part -> part.get(0).observations(target).get(0).family())
-                .distinct()
-                .count()
-            == 1;
+    for (int part = 1; part < parts; part++) {
+      if (!family(votes.get(part), target).equals(family(votes.get(0), target))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static String family(List<Vote> part, int target) {
+    return part.get(0).observations(target).get(0).family();
   }
 
   static Opinion opinion(List<List<Vote>> votes, double[] weights, int target) {
@@ -98,10 +101,7 @@ record Blend(List<double[]> weights, List<Calibration> calibrations) implements 
     if (!observations.get(0).family().equals(Observation.GAUSSIAN)) {
       return calibration -> calibration.component(observations, mean, variance);
     }
-    double noise =
-        observations.stream()
-            .map(observation -> observation.weight() * observation.given(mean).variance())
-            .reduce(0.0, Double::sum);
+    double noise = noise(observations, mean);
     double known = votes.get(0).get(0).knownNoise(target);
     double level =
         votes.size() > weights.length
@@ -110,6 +110,14 @@ record Blend(List<double[]> weights, List<Calibration> calibrations) implements 
                 Math.min(FARTHEST_LEVEL, Vote.mean(votes.get(weights.length), target)))
             : 0;
     return calibration -> calibration.gaussian(mean, variance, noise, known, level, 0);
+  }
+
+  private static double noise(List<Observation> observations, double mean) {
+    double noise = 0;
+    for (Observation observation : observations) {
+      noise += observation.weight() * observation.given(mean).variance();
+    }
+    return noise;
   }
 
   /** For each part, the mean of its members' log-probabilities. */

@@ -28,6 +28,27 @@ public record Vote(Marginals marginals, int index, Rows examples, int row) {
     return votes;
   }
 
+  /**
+   * For each place at which a row was predicted, the votes of each part's members. In loops, since
+   * it runs for every row.
+   */
+  public static List<List<List<Vote>>> ballots(
+      List<List<Marginals>> parts, int[] places, Rows examples, int row) {
+    List<List<List<Vote>>> all = new ArrayList<>(places.length);
+    for (int place : places) {
+      List<List<Vote>> ballot = new ArrayList<>(parts.size());
+      for (List<Marginals> part : parts) {
+        List<Vote> votes = new ArrayList<>(part.size());
+        for (Marginals member : part) {
+          votes.add(new Vote(member, place, examples, row));
+        }
+        ballot.add(votes);
+      }
+      all.add(ballot);
+    }
+    return all;
+  }
+
   static double mean(List<Vote> votes, int target) {
     double mean = 0;
     for (Vote vote : votes) {

@@ -19,6 +19,7 @@ import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.input.Feature;
 import dev.dkm.api.spi.learner.Marginals;
+import dev.dkm.api.spi.learner.Predictor;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.blend.Combiner;
 import dev.dkm.core.internal.blend.EnsemblePredictions;
@@ -29,6 +30,7 @@ import dev.dkm.core.internal.preprocess.PlainRows;
 import dev.dkm.core.internal.preprocess.StandIns;
 import dev.dkm.engine.Workers;
 import dev.dkm.files.AtomicFile;
+import dev.dkm.network.probe.MatrixRows;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -42,6 +44,7 @@ import java.util.stream.Stream;
 /** A description, and what can be asked of it. */
 public final class TrainedModel implements Model {
   private static final int MOST_PAIRED_ROWS = 8192;
+  private static final int WARMING_ROWS = 640;
 
   private final ModelDescription description;
   private final Combiner combiner;
@@ -103,7 +106,7 @@ public final class TrainedModel implements Model {
     StandIns rows = StandIns.of(examples);
     List<Rows> views =
         Stream.concat(
-                Stream.of(rows),
+                Stream.of(rows.size() == examples.size() ? examples : rows),
                 encoder().encoding().views(options).stream()
                     .map(view -> rows.changed(encoder().features(), view)))
             .toList();
@@ -124,18 +127,7 @@ public final class TrainedModel implements Model {
                 .groups()
                 .map(groups -> groups.over(combiner, encoder(), examples, row))
                 .orElse(combiner),
-        row ->
-            IntStream.of(rows.of(row))
-                .mapToObj(
-                    each ->
-                        voters.stream()
-                            .map(
-                                own ->
-                                    own.stream()
-                                        .map(voter -> new Vote(voter, each, examples, row))
-                                        .toList())
-                            .toList())
-                .toList(),
+        row -> Vote.ballots(voters, rows.of(row), examples, row),
         options.get(Option.THRESHOLD));
   }
 
@@ -318,6 +310,18 @@ public final class TrainedModel implements Model {
   /** The training rows, if it holds them. */
   public Optional<Table> keptRows() {
     return keptRows.get();
+  }
+
+  /** Predicts enough made-up rows for a table's costly members to start on their vector code. */
+  public void warmUp() {
+    if (encoder().hasPlainColumns()) {
+      Matrix x = new PlainRows(encoder()).typical(WARMING_ROWS);
+      Rows rows = new MatrixRows(x, x, encoder().columns());
+      description.all().stream()
+          .map(Member::predictor)
+          .filter(Predictor::isCostly)
+          .forEach(member -> member.predict(rows));
+    }
   }
 
   Rows encode(Dataset data) {

@@ -114,6 +114,7 @@ final class ColumnTyper {
                                 onKernel.contains(name),
                                 named.contains(name),
                                 edition,
+                                options,
                                 listener))))
         .orElseGet(
             () -> Map.entry("", ColumnKind.Verdict.leftOut("no plugin reads such a column")));

@@ -21,7 +21,6 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * A data set's rows under an encoder. Targets and weights are read only when they are first asked
@@ -153,19 +152,14 @@ final class EncodedData implements Rows {
 
   @Override
   public List<String> flags(int row) {
-    return Stream.concat(
-            IntStream.range(0, unusual.get().size())
-                .boxed()
-                .flatMap(
-                    i ->
-                        unusual
-                            .get()
-                            .get(i)
-                            .apply(row)
-                            .map(flag -> flag + ":" + columns.get(i).name())
-                            .stream()),
-            changed.apply(row).stream().map(name -> "outside:" + name))
-        .toList();
+    List<String> flags = new ArrayList<>();
+    List<IntFunction<Optional<String>>> all = unusual.get();
+    for (int i = 0; i < all.size(); i++) {
+      String name = columns.get(i).name();
+      all.get(i).apply(row).ifPresent(flag -> flags.add(flag + ":" + name));
+    }
+    changed.apply(row).forEach(name -> flags.add("outside:" + name));
+    return List.copyOf(flags);
   }
 
   @Override

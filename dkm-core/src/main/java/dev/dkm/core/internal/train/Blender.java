@@ -33,7 +33,10 @@ import java.util.stream.Stream;
  */
 final class Blender {
   /** Held-out rows that settle the weights and the calibration. */
-  private static final int ENOUGH_ROWS = 1500;
+  private static final int ENOUGH_ROWS = 1000;
+
+  /** The same in runs of formats 1 and 2. */
+  private static final int EARLIER_ROWS = 1500;
 
   private static final int MOST_ROWS_PER_FOLD = 2 * Surprises.MOST_ROWS;
 
@@ -85,7 +88,8 @@ final class Blender {
 
   /** The folds that a candidate trains on if it earns a share. */
   static int folds(Assignment candidate, RunData data) {
-    int needed = (ENOUGH_ROWS - 1) / data.heldOut(0).length + 1;
+    int needed =
+        ((data.independent() > 0 ? ENOUGH_ROWS : EARLIER_ROWS) - 1) / data.heldOut(0).length + 1;
     return Math.min(
         data.members(), candidate.learner().keepsFolds() ? Math.max(FIRST_FOLDS, needed) : needed);
   }

@@ -63,7 +63,7 @@ public final class RemoteFit {
     Assignment planned = planner.alone(rows, options, Problem.Purpose.STREAM);
     if (!(planned.learner() instanceof NetworkLearner)
         || planned.candidate().plan().orElseThrow().exact()
-        || sample.encoder().inputs().hasRawValues()) {
+        || sample.encoder().inputs().areReadRawBy(planned.candidate().plan().orElseThrow())) {
       throw new InputException(
           "An exact or full-rank model, a learner without a network and a kernel on text need all"
               + " rows on one machine; set inducing, or use the sparse model.");

@@ -35,7 +35,7 @@ public final class StartingModel {
     this.part = model.blocks().get(0);
     if (!(part.assignment().learner() instanceof NetworkLearner)
         || part.candidate().plan().orElseThrow().exact()
-        || model.encoder().inputs().hasRawValues()) {
+        || model.encoder().inputs().areReadRawBy(part.candidate().plan().orElseThrow())) {
       throw new InputException(
           "%s is an exact or full-rank model, or another that is tied to its own rows; give --init"
               + " a sparse or an image model.",

@@ -5,6 +5,7 @@ import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.input.SavedState;
+import dev.dkm.tables.fullrank.FullRankLearner;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -85,16 +86,28 @@ final class CategoryKind implements ColumnKind {
     }
 
     double rows = cells.size();
+    List<String> ranked =
+        counts.keySet().stream()
+            .sorted(Comparator.comparing(key -> -counts.getOrDefault(key, 0L)))
+            .toList();
+    if (counts.size() > FEW_CATEGORIES
+        && request.edition() > 2
+        && !request.onKernel()
+        && FullRankLearner.isUsedUnder(request.options())) {
+      return new Verdict(
+          Optional.of(
+              IndexedCategories.of(
+                  cells.name(),
+                  ranked,
+                  ranked.stream().map(key -> counts.getOrDefault(key, 0L) / rows).toList())),
+          counts.size() + " categories: " + ColumnText.quoted(ranked) + mixed,
+          !mixed.isEmpty());
+    }
     int most =
         request.edition() > 1
             ? (int) Math.max(FEW_CATEGORIES, Math.min(MOST_CATEGORIES, MOST_INDICATORS / rows))
             : FEW_CATEGORIES;
-    List<String> common =
-        counts.keySet().stream()
-            .sorted(Comparator.comparing(key -> -counts.getOrDefault(key, 0L)))
-            .limit(most)
-            .sorted()
-            .toList();
+    List<String> common = ranked.stream().limit(most).sorted().toList();
     Set<String> rare = new TreeSet<>(counts.keySet());
     common.forEach(rare::remove);
     List<Double> shares =
@@ -115,10 +128,12 @@ final class CategoryKind implements ColumnKind {
 
   @Override
   public InputColumn restore(String name, SavedState state) {
-    return new CategoryColumn(
-        name,
-        state.texts("categories"),
-        new TreeSet<>(state.texts("rare")),
-        state.numbers("shares"));
+    return !state.texts("indexed").isEmpty()
+        ? IndexedCategories.of(name, state.texts("indexed"), state.numbers("shares"))
+        : new CategoryColumn(
+            name,
+            state.texts("categories"),
+            new TreeSet<>(state.texts("rare")),
+            state.numbers("shares"));
   }
 }

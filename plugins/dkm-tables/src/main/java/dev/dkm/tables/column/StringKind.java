@@ -4,6 +4,7 @@ import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.spi.StringKernel;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.input.RawValues;
 import dev.dkm.api.spi.input.SavedState;
 import java.util.List;
 
@@ -26,12 +27,12 @@ final class StringKind implements ColumnKind {
   public Verdict fit(ColumnText cells, Request request) {
     List<String> values = cells.labels().distinct().toList();
     return Verdict.of(
-        new StringColumn(cells.name(), values),
+        new StringColumn(cells.name(), new RawValues(values)),
         "text for the kernel, with " + values.size() + " different values");
   }
 
   @Override
   public InputColumn restore(String name, SavedState state) {
-    return new StringColumn(name, state.texts("values"));
+    return new StringColumn(name, new RawValues(state.texts("values")));
   }
 }

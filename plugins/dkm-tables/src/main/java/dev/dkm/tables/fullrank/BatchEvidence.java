@@ -72,7 +72,13 @@ final class BatchEvidence implements OutputLayer {
     return IntStream.range(0, output.count())
         .mapToObj(
             target -> {
-              Expr mean = Matrices.product(top.ti(), output.layer().solved(COEFFICIENTS + target));
+              Expr a = output.layer().solved(COEFFICIENTS + target);
+              // A sum joins the kernel's own loop, where a product would fill one lane of each
+              // vector.
+              Expr mean =
+                  a.columns() == 1
+                      ? Sums.perRow(top.ti().times(Matrices.transpose(a)))
+                      : Matrices.product(top.ti(), a);
               if (!output.likelihood().isConjugate()) {
                 return new Latent(mean, top.t().times(0));
               }

@@ -27,14 +27,13 @@ import java.util.function.UnaryOperator;
  * @param batch the most rows in a training step
  * @param kernel the user's, in place of the first three terms' own
  * @param linear whether it has the last two
- * @param additive multiplies the additive term once the kernel has been learned
+ * @param additive multiplies the additive term once the kernel has been learned @param peak rounds
+ *     off the rough term, where its derivative would be infinite
  */
-record FullRankInput(int batch, Optional<Kernel> kernel, boolean linear, double additive)
+record FullRankInput(
+    int batch, Optional<Kernel> kernel, boolean linear, double additive, double peak)
     implements InputLayer {
   static final String ID = "full-rank-input";
-
-  /** Rounds off the rough term's peak, where its derivative would be infinite. */
-  private static final double PEAK = 1e-4;
 
   /** Keeps a noiseless fit well posed. */
   private static final double NUGGET = 1e-7;
@@ -43,7 +42,8 @@ record FullRankInput(int batch, Optional<Kernel> kernel, boolean linear, double 
   private static final double OWN_SCALES = 0.7;
 
   static InputLayer of(Settings settings) {
-    // The solver reads this one.
+    // The solver reads these two.
+    settings.flag(Solver.FLOAT32, false);
     settings.integer(Solver.ROWS, Solver.MOST_ROWS, 2, Integer.MAX_VALUE);
     int batch = settings.integer("batch", 256, 2, 4096);
     InputLayer warped =
@@ -51,7 +51,8 @@ record FullRankInput(int batch, Optional<Kernel> kernel, boolean linear, double 
             batch,
             settings.spec("kernel").map(spec -> settings.create(Kernel.class, spec)),
             settings.flag("linear", true),
-            settings.number("additive", 1, 0, 1e6));
+            settings.number("additive", 1, 0, 1e6),
+            settings.number("peak", 1e-4, 1e-8, 1));
     return settings
         .spec("written")
         .map(spec -> written(batch, settings.create(ColumnKernel.class, spec)))
@@ -73,13 +74,16 @@ record FullRankInput(int batch, Optional<Kernel> kernel, boolean linear, double 
     };
   }
 
-  /** A function of the inner products of some features of the rows. */
-  private record Term(UnaryOperator<Expr> features, Function<Gram, Expr> kernel) {}
+  /**
+   * A function of the inner products of some features of the rows, to which their raw values add
+   * theirs.
+   */
+  private record Term(String name, UnaryOperator<Expr> features, Function<Gram, Expr> kernel) {}
 
   @Override
   public Blocks apply(Expr features, LayerContext context) {
 
-    Warp warp = new Warp(features.columns(), context.scope("warp"));
+    Warp warp = new Warp(features.columns(), context.scope("warp"), false);
     Expr common = warp.logScales("scale");
     Function<String, Expr> scales =
         name ->
@@ -99,12 +103,13 @@ record FullRankInput(int batch, Optional<Kernel> kernel, boolean linear, double 
             gram ->
                 kernel
                     .map(own -> own.evaluate(gram, context.scope(name)))
-                    .orElseGet(() -> name.equals("rough") ? peak(gram) : bell(gram))
+                    .orElseGet(() -> name.equals("rough") ? rough(gram) : bell(gram))
                     .times(weight.apply(name, -1.2));
     List<Term> terms =
         List.of(
-            new Term(x -> warp.summed(x).times(rough), curve.apply("rough")),
+            new Term("rough", x -> warp.summed(x).times(rough), curve.apply("rough")),
             new Term(
+                "smooth",
                 x -> warp.mixed(x).times(smooth),
                 gram ->
                     plusLinear(
@@ -113,6 +118,7 @@ record FullRankInput(int batch, Optional<Kernel> kernel, boolean linear, double 
                             () -> weight.apply("linear", -3.0))
                         .plus(weight.apply("bias", -1.0))),
             new Term(
+                "forest",
                 x -> warp.apart(x, forest, shape),
                 gram ->
                     plusLinear(
@@ -123,8 +129,12 @@ record FullRankInput(int batch, Optional<Kernel> kernel, boolean linear, double 
                                 .apply("additive", -1.2)
                                 .times(context.isTraining() ? 1 : additive))));
     Expr rows = context.batchRows(batch);
+    Likenesses raw = new Likenesses(context, features, rows, warp.groups());
     Blocks sum =
-        terms.stream().map(term -> blocks(term, features, rows)).reduce(Blocks::plus).orElseThrow();
+        terms.stream()
+            .map(term -> blocks(term, features, rows, raw.scaled(term.name)))
+            .reduce(Blocks::plus)
+            .orElseThrow();
     UnaryOperator<Expr> own =
         x -> warp.beyond(x, common.exp().div(Math.sqrt(warp.groups()))).plus(NUGGET);
     return new Blocks(
@@ -137,8 +147,8 @@ record FullRankInput(int batch, Optional<Kernel> kernel, boolean linear, double 
     return linear ? k.plus(gram.xy().times(weight.get())) : k;
   }
 
-  private static Expr peak(Gram gram) {
-    return gram.squaredDistance().plus(PEAK * PEAK).sqrt().negate().plus(PEAK).exp();
+  private Expr rough(Gram gram) {
+    return gram.squaredDistance().plus(peak * peak).sqrt().negate().plus(peak).exp();
   }
 
   private static Expr bell(Gram gram) {
@@ -149,16 +159,26 @@ record FullRankInput(int batch, Optional<Kernel> kernel, boolean linear, double 
    * Unlike {@link Blocks#map}, it never reads the inducing block, which is too large to form once
    * all rows are in it.
    */
-  private Blocks blocks(Term term, Expr features, Expr rows) {
+  private Blocks blocks(Term term, Expr features, Expr rows, Optional<Likenesses.Products> raw) {
     Expr a = term.features.apply(features);
-    kernel.ifPresent(own -> Stacks.checkDimensions(own, a.columns()));
+    kernel.ifPresent(
+        own -> Stacks.checkDimensions(own, raw.isPresent() ? Integer.MAX_VALUE : a.columns()));
     Expr b = term.features.apply(rows);
-    Expr aa = Sums.squaresPerRow(a);
-    Expr bb = Sums.squaresPerRow(b);
+    BiFunction<Expr, Function<Likenesses.Products, Expr>, Expr> plusRaw =
+        (own, part) -> raw.map(part).map(own::plus).orElse(own);
+    Expr aa = plusRaw.apply(Sums.squaresPerRow(a), Likenesses.Products::own);
+    Expr bb = plusRaw.apply(Sums.squaresPerRow(b), Likenesses.Products::own);
     return new Blocks(
-        term.kernel.apply(new Gram(Matrices.outer(b), bb, Matrices.transpose(bb))),
         term.kernel.apply(
-            new Gram(Matrices.product(a, Matrices.transpose(b)), aa, Matrices.transpose(bb))),
+            new Gram(
+                plusRaw.apply(Matrices.outer(b), Likenesses.Products::ii),
+                bb,
+                Matrices.transpose(bb))),
+        term.kernel.apply(
+            new Gram(
+                plusRaw.apply(Matrices.product(a, Matrices.transpose(b)), Likenesses.Products::ti),
+                aa,
+                Matrices.transpose(bb))),
         term.kernel.apply(new Gram(aa, aa, aa)));
   }
 }

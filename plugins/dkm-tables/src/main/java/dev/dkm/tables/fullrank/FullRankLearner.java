@@ -12,6 +12,7 @@ import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.WrittenKernels;
+import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.learner.Candidate;
 import dev.dkm.api.spi.learner.Job;
 import dev.dkm.api.spi.learner.Learner;
@@ -58,6 +59,28 @@ public final class FullRankLearner implements Learner {
         ID,
         "A GP on warped columns or a written kernel, solved on all rows",
         settings -> new FullRankLearner());
+  }
+
+  /**
+   * Whether a run under these options is sure to have this learner, which alone of the networks
+   * reads {@link InputColumn#bags}.
+   */
+  public static boolean isUsedUnder(Options options) {
+    String model = options.get(Option.MODEL).orElse("auto");
+    return model.equals(ID)
+        || (model.equals("auto")
+            && options.get(Option.FOLDS).orElse(2) > 1
+            && options.get(Option.LEARNERS).map(ids -> ids.contains(ID)).orElse(true)
+            && !options.hasAny(
+                Option.PRESET,
+                Option.STACK,
+                Option.INPUT,
+                Option.NU,
+                Option.LAYERS,
+                Option.INIT,
+                Option.INDUCING,
+                Option.LIKELIHOOD,
+                Option.TIME_COLUMN));
   }
 
   static Network network(LearnerContext context) {

@@ -24,6 +24,9 @@ final class FullRankPlans {
    */
   private static final double ADDITIVE_LOGITS = 8;
 
+  /** A sharper one would magnify float32's rounding between rows that are nearly equal. */
+  private static final double PEAK = 0.03;
+
   private FullRankPlans() {}
 
   static Plan alone(DataSummary data, Options options) {
@@ -86,12 +89,15 @@ final class FullRankPlans {
             .get(Option.TIME_LIMIT)
             .map(seconds -> (int) Math.min(Solver.MOST_ROWS, ROWS_PER_SECOND * (seconds + 3)))
             .orElse(Solver.MOST_ROWS);
-    Spec input = Spec.of(FullRankInput.ID).with(Solver.ROWS, rows);
+    Spec input = Spec.of(FullRankInput.ID).with(Solver.ROWS, rows).with(Solver.FLOAT32, true);
     Optional<Spec> written = WrittenKernels.in(options);
     if (written.isPresent()) {
       return input.with("written", WrittenKernels.expression(written.get(), 1e-6));
     }
-    Spec warped = input.with("additive", data.task() == Task.REGRESSION ? 1 : ADDITIVE_LOGITS);
+    Spec warped =
+        input
+            .with("peak", PEAK)
+            .with("additive", data.task() == Task.REGRESSION ? 1 : ADDITIVE_LOGITS);
     return options
         .get(Option.KERNEL)
         .map(

@@ -1,5 +1,6 @@
 package dev.dkm.tables.fullrank;
 
+import com.google.common.collect.Maps;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A full-rank model's learned kernel, between any rows. */
 record LearnedKernel(Network network, Map<String, Matrix> learned) {
@@ -25,7 +27,32 @@ record LearnedKernel(Network network, Map<String, Matrix> learned) {
 
   /** One that does not depend on the kernel. */
   double[] column(Rows rows, Function<OutputContext, Expr> value) {
-    return evaluate(rows.slice(0, 2), output -> List.of(value.apply(output)), rows).get(0);
+    return new LearnedKernel(
+            network, Maps.filterKeys(learned, name -> !name.equals(Network.FLOAT32)))
+        .evaluate(rows.slice(0, 2), output -> List.of(value.apply(output)), rows)
+        .get(0);
+  }
+
+  /** The same, in float32. */
+  LearnedKernel rounded() {
+    Map<String, Matrix> weights = new HashMap<>(learned);
+    weights.put(Network.FLOAT32, Matrix.filled(1, 1, 1));
+    return new LearnedKernel(network, weights);
+  }
+
+  /**
+   * The most that float32 changes an entry between a few rows. That of a row with itself changes
+   * most.
+   */
+  double roundingError(Rows rows) {
+    List<double[]> both =
+        Stream.of(this, rounded())
+            .map(own -> own.evaluate(rows, output -> List.of(output.top().ti()), rows).get(0))
+            .toList();
+    return IntStream.range(0, both.get(0).length)
+        .mapToDouble(i -> Math.abs(both.get(0)[i] - both.get(1)[i]))
+        .max()
+        .orElse(0);
   }
 
   KernelMatrix matrix(Rows rows) {

@@ -10,6 +10,7 @@ import dev.dkm.api.spi.learner.LearnerContext;
 import dev.dkm.api.spi.learner.Network;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.tables.column.Rounded;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,23 @@ final class Solver {
   static final String ROWS = "rows";
 
   static final int MOST_ROWS = 50_000;
+
+  /** The input layer's setting that allows float32. */
+  static final String FLOAT32 = "float32";
+
+  /** With fewer rows, compiling float32's loops takes longer than they save. */
+  private static final int FEWEST_ROUNDED = 1500;
+
+  /**
+   * The least noise variance that hides the rounding of a solve, and the share of it by which a
+   * kernel's entry may be off.
+   */
+  private static final double LEAST_NOISE = 1e-3;
+
+  private static final double ROUNDING = 0.03;
+
+  /** What stands for that variance among classes. */
+  private static final double CLASS_NOISE = 0.1;
 
   /** With more rows than one solve takes, they are split into regions. */
   private static final int ONE_SOLVE = 6000;
@@ -48,11 +66,11 @@ final class Solver {
               + BatchEvidence.COEFFICIENTS
               + "|"
               + BatchEvidence.ROOT
-              + "|targets|knownNoise|side\\.).*");
+              + "|float32|targets|knownNoise|side\\.).*");
 
   private final LearnerContext context;
-  private final LearnedKernel kernel;
   private final Map<String, Matrix> weights;
+  private LearnedKernel kernel;
   private final Likelihood likelihood;
 
   Solver(LearnerContext context, Map<String, Matrix> learned) {
@@ -95,16 +113,8 @@ final class Solver {
 
   /** All the weights of the finished model. */
   Map<String, Matrix> solve(Rows all, long seed) {
-    double allowed =
-        Double.parseDouble(
-            context
-                .candidate()
-                .plan()
-                .orElseThrow()
-                .input()
-                .settings()
-                .getOrDefault(ROWS, MOST_ROWS)
-                .toString());
+    Map<String, Object> settings = context.candidate().plan().orElseThrow().input().settings();
+    double allowed = Double.parseDouble(settings.getOrDefault(ROWS, MOST_ROWS).toString());
     int most = Math.min((int) allowed, Math.max(ONE_SOLVE, MOST_VALUES / all.width()));
     Rows rows =
         new Rounded(
@@ -112,6 +122,10 @@ final class Solver {
                 IntStream.of(KeyedRandom.of(seed, "solve").permutation(all.size()))
                     .limit(most)
                     .toArray()));
+    if (Boolean.parseBoolean(String.valueOf(settings.get(FLOAT32))) && hidesRounding(rows)) {
+      kernel = kernel.rounded();
+      weights.putAll(kernel.learned());
+    }
     if (!likelihood.isConjugate() && !weights.containsKey(LOG_VARIANCE)) {
       Rows trial = rows.slice(0, TRIAL_ROWS);
       weights.put(
@@ -129,6 +143,27 @@ final class Solver {
       Regions.split(kernel, rows, region -> solveWhole(region, ANCHORS / 2), weights);
     }
     return weights;
+  }
+
+  /** Whether float32 would move predictions by no more than a few hundredths of the noise. */
+  private boolean hidesRounding(Rows rows) {
+    if (rows.size() < FEWEST_ROUNDED) {
+      return false;
+    }
+    double noise =
+        !likelihood.isConjugate()
+            ? CLASS_NOISE
+            : Math.pow(
+                IntStream.range(0, context.schema().outputs())
+                    .mapToObj(
+                        target ->
+                            kernel.column(rows, output -> BatchEvidence.sharpness(output, target)))
+                    .flatMapToDouble(Arrays::stream)
+                    .max()
+                    .orElseThrow(),
+                -2);
+    double error = kernel.roundingError(rows.slice(0, 64));
+    return noise >= LEAST_NOISE && error <= ROUNDING * noise;
   }
 
   private Map<String, Matrix> solveWhole(Rows rows, int anchors) {

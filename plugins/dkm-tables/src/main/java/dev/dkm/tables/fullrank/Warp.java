@@ -11,8 +11,10 @@ import dev.dkm.api.spi.input.Feature;
 import dev.dkm.api.spi.input.InputColumn;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -43,6 +45,7 @@ final class Warp {
   private final List<Warped> features = new ArrayList<>();
   private final List<Ramp> ramps = new ArrayList<>();
   private final Map<String, Expr> learned = new HashMap<>();
+  private final Set<Integer> passed = new HashSet<>();
   private final Expr shape;
   private int groups;
 
@@ -72,7 +75,8 @@ final class Warp {
    */
   private record Ramp(int feature, double from, double to, double median, double freedom) {}
 
-  Warp(int width, LayerContext scope) {
+  /** Without {@code summaries}, those features are passed over. */
+  Warp(int width, LayerContext scope, boolean summaries) {
     this.scope = scope;
     List<List<Feature>> columns =
         scope.schema().columns().stream().map(InputColumn::features).toList();
@@ -87,17 +91,22 @@ final class Warp {
     for (List<Feature> column : columns) {
       int indicators = 0;
       for (Feature feature : column) {
-        if (feature.role() == Feature.Role.NUMBER) {
+        if (feature.role() == Feature.Role.SUMMARY && !summaries) {
+          passed.add(features.size() + indicators + passed.size());
+        } else if (feature.role() == Feature.Role.NUMBER
+            || feature.role() == Feature.Role.SUMMARY) {
           addIndicators(indicators);
           indicators = 0;
-          addNumber(feature.spread().values().size() > 1 ? feature.spread() : STANDARD, pieces);
+          addNumber(
+              feature.spread().values().size() > 1 ? feature.spread() : STANDARD,
+              feature.role() == Feature.Role.NUMBER ? pieces : 2);
         } else {
           indicators++;
         }
       }
       addIndicators(indicators);
     }
-    while (features.size() < width) {
+    while (features.size() + passed.size() < width) {
       addNumber(STANDARD, pieces);
     }
     shape = logShape("shape").times(0.5);
@@ -143,7 +152,8 @@ final class Warp {
    */
   Expr mixed(Expr x) {
     Expr linear =
-        x.max(perFeature(Warped::first))
+        kept(x)
+            .max(perFeature(Warped::first))
             .min(perFeature(Warped::last))
             .minus(perFeature(Warped::centre));
     Expr share =
@@ -161,12 +171,19 @@ final class Warp {
    * hides.
    */
   Expr beyond(Expr x, Expr factors) {
-    Expr excess = x.minus(perFeature(Warped::high)).max(perFeature(Warped::low).minus(x)).max(0);
+    Expr own = kept(x);
+    Expr excess =
+        own.minus(perFeature(Warped::high)).max(perFeature(Warped::low).minus(own)).max(0);
     return Sums.squaresPerRow(excess.times(factors)).plus(1).sqrt().minus(1);
   }
 
+  private Expr kept(Expr x) {
+    return Matrices.columns(
+        x, IntStream.range(0, x.columns()).filter(j -> !passed.contains(j)).boxed().toList());
+  }
+
   private Expr steps(Expr x) {
-    return Matrices.columns(x, owners())
+    return Matrices.columns(kept(x), owners())
         .minus(perRamp(Ramp::from))
         .times(perRamp(ramp -> 1 / (ramp.to - ramp.from)))
         .clamp(0, 1)

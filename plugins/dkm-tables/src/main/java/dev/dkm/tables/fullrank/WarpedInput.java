@@ -18,7 +18,7 @@ record WarpedInput(InputLayer inner) implements InputLayer {
   public Blocks apply(Expr features, LayerContext context) {
 
     Expr row = Matrices.reshape(features, Shape.row(features.shape().size()));
-    Warp warp = new Warp(row.columns(), context.scope("warp"));
+    Warp warp = new Warp(row.columns(), context.scope("warp"), true);
     Blocks blocks = inner.apply(warp.mixed(row), context.through(warp::mixed));
     // A bound would pay for this variance by giving up the whole fit, so only predictions carry it.
     return context.isTraining()

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -26,6 +27,12 @@ final class Booster {
   /** The share of the rows that a tree learns from. */
   private static final double BAG = 0.8;
 
+  /**
+   * The share of the schedule in which trees alone explain whatever other columns can, since that
+   * also holds for a value that is new.
+   */
+  private static final double TREES_ALONE = 0.2;
+
   private final Rows rows;
   private final boolean classes;
   private final int width;
@@ -34,6 +41,7 @@ final class Booster {
   private final Forest forest;
   private final List<BinnedColumn> columns;
   private final Questions questions;
+  private final List<LevelEffects> levels;
 
   /** These are for each row and output. */
   private final double[] targets;
@@ -44,13 +52,14 @@ final class Booster {
   private final double[] bends;
 
   Booster(Schema schema, Rows all, long seed, double rate, Map<String, Matrix> start) {
+    long most = Math.max(MOST_ROWS, LevelEffects.rowsWanted(all));
     this.rows =
         new Rounded(
-            all.size() <= MOST_ROWS
+            all.size() <= most
                 ? all
                 : all.select(
                     Arrays.copyOf(
-                        KeyedRandom.of(seed, "rows").permutation(all.size()), MOST_ROWS)));
+                        KeyedRandom.of(seed, "rows").permutation(all.size()), (int) most)));
     this.classes = schema.task() == Task.CLASSIFICATION;
     this.width = width(schema);
     this.seed = seed;
@@ -58,6 +67,7 @@ final class Booster {
     this.forest = new Forest(start);
     this.columns = BinnedColumn.of(rows);
     this.questions = new Questions(columns, rows.size());
+    this.levels = LevelEffects.of(rows, width, start);
     this.targets = new double[rows.size() * width];
     this.weights = new double[targets.length];
     this.outputs = new double[targets.length];
@@ -89,10 +99,15 @@ final class Booster {
     return logits;
   }
 
-  /** Adds a tree, and returns the mean squared error before it. */
-  double grow(long step) {
+  /** Adds a tree at a share of the schedule, and returns the mean squared error before it. */
+  double grow(long step, double done) {
     KeyedRandom random = KeyedRandom.of(KeyedRandom.key(seed, step), "tree");
-    double loss = differentiate(random);
+    if (done > TREES_ALONE && !levels.isEmpty()) {
+      differentiate(() -> 1);
+      levels.forEach(
+          own -> own.step(slopes, bends, 1.0 / (levels.size() + (classes ? 1 : 0)), classes));
+    }
+    double loss = differentiate(() -> random.nextDouble() < BAG ? 1 : 0);
     double[] pulls = pulls(random);
 
     int[] leaves = new int[rows.size()];
@@ -112,10 +127,12 @@ final class Booster {
   /** The forest so far, and each output's mean squared error. */
   Map<String, Matrix> weights() {
     Map<String, Matrix> all = new HashMap<>(forest.weights());
+    levels.forEach(own -> all.putAll(own.weights()));
+    double[] fitted = fitted();
     double[] squares = new double[width];
     double[] totals = new double[width];
     for (int at = 0; at < targets.length; at++) {
-      squares[at % width] += weights[at] * Math.pow(targets[at] - outputs[at], 2);
+      squares[at % width] += weights[at] * Math.pow(targets[at] - fitted[at], 2);
       totals[at % width] += weights[at];
     }
     all.put(
@@ -124,15 +141,23 @@ final class Booster {
     return all;
   }
 
-  private double differentiate(KeyedRandom random) {
+  /** Effects are summed anew each time, so that a resumed run has the same bits. */
+  private double[] fitted() {
+    double[] all = levels.isEmpty() ? outputs : outputs.clone();
+    levels.forEach(own -> own.addTo(all));
+    return all;
+  }
+
+  private double differentiate(DoubleSupplier shares) {
+    double[] fitted = fitted();
     double[] mean = new double[width];
     double loss = 0;
     for (int first = 0; first < targets.length; first += width) {
-      System.arraycopy(outputs, first, mean, 0, width);
+      System.arraycopy(fitted, first, mean, 0, width);
       if (classes) {
         probabilities(mean);
       }
-      double taken = random.nextDouble() < BAG ? 1 : 0;
+      double taken = shares.getAsDouble();
       for (int j = 0, at = first; j < width; j++, at++) {
         double error = targets[at] - mean[j];
         slopes[at] = taken * weights[at] * error;

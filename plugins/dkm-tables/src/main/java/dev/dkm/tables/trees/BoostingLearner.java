@@ -84,7 +84,7 @@ public record BoostingLearner(int trees, double rate) implements Learner {
         new Booster(context.schema(), job.rows(), job.seed(), rate, job.start().weights());
     while (job.step() < job.steps()) {
       job.stepped(
-          booster.grow(job.step()),
+          booster.grow(job.step(), job.done(job.step())),
           () -> new Job.Checkpoint(booster.weights(), Map.of()),
           booster::weights);
     }
@@ -105,7 +105,7 @@ public record BoostingLearner(int trees, double rate) implements Learner {
                 rows -> {
                   Booster booster = new Booster(context.schema(), rows, 0, rate, Map.of());
                   for (int step = 0; step < trees; step++) {
-                    booster.grow(step);
+                    booster.grow(step, (step + 0.5) / trees);
                   }
                   return booster.weights();
                 })
@@ -122,11 +122,13 @@ public record BoostingLearner(int trees, double rate) implements Learner {
       double[] f = new double[rows.size() * width];
       context.inParallel(
           (rows.size() + Forest.TILE - 1) / Forest.TILE, tile -> forest.addTo(f, rows, tile));
-      if (schema.task() == Task.REGRESSION) {
-        // Trees have no doubt of their own. Calibration sets the size of the noise.
+      double[] doubts = new double[f.length];
+      LevelEffects.addTo(f, doubts, rows, weights);
+      if (schema.task() == Task.REGRESSION) { //
+        // The trees themselves have no doubt. Calibration sets the size of the noise.
 
         return Marginals.gaussian(
-            Matrix.of(rows.size(), width, f), Matrix.of(rows.size(), width, (i, j) -> 0), noise);
+            Matrix.of(rows.size(), width, f), Matrix.of(rows.size(), width, doubts), noise);
       }
       return Marginals.ofClasses(
           Matrix.of(

@@ -53,18 +53,18 @@ final class Forest {
     int first = tile * TILE;
     int[] leaves = new int[Math.min(TILE, rows.size() - first)];
     double[] row = new double[rows.width()];
-    float[][] x = new float[row.length][leaves.length];
+    int[][] x = new int[row.length][leaves.length];
     for (int i = 0; i < leaves.length; i++) {
       rows.features(first + i, row);
       for (int j = 0; j < row.length; j++) {
-        x[j][i] = (float) row[j];
+        x[j][i] = ordered(row[j]);
       }
     }
     for (int tree = 0; tree < questions.size(); tree++) {
       double[] asked = questions.get(tree);
       Arrays.fill(leaves, 0);
       for (int level = 0; level < DEPTH; level++) {
-        ask(x[(int) asked[2 * level]], (float) asked[2 * level + 1], leaves);
+        ask(x[(int) asked[2 * level]], ordered(asked[2 * level + 1]), leaves);
       }
       add(values.get(tree), leaves, outputs, first);
     }
@@ -80,11 +80,21 @@ final class Forest {
     }
   }
 
-  /** By the sign's bit, since a branch would be mispredicted for half of the rows. */
-  private static void ask(float[] x, float cut, int[] leaves) {
+  /**
+   * By the sign's bit, which the JIT vectorises. A branch would be mispredicted for half of the
+   * rows.
+   */
+  private static void ask(int[] x, int cut, int[] leaves) {
     for (int i = 0; i < leaves.length; i++) {
-      leaves[i] = 2 * leaves[i] + (Float.floatToRawIntBits(cut - x[i]) >>> 31);
+      leaves[i] =
+          (leaves[i] << 1) | ((((cut ^ x[i]) & cut) | (~(cut ^ x[i]) & (cut - x[i]))) >>> 31);
     }
+  }
+
+  /** A whole number that rises with the value in float32. */
+  private static int ordered(double value) {
+    int bits = Float.floatToRawIntBits((float) value + 0f);
+    return bits ^ ((bits >> 31) >>> 1);
   }
 
   private static List<double[]> rows(@Nullable Matrix matrix) {
