@@ -22,11 +22,13 @@
     <module>plugins/dkm-kernels</module>
     <module>plugins/dkm-tables</module>
     <module>plugins/dkm-advice</module>
+    <module>plugins/dkm-strings</module>
     <module>dkm-core</module>
     <module>dkm-inducing</module>
     <module>dkm-conv</module>
     <module>dkm-data</module>
     <module>plugins/dkm-formats</module>
+    <module>plugins/dkm-molecules</module>
     <module>dkm-testkit</module>
     <module>dkm-cli</module>
     <module>dkm-examples</module>
@@ -90,6 +92,16 @@
       <dependency>
         <groupId>dev.dkm</groupId>
         <artifactId>dkm-advice</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-strings</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-molecules</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -46,6 +46,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-strings</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.google.inject</groupId>
       <artifactId>guice</artifactId>
     </dependency>

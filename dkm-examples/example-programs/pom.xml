@@ -36,6 +36,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-molecules</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>

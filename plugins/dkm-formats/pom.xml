@@ -19,6 +19,10 @@
       <artifactId>dkm-data</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-strings</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>

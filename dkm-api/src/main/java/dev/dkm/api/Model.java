@@ -56,6 +56,13 @@ public interface Model {
   List<Explanation> explain(Dataset data);
 
   /**
+   * For each column of texts, sequences or molecules: the words or fragments that best account for
+   * its effect in some rows, the most telling first. Each has how much higher the first target, or
+   * the chance of the last class, is put where it occurs.
+   */
+  Map<String, Map<String, Double>> explainPieces(Dataset data);
+
+  /**
    * Features, a row each, whose inner products are a {@link Option#LAYER}'s Gram matrix within the
    * span of its inducing points.
    */

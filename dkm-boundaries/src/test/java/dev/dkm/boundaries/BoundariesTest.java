@@ -67,6 +67,8 @@ class BoundariesTest {
           kernels          | kernels
           tables           | tables
           advice           | advice
+          strings          | strings formats
+          molecules        | molecules
           core.internal    | core spark.internal
           files            | files core cli spark.internal
           core.probe       | core.probe testkit benchmarks

@@ -25,9 +25,10 @@ record Drivers(Model model, Table table, Table others) {
   /** Half the width of a 90% band, in standard deviations. */
   private static final double BAND = 1.645;
 
-  List<Map<String, Object>> all() {
+  /** Without the columns that are shown another way. */
+  List<Map<String, Object>> all(Set<String> shown) {
     return model.info().relevance().keySet().stream()
-        .filter(table::has)
+        .filter(name -> table.has(name) && !shown.contains(name))
         .limit(COLUMNS)
         .map(table::column)
         .map(this::curve)

@@ -1,8 +1,8 @@
 package dev.dkm.cli;
-import dev.dkm.files.format.Headers;
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.NumericalException;
+import dev.dkm.files.format.Headers;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -58,9 +58,9 @@ public final class Main {
   public static void main(String[] arguments) {
     System.setProperty("java.awt.headless", "true");
     // Neither Groovy nor these types is among our flags, and looking for them takes a while.
-System.setProperty("picocli.disable.closures", "true"); System.setProperty("picocli.converters.excludes", "java\\.(sql|time|net)\\..*");
-// Jackson takes a while
- to load, and another core is idle.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time|net)\\..*");
+    // Jackson takes a while to load, and another core is idle.
     Thread loading = new Thread(Headers::warmUp);
     loading.setDaemon(true);
     loading.start();

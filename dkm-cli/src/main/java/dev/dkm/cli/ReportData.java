@@ -69,7 +69,30 @@ final class ReportData {
                   + info.targets().get(0)
                   + " = "
                   + info.classes().get(info.classes().size() - 1));
-      all.put("drivers", new Drivers(model, table, table.select(evenly(32).toArray())).all());
+      Map<String, Map<String, Double>> pieces =
+          model.explainPieces(table.select(evenly(2000).toArray()));
+      all.put(
+          "drivers",
+          new Drivers(model, table, table.select(evenly(32).toArray())).all(pieces.keySet()));
+      all.put(
+          "pieces",
+          pieces.entrySet().stream()
+              .map(
+                  column ->
+                      Map.of(
+                          "name",
+                          column.getKey(),
+                          "rows",
+                          Stream.concat(
+                                  Stream.of(List.of("Word or fragment", "Effect")),
+                                  column.getValue().entrySet().stream()
+                                      .map(
+                                          piece ->
+                                              List.of(
+                                                  piece.getKey(),
+                                                  Summary.number(piece.getValue()))))
+                              .toList()))
+              .toList());
       all.put("worst", verdict.worst(table));
     }
     all.put(

@@ -126,6 +126,7 @@ final class Summary {
                   : "a Gaussian process on inducing points";
           case "sparse", "exact", "conv" -> "a deep kernel machine";
           case "boosting" -> "boosted trees";
+          case "linear" -> "a linear model";
           default -> "the learner '" + part.model() + "'";
         };
     return part.holdsRows() ? kind + " that keeps the training rows" : kind;

@@ -3,17 +3,16 @@ package dev.dkm.data;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.io.SequenceInputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyReader;
 import org.mozilla.universalchardet.UniversalDetector;
@@ -23,30 +22,28 @@ record Text(Source source, Charset charset) {
   private static final int LONGEST_ROW = 1 << 22;
 
   /**
-   * Follows the source for the detector, which takes a few letters of UTF-8 for something else
-   * until it has seen more.
-   */
-  private static final byte[] CONVINCING =
-      "\u00e9\u6771".repeat(8).getBytes(StandardCharsets.UTF_8);
-
-  /**
-   * A table's few accents cannot tell one code page from another, so of the detector's answers only
-   * Unicode counts.
+   * The detector takes a lone letter of UTF-8 for Thai or Russian, and cannot tell code pages apart
+   * by a table's few accents. So only its answers of Unicode count, and any other is left to a
+   * strict decoder.
    */
   static Text of(Source source, Options options, Listener listener) throws IOException {
     if (options.hasAny(Option.ENCODING)) {
       return new Text(source, Charset.forName(options.get(Option.ENCODING).orElseThrow()));
     }
-    try (InputStream in =
-        new SequenceInputStream(source.open(), new ByteArrayInputStream(CONVINCING))) {
+    try (InputStream in = source.open();
+        InputStream again = source.open()) {
       String found = String.valueOf(UniversalDetector.detectCharset(in));
-      if (found.startsWith("UTF")) {
+      if (found.matches("UTF.*|US-ASCII")) {
         return new Text(source, Charset.forName(found));
       }
+      IOUtils.consume(new InputStreamReader(again, StandardCharsets.UTF_8.newDecoder()));
+      return new Text(source, StandardCharsets.UTF_8);
+    } catch (CharacterCodingException notUtf8) {
+      listener.note(
+          source.name()
+              + " is not UTF-8, so it is read as Windows-1252 (--encoding changes that).");
+      return new Text(source, Charset.forName("windows-1252"));
     }
-    listener.note(
-        source.name() + " is not UTF-8, so it is read as Windows-1252 (--encoding changes that).");
-    return new Text(source, Charset.forName("windows-1252"));
   }
 
   RowLimiter open() throws IOException {

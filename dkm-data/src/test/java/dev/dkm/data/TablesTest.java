@@ -119,6 +119,7 @@ class TablesTest {
     "UTF-8,\u6771\u4eac",
     "UTF-8,\u00e9",
     "UTF-8,\u0627",
+    "UTF-8,m\u00e1s",
     "windows-1252,\u00e9",
     "windows-1252,Gr\u00f6\u00dfe",
     "windows-1252,\u20ac5",

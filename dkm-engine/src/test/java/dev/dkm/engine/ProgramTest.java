@@ -18,6 +18,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -53,6 +55,54 @@ class ProgramTest {
     // The sums of i and of its square over 0 to 9 are 45 and 285.
     assertThat(results.get(0)[0]).isEqualTo(4 * 285 + 12 * 45 + 90);
     assertThat(results.get(1)).startsWith(4 * 285 + 6 * 45, 4 * 45 + 60);
+  }
+
+  @Test
+  void sumsAlongVeryWideRowsFollowTheDefinition() {
+    int width = 1300;
+    Matrix centres = Matrix.of(width, 1, (i, j) -> i / 500.0);
+    Matrix weights = Matrix.of(width, 2, (i, j) -> Math.sin(i + j));
+    Expr k =
+        Matrices.product(Program.input("x", Shape.row(1)), Matrices.transpose(Expr.of(centres)))
+            .minus(Matrices.transpose(Expr.of(centres)))
+            .exp();
+    List<double[]> results =
+        Program.prepare(
+                List.of(
+                    Sums.perRow(k),
+                    Matrices.product(k, Expr.of(weights)),
+                    Matrices.columns(k, List.of(7)),
+                    Matrices.columns(k, List.of(900))),
+                Backend.serial(),
+                (leaf, into) -> {})
+            .rows(
+                new Feed() {
+                  @Override
+                  public int size() {
+                    return 1;
+                  }
+
+                  @Override
+                  public void fill(Expr leaf, int example, double[] values, Scratch scratch) {
+                    values[0] = 0.5;
+                  }
+                },
+                Workers.SERIAL);
+    IntToDoubleFunction entry = i -> Math.exp(-i / 1000.0);
+    assertThat(
+            new double[] {
+              results.get(0)[0], results.get(1)[1], results.get(2)[0], results.get(3)[0]
+            })
+        .containsExactly(
+            new double[] {
+              IntStream.range(0, width).mapToDouble(entry).sum(),
+              IntStream.range(0, width)
+                  .mapToDouble(i -> entry.applyAsDouble(i) * weights.get(i, 1))
+                  .sum(),
+              entry.applyAsDouble(7),
+              entry.applyAsDouble(900)
+            },
+            within(1e-10));
   }
 
   @Test

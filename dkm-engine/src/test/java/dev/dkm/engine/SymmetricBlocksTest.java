@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.dkm.engine.linalg.Factoriser;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -30,9 +31,21 @@ class SymmetricBlocksTest {
     assertThat(matrix(n, 1).solve(s, y, Factoriser.plain())).isEqualTo(x);
   }
 
+  @Test
+  void float32GivesAboutSixDigits() {
+    double[] s = new Random(1).doubles(450).toArray();
+    assertThat(matrix(Precision.FLOAT32, 450, 2).solve(s, s, Factoriser.plain()))
+        .containsExactly(matrix(450, 2).solve(s, s, Factoriser.plain()), within(2e-5))
+        .isEqualTo(matrix(Precision.FLOAT32, 450, 1).solve(s, s, Factoriser.plain()));
+  }
+
   private static SymmetricBlocks<?> matrix(int n, int threads) {
+    return matrix(Precision.FLOAT64, n, threads);
+  }
+
+  private static SymmetricBlocks<?> matrix(Precision precision, int n, int threads) {
     return SymmetricBlocks.of(
-        Precision.FLOAT64,
+        precision,
         n,
         (from, to) ->
             IntStream.range(from, n)

@@ -1,5 +1,6 @@
 package dev.dkm.testkit;
 
+import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
@@ -24,24 +25,19 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The contract of a {@link StringKernel}. It is tried on short strings of DNA's letters and of
- * others.
+ * The contract of a {@link StringKernel}. It is tried on short strings of several alphabets, DNA's
+ * and atoms' among them, as far as its kind of column takes them.
  */
 record StringKernelChecks(Workbench bench, Spec kernel, String kind) {
   Map<String, Check> all() {
     Map<String, Check> checks = new LinkedHashMap<>();
     checks.put(
         "a Gram matrix",
-        () ->
-            Stream.of("ACGT", "ab", "ae t1\u00e9")
-                .map(TrialData::strings)
-                .map(this::problem)
-                .flatMap(Optional::stream)
-                .findFirst());
+        () -> taken().stream().map(this::problem).flatMap(Optional::stream).findFirst());
     checks.put(
         "gradients",
         () -> {
-          Rig rig = rig(TrialData.strings("ACGT"), 0.1);
+          Rig rig = rig(taken().get(0), 0.1);
           rig.move(0.3);
           return rig.loss(2 * TrialData.ROWS, EnumSet.complementOf(EnumSet.of(RateGroup.INDUCING)))
               .gradientFault(10);
@@ -54,7 +50,7 @@ record StringKernelChecks(Workbench bench, Spec kernel, String kind) {
                 Options.target("y")
                     .with(Option.KERNEL, WrittenKernels.on("s", kernel))
                     .with(Option.STEPS, 5),
-                TrialData.numbers().with(TrialData.strings("ACGT"))));
+                TrialData.numbers().with(taken().get(0))));
     return checks;
   }
 
@@ -65,10 +61,32 @@ record StringKernelChecks(Workbench bench, Spec kernel, String kind) {
         rig.value(rig.inTraining().get(0).ti()), row -> "'" + strings.text(row) + "'");
   }
 
+  private List<Column> taken() {
+    List<Column> taken =
+        Stream.of("ACGT", "ab", "ae t1\u00e9", "CNO")
+            .map(TrialData::strings)
+            .filter(strings -> fit(strings).isPresent())
+            .toList();
+    if (taken.isEmpty()) {
+      throw new InputException(
+          "The kind '" + kind + "' takes none of the strings that kernels are tried on.");
+    }
+    return taken;
+  }
+
+  private Optional<InputColumn> fit(Column strings) {
+    try {
+      return InputChecks.fit(
+          bench.create(ColumnKind.class, Spec.of(kind)),
+          new ColumnText(Table.of(strings), strings.name()));
+    } catch (InputException refused) {
+      return Optional.empty();
+    }
+  }
+
   private Rig rig(Column strings, double nugget) {
     ColumnText cells = new ColumnText(Table.of(strings), strings.name());
-    InputColumn column =
-        InputChecks.fit(bench.create(ColumnKind.class, Spec.of(kind)), cells).orElseThrow();
+    InputColumn column = fit(strings).orElseThrow();
     Matrix x = InputChecks.encode(column, cells);
     Spec input = Rig.INPUT.with("kernel", WrittenKernels.expression(kernel, nugget));
     return new Rig(

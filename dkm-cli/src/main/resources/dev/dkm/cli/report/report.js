@@ -159,6 +159,11 @@
       (data.regression ? "Thin lines bound the model's own doubt at 90%. " : "") + "They show what the model does, and not causes.");
     data.drivers.forEach((curve) => driver(grid, curve));
   }
+  for (const { name, rows } of data.pieces ?? []) {
+    headed(section(`What matters in ${name}`,
+      `How much higher the column puts ${data.driven} in the rows that have each word or fragment, ` +
+      "once those above it are allowed for. They show what the model does, and not causes.", ""), rows);
+  }
   if (data.worst) headed(section("The rows that it gets most wrong", "", ""), data.worst);
   for (const [title, pictures] of Object.entries(data.pictures ?? {}).reverse()) {
     if (!pictures.length) continue;

@@ -10,6 +10,7 @@ import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.advice.Adviser;
 import dev.dkm.api.spi.advice.OpenModel;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Explanations and suggestions. ServiceLoader finds this class. */
@@ -37,6 +38,11 @@ public final class AdvicePlugin implements Plugin {
     @Override
     public Optional<List<Explanation>> explain(OpenModel model, Dataset data) {
       return Optional.of(new Shapley(model).explain(data));
+    }
+
+    @Override
+    public Optional<Map<String, Map<String, Double>>> explainPieces(OpenModel model, Dataset data) {
+      return Optional.of(new Pieces(model, model.encode(data)).all());
     }
 
     @Override

@@ -42,6 +42,11 @@ public final class FormatsPlugin implements Plugin {
         "libsvm",
         "LIBSVM files, as the columns y, x1, x2 and so on (shift)",
         settings -> new LibsvmReader(settings.integer("shift", 0, -1, 1)));
+    extensions.add(
+        DataReader.class,
+        "fasta",
+        "FASTA files, as the columns id, description and sequence",
+        settings -> new FastaReader());
     extensions.add(SHEET);
   }
 }

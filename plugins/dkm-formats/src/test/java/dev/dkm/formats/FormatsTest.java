@@ -75,6 +75,49 @@ class FormatsTest {
             .collect(Collectors.joining("\n")));
   }
 
+  @Test
+  void aModelReadsFastaIntoItsOwnColumn() throws IOException {
+    Random random = new Random(0);
+    String[] dna =
+        Stream.generate(
+                () ->
+                    random
+                        .ints(12, 0, 4)
+                        .mapToObj(base -> "ACGT".substring(base, base + 1))
+                        .collect(Collectors.joining()))
+            .limit(30)
+            .toArray(String[]::new);
+    Table rows = Table.of(Column.of("dna", dna), Column.of("y", random.doubles(30).toArray()));
+    Model model = DKM.fit(rows, QUICK.with(Option.TARGET, List.of("y")));
+    Table read =
+        DKM.read(
+                text(
+                    "reads",
+                    "; a comment",
+                    ">one the first, of two\r",
+                    dna[0].substring(0, 9),
+                    dna[0].substring(9),
+                    "",
+                    ">2",
+                    dna[1].toLowerCase(Locale.ROOT).replace('t', 'u')),
+                model.info().reading(),
+                Listener.SILENT)
+            .table();
+    assertThat(read.column("id").text(1) + "/" + read.column("description").text(0))
+        .isEqualTo("2/the first, of two");
+    assertThat(Samples.answers(model, read)).isEqualTo(Samples.answers(model, rows.select(0, 1)));
+    Samples.assertRefused(
+        () ->
+            model.predict(
+                DKM.read(
+                    text("bad.fa", ">a", "ACGT", ">b", "AC7T"),
+                    model.info().reading(),
+                    Listener.SILENT)),
+        "line 3",
+        "'7'");
+    Samples.assertRefused(() -> DKM.read(text("bare.fasta", "ACGT")), "line 1", "no name");
+  }
+
   private static void assertGivesWhatCsvGives(Path path) {
     Table csv = Sample.read("rows.csv");
     Dataset data = DKM.read(path);

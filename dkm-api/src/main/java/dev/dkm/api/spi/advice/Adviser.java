@@ -6,6 +6,7 @@ import dev.dkm.api.Options;
 import dev.dkm.api.Suggestions;
 import dev.dkm.api.data.Dataset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -20,6 +21,11 @@ public interface Adviser {
 
   /** Each input's effect in each row. */
   default Optional<List<Explanation>> explain(OpenModel model, Dataset data) {
+    return Optional.empty();
+  }
+
+  /** As {@link Model#explainPieces}. */
+  default Optional<Map<String, Map<String, Double>>> explainPieces(OpenModel model, Dataset data) {
     return Optional.empty();
   }
 

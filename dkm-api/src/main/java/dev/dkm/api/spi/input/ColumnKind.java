@@ -12,6 +12,10 @@ import java.util.Optional;
  * that the user or a kernel asks for, and otherwise the one that suits it best.
  */
 public interface ColumnKind {
+
+  /** The suitability of categories, which take whatever no other kind does. */
+  int LAST_RESORT = 10;
+
   /**
    * Why a column is being fitted.
    *
@@ -49,8 +53,7 @@ public interface ColumnKind {
 
   /**
    * How surely a column is of this kind: the highest wins, and 0 or less means only if asked.
-   * Numbers have 30 and dates 20. Categories take whatever is left with 10, so a kind of text needs
-   * more than that.
+   * Numbers have 30 and dates 20, and a kind of text needs more than {@link #LAST_RESORT}.
    */
   int suitability(ColumnText cells);
 

@@ -7,6 +7,7 @@ import dev.dkm.api.math.Matrix;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntFunction;
 
 /**
@@ -104,5 +105,10 @@ public interface InputColumn {
    */
   default Optional<Range> range(Optional<String> bounds) {
     return Optional.empty();
+  }
+
+  /** The words or fragments of one of its {@link #values}, as people would read them. */
+  default Set<String> pieces(int index) {
+    return Set.of();
   }
 }

@@ -1,11 +1,16 @@
 package dev.dkm.api.spi.input;
 
+import dev.dkm.api.InputException;
 import dev.dkm.api.data.Column;
+import dev.dkm.api.data.ColumnText;
+import dev.dkm.api.internal.Phrases;
 import dev.dkm.api.math.Matrix;
 import java.util.AbstractList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
@@ -84,5 +89,43 @@ public final class RawValues extends AbstractList<String> {
         IntStream.range(0, features.rows())
             .mapToObj(row -> get(Feature.toIndex(features.get(row, 0))))
             .toArray(String[]::new));
+  }
+
+  /** As {@link InputColumn#range}: all of them, or those that the bounds list. */
+  public InputColumn.Range range(String name, Optional<String> bounds) {
+    List<String> chosen =
+        bounds
+            .map(text -> place(text) >= 0 ? List.of(text) : List.of(text.split(":", -1)))
+            .orElseGet(this::filled);
+    if (chosen.stream().anyMatch(value -> value.isEmpty() || place(value) < 0)) {
+      throw new InputException(
+          "--bounds gives '%s' the categories %s; choose from %s, joined by colons.",
+          name, chosen, Phrases.list(filled()));
+    }
+    return new Choice(name, NONE.extendedBy(chosen.stream()));
+  }
+
+  private List<String> filled() {
+    return stream().filter(value -> !value.isEmpty()).toList();
+  }
+
+  private record Choice(String name, RawValues among) implements InputColumn.Range {
+    @Override
+    public Column at(double[] places) {
+      return Column.of(
+          name,
+          Arrays.stream(places)
+              .mapToObj(
+                  place -> among.get(Math.min(among.size() - 1, (int) (place * among.size()))))
+              .toArray(String[]::new));
+    }
+
+    @Override
+    public double[] places(ColumnText cells) {
+      return cells
+          .labels()
+          .mapToDouble(label -> (among.place(label) + 0.5) / among.size())
+          .toArray();
+    }
   }
 }

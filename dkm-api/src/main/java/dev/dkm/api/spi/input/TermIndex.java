@@ -1,6 +1,8 @@
 package dev.dkm.api.spi.input;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /**
  * For each term, the values that have it: the sparse matrix X with a row for each value, by
@@ -54,6 +56,52 @@ public final class TermIndex {
       for (int at = starts[slot], end = starts[slot + 1]; at < end; at++) {
         into[owners[at]] += weight * weights[at];
       }
+    }
+  }
+
+  /**
+   * {@code X' a} for a matrix with a row for each value, as a function that adds another value's
+   * product with it to a row.
+   */
+  public BiConsumer<Terms, double[]> weighted(double[] a, int columns) {
+    double[] sums = new double[Math.multiplyExact(keys.length, columns)];
+    for (int slot = 0; slot < keys.length; slot++) {
+      collect(slot, a, columns, sums, slot * columns);
+    }
+    return (value, into) -> {
+      for (int i = 0; i < value.size(); i++) {
+        for (int c = 0, from = slot(value.key(i)) * columns; c < columns; c++) {
+          into[c] += value.weight(i) * sums[from + c];
+        }
+      }
+    };
+  }
+
+  /** {@code X X' a}, row by row. */
+  public double[] gramTimes(double[] a, int columns) {
+    double[] result = new double[size * columns];
+    double[] sum = new double[columns];
+    for (int slot = 0; slot < keys.length; slot++) {
+      if (taken[slot]) {
+        Arrays.fill(sum, 0);
+        collect(slot, a, columns, sum, 0);
+        for (int c = 0; c < columns; c++) {
+          for (int at = starts[slot], end = starts[slot + 1]; at < end; at++) {
+            result[owners[at] * columns + c] += weights[at] * sum[c];
+          }
+        }
+      }
+    }
+    return result;
+  }
+
+  private void collect(int slot, double[] a, int columns, double[] into, int first) {
+    for (int c = 0; c < columns; c++) {
+      double sum = 0;
+      for (int at = starts[slot], end = starts[slot + 1]; at < end; at++) {
+        sum += weights[at] * a[owners[at] * columns + c];
+      }
+      into[first + c] = sum;
     }
   }
 

@@ -163,8 +163,9 @@ public record ModelDescription(
   @Override
   public Options reading() {
     return encoder
-        .encoding()
-        .reading()
+        .inputs()
+        .listed(blocks.get(0).assignment().registry(), false)
+        .with(encoder.encoding().reading())
         .with(encoder.spelling().options())
         .with(Option.TARGET, targets());
   }

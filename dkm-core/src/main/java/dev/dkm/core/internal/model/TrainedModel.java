@@ -226,6 +226,11 @@ public final class TrainedModel implements Model {
   }
 
   @Override
+  public Map<String, Map<String, Double>> explainPieces(Dataset data) {
+    return opened.ask(adviser -> adviser.explainPieces(opened, data));
+  }
+
+  @Override
   public Matrix embed(Dataset data, Options options) {
     return new MemberKernels(description).embed(encode(data), options.get(Option.LAYER));
   }
@@ -298,6 +303,7 @@ public final class TrainedModel implements Model {
   public void save(Path path) {
     boolean telling =
         description.groups().isPresent()
+            || encoder().columns().stream().anyMatch(column -> !column.values().isEmpty())
             || description.parts().stream().anyMatch(ModelInfo.Part::holdsRows);
     AtomicFile.write(path, telling ? sources : List.of(), this::write);
   }

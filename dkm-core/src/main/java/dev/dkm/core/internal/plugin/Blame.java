@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 final class Blame {
   private static final Pattern OURS =
       Pattern.compile(
-          "dev\\.dkm\\.(api|engine|network|core|kernels|tables|advice|inducing|conv|data|formats|cli)\\..*");
+          "dev\\.dkm\\.(api|engine|network|core|kernels|tables|advice|strings|molecules|inducing|conv|data|formats|cli)\\..*");
 
   private Blame() {}
 

@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.preprocess;
 
+import dev.dkm.api.Options;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Factories;
 import dev.dkm.api.spi.Plan;
@@ -9,8 +10,11 @@ import dev.dkm.api.spi.input.DataKind;
 import dev.dkm.api.spi.input.Encoding;
 import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.input.SavedState;
+import dev.dkm.api.spi.input.ValueKind;
+import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.files.format.EncoderEntry;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -48,6 +52,26 @@ public record Inputs(
   public void use(Factories factories) {
     kind.ifPresent(id -> factories.create(DataKind.class, Spec.of(id)));
     kinds.stream().distinct().forEach(id -> factories.create(ColumnKind.class, Spec.of(id)));
+  }
+
+  /**
+   * The options that list its columns by their kinds: all such options, or only those of columns of
+   * a {@link ValueKind}, which a reader may need to name.
+   */
+  public Options listed(Registry registry, boolean all) {
+    Options options = Options.DEFAULTS;
+    for (Map.Entry<String, ColumnKind> kind : registry.all(ColumnKind.class).entrySet()) {
+      List<String> own =
+          IntStream.range(0, kinds.size())
+              .filter(i -> kinds.get(i).equals(kind.getKey()))
+              .mapToObj(i -> columns.get(i).name())
+              .toList();
+      if (kind.getValue().option().isPresent()
+          && (all || (kind.getValue() instanceof ValueKind && !own.isEmpty()))) {
+        options = options.with(kind.getValue().option().get(), own);
+      }
+    }
+    return options;
   }
 
   public boolean isEmpty() {

@@ -9,7 +9,6 @@ import dev.dkm.api.data.Table;
 import dev.dkm.api.math.KeyedRandom;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.SideColumn;
-import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.learner.HeldRows;
 import dev.dkm.core.internal.plugin.Registry;
@@ -135,20 +134,7 @@ public record PlainRows(Encoder encoder) {
     if (encoder.group().isPresent()) {
       plain = plain.with(Option.GROUP, encoder.group().get().column());
     }
-    List<String> kinds = encoder.inputs().kinds();
-    for (Map.Entry<String, ColumnKind> kind : registry.all(ColumnKind.class).entrySet()) {
-      Optional<Option<List<String>>> option = kind.getValue().option();
-      if (option.isPresent()) {
-        plain =
-            plain.with(
-                option.get(),
-                IntStream.range(0, kinds.size())
-                    .filter(i -> kinds.get(i).equals(kind.getKey()))
-                    .mapToObj(i -> encoder.columns().get(i).name())
-                    .toList());
-      }
-    }
-    return plain;
+    return plain.with(encoder.inputs().listed(registry, true));
   }
 
   /** The targets, and then the side columns. */

@@ -88,6 +88,17 @@ class ExamplesTest {
   }
 
   @Test
+  void screenMolecules() {
+    // The library's values run from -3.6 to 4.2.
+    assertThat(
+            run(ScreenMolecules::main)
+                .lines()
+                .map(line -> Double.parseDouble(line.split(" ", -1)[3])))
+        .hasSize(3)
+        .allMatch(truth -> truth > 2.8);
+  }
+
+  @Test
   void guiceApplication() {
     assertThat(number(run(GuiceApplication::main))).isBetween(3.0, 9.0);
   }

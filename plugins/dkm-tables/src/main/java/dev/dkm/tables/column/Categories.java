@@ -4,17 +4,12 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
-import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
-import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
-import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.input.RawValues;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -76,41 +71,6 @@ final class Categories {
               + "' has values that training never saw, which count as unknown: "
               + where(cells, unknown)
               + ".");
-    }
-  }
-
-  /** As {@link InputColumn#range}. */
-  InputColumn.Range range(String name, Optional<String> bounds) {
-    List<String> known = exact.stream().filter(category -> !category.isEmpty()).toList();
-    List<String> chosen =
-        bounds
-            .map(text -> known.contains(text) ? List.of(text) : List.of(text.split(":", -1)))
-            .orElse(known);
-    if (bounds.isPresent() && !known.containsAll(chosen)) {
-      throw new InputException(
-          "--bounds gives '%s' the categories %s; choose from %s, joined by colons.",
-          name, chosen, known);
-    }
-    return new Choice(name, new RawValues(chosen.stream().distinct().toList()));
-  }
-
-  private record Choice(String name, RawValues among) implements InputColumn.Range {
-    @Override
-    public Column at(double[] places) {
-      return Column.of(
-          name,
-          Arrays.stream(places)
-              .mapToObj(
-                  place -> among.get(Math.min(among.size() - 1, (int) (place * among.size()))))
-              .toArray(String[]::new));
-    }
-
-    @Override
-    public double[] places(ColumnText cells) {
-      return cells
-          .labels()
-          .mapToDouble(label -> (among.place(label) + 0.5) / among.size())
-          .toArray();
     }
   }
 

@@ -133,7 +133,7 @@ record CategoryColumn(String name, Categories categories, Set<String> rare, List
 
   @Override
   public Optional<Range> range(Optional<String> bounds) {
-    return Optional.of(categories.range(name, bounds));
+    return Optional.of(categories.all().range(name, bounds));
   }
 
   private boolean isNew(String key) {

@@ -2,10 +2,10 @@ package dev.dkm.tables.column;
 
 import dev.dkm.api.Option;
 import dev.dkm.api.data.ColumnText;
+import dev.dkm.api.spi.input.Bag;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.input.SavedState;
-import dev.dkm.tables.fullrank.FullRankLearner;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -26,7 +26,7 @@ final class CategoryKind implements ColumnKind {
 
   @Override
   public int suitability(ColumnText cells) {
-    return 10;
+    return LAST_RESORT;
   }
 
   @Override
@@ -93,7 +93,7 @@ final class CategoryKind implements ColumnKind {
     if (counts.size() > FEW_CATEGORIES
         && request.edition() > 2
         && !request.onKernel()
-        && FullRankLearner.isUsedUnder(request.options())) {
+        && Bag.areReadUnder(request.options())) {
       return new Verdict(
           Optional.of(
               IndexedCategories.of(

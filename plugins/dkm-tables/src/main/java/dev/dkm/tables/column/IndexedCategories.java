@@ -117,7 +117,7 @@ record IndexedCategories(
 
   @Override
   public Optional<Range> range(Optional<String> bounds) {
-    return Optional.of(known.range(name, bounds));
+    return Optional.of(known.all().range(name, bounds));
   }
 
   /** As training spelled it. */

@@ -12,7 +12,6 @@ import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.WrittenKernels;
-import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.learner.Candidate;
 import dev.dkm.api.spi.learner.Job;
 import dev.dkm.api.spi.learner.Learner;
@@ -56,31 +55,14 @@ public final class FullRankLearner implements Learner {
         FullRankInput::of);
     extensions.add(
         Learner.class,
+        LinearLearner.ID,
+        "A linear model on the terms of texts, sequences and molecules",
+        settings -> new LinearLearner());
+    extensions.add(
+        Learner.class,
         ID,
         "A GP on warped columns or a written kernel, solved on all rows",
         settings -> new FullRankLearner());
-  }
-
-  /**
-   * Whether a run under these options is sure to have this learner, which alone of the networks
-   * reads {@link InputColumn#bags}.
-   */
-  public static boolean isUsedUnder(Options options) {
-    String model = options.get(Option.MODEL).orElse("auto");
-    return model.equals(ID)
-        || (model.equals("auto")
-            && options.get(Option.FOLDS).orElse(2) > 1
-            && options.get(Option.LEARNERS).map(ids -> ids.contains(ID)).orElse(true)
-            && !options.hasAny(
-                Option.PRESET,
-                Option.STACK,
-                Option.INPUT,
-                Option.NU,
-                Option.LAYERS,
-                Option.INIT,
-                Option.INDUCING,
-                Option.LIKELIHOOD,
-                Option.TIME_COLUMN));
   }
 
   static Network network(LearnerContext context) {

@@ -23,13 +23,19 @@ final class KernelLogistic {
   /** One row in so many judges the prior's variance. */
   private static final int HELD_OUT = 3;
 
-  private final KernelMatrix kernel;
+  /** As {@link KernelMatrix#times}. */
+  @FunctionalInterface
+  interface Products {
+    double[] times(double[] x, int columns);
+  }
+
+  private final Products kernel;
   private final double[] oneHot;
   private final int classes;
   private final double[] coefficients;
   private final double[] logits;
 
-  KernelLogistic(KernelMatrix kernel, double[] oneHot, int classes) {
+  KernelLogistic(Products kernel, double[] oneHot, int classes) {
     this.kernel = kernel;
     this.oneHot = oneHot;
     this.classes = classes;
@@ -158,7 +164,7 @@ final class KernelLogistic {
     Densities.softmax(into);
   }
 
-  private static double dot(double[] a, double[] b) {
+  static double dot(double[] a, double[] b) {
     double sum = 0;
     for (int i = 0; i < a.length; i++) {
       sum += a[i] * b[i];

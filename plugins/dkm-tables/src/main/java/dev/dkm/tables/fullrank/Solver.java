@@ -208,6 +208,6 @@ final class Solver {
   private KernelLogistic classifier(Rows rows) {
     int classes = context.schema().outputs();
     return new KernelLogistic(
-        kernel.matrix(rows), LearnedKernel.indicators(rows, classes).toArray(), classes);
+        kernel.matrix(rows)::times, LearnedKernel.indicators(rows, classes).toArray(), classes);
   }
 }

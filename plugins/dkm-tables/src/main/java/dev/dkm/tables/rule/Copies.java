@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Finds the rows that are copies of others, as a join or a repeated export makes them. Other equal
@@ -45,6 +47,44 @@ final class Copies implements TableRule {
     if (edition < 2) {
       return Optional.empty();
     }
+    Optional<Repeats> copies = copies(table, rows, schema, edition);
+    int at = 0;
+    for (InputColumn column : schema.columns()) {
+      if (!column.bags().isEmpty() && 2 * column.values().size() > rows.size()) {
+        return Optional.of(together(rows, at, copies));
+      }
+      at += column.width();
+    }
+    return copies;
+  }
+
+  /**
+   * The few rows that are about one text or molecule also share a fold, whatever their targets.
+   * Else each would give the others away.
+   */
+  private static Repeats together(Rows rows, int feature, Optional<Repeats> copies) {
+    double[] features = new double[rows.width()];
+    List<Integer> first =
+        new ArrayList<>(
+            copies
+                .map(Repeats::first)
+                .orElseGet(() -> IntStream.range(0, rows.size()).boxed().toList()));
+    IntStream.range(0, rows.size())
+        .boxed()
+        .collect(
+            Collectors.groupingBy(
+                row -> {
+                  rows.features(row, features);
+                  return features[feature];
+                }))
+        .values()
+        .stream()
+        .filter(own -> own.size() < FEWEST_ROWS)
+        .forEach(own -> own.forEach(row -> first.set(row, own.get(0))));
+    return new Repeats(first, copies.map(Repeats::copies).orElse(Set.of()));
+  }
+
+  private static Optional<Repeats> copies(Table table, Rows rows, Schema schema, int edition) {
     long[] inputs = inputHashes(table, schema, rows);
     long[] targets = new long[inputs.length];
     Map<Long, List<Integer>> byHash = new LinkedHashMap<>();

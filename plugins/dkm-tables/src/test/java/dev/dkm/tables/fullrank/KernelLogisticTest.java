@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.dkm.api.math.Densities;
-import dev.dkm.api.spi.learner.KernelMatrix;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -16,7 +15,7 @@ class KernelLogisticTest {
   /** At the optimum each coefficient is the prior's variance times its weighted residual. */
   @Test
   void theFitIsStationary() {
-    KernelMatrix kernel = new Decaying();
+    KernelLogistic.Products kernel = KernelLogisticTest::decaying;
     double[] oneHot =
         IntStream.range(0, ROWS * CLASSES)
             .mapToDouble(at -> at / CLASSES / 7 % CLASSES == at % CLASSES ? 1 : 0)
@@ -33,29 +32,16 @@ class KernelLogisticTest {
     }
   }
 
-  private static final class Decaying implements KernelMatrix {
-    @Override
-    public double[] times(double[] x, int columns) {
-      return IntStream.range(0, x.length)
-          .mapToDouble(
-              at ->
-                  IntStream.range(0, ROWS)
-                      .mapToDouble(
-                          j ->
-                              Math.exp(-Math.abs(at / columns - j) / 4.0)
-                                  * x[j * columns + at % columns])
-                      .sum())
-          .toArray();
-    }
-
-    @Override
-    public double[] solve(double[] s, double[] y) {
-      throw new AssertionError("A classifier needs no factorisation");
-    }
-
-    @Override
-    public double[] leadingInverse(int size) {
-      return solve(new double[0], new double[0]);
-    }
+  private static double[] decaying(double[] x, int columns) {
+    return IntStream.range(0, x.length)
+        .mapToDouble(
+            at ->
+                IntStream.range(0, ROWS)
+                    .mapToDouble(
+                        j ->
+                            Math.exp(-Math.abs(at / columns - j) / 4.0)
+                                * x[j * columns + at % columns])
+                    .sum())
+        .toArray();
   }
 }

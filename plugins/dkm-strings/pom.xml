@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.dkm</groupId>
+    <artifactId>dkm-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>dkm-strings</artifactId>
+  <name>dkm-strings</name>
+  <description>Columns of text, and of DNA, RNA or protein.</description>
+  <properties>
+    <module.name>dev.dkm.strings</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+  <dependencies>
+    <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-core</artifactId>
+      <version>9.12.3</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hipparchus</groupId>
+      <artifactId>hipparchus-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>
