@@ -357,7 +357,7 @@
                     <arg>-Xdoclint:-missing</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:InvalidBlockTag:OFF -Xep:IntLiteralCast:OFF -XepOpt:NullAway:AnnotatedPackages=dev.dkm -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*,org.openjdk.jmh.annotations.Param -XepExcludedPaths:.*/jmh_generated/.*</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:InvalidBlockTag:OFF -Xep:IntLiteralCast:OFF -Xep:EnumOrdinal:OFF -XepOpt:NullAway:AnnotatedPackages=dev.dkm -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*,org.openjdk.jmh.annotations.Param -XepExcludedPaths:.*/jmh_generated/.*</arg>
                   </compilerArgs>
                   <annotationProcessorPaths combine.children="append">
                     <path>

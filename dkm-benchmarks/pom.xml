@@ -46,7 +46,7 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <compilerArgs>
+          <compilerArgs combine.children="append">
             <arg>--add-modules=jdk.incubator.vector</arg>
           </compilerArgs>
           <annotationProcessorPaths>

@@ -83,7 +83,8 @@ record Dialect(char delimiter, boolean quotes, boolean padded) {
   private static char delimiter(String sample, boolean quotes) {
     char best = ',';
     double most = 0.5;
-    for (char delimiter : DELIMITERS.toCharArray()) {
+    for (int at = 0; at < DELIMITERS.length(); at++) {
+      char delimiter = DELIMITERS.charAt(at);
       List<Heading.Row> rows =
           sample.indexOf(delimiter) < 0 ? List.of() : parse(sample, delimiter, quotes);
       int width = Heading.width(rows);

@@ -27,9 +27,11 @@ import javax.imageio.stream.ImageInputStream;
  *
  * @param shape when upright
  * @param orientation as EXIF numbers it
- * @param unusual whether it is turned, or has alpha @param deep whether a value has more than 8
- *     bits @param opaque whether a last band that passes for alpha is some other measurement @param
- *     pages how many pictures or frames it has @param page the one that is read
+ * @param unusual whether it is turned, or has alpha
+ * @param deep whether a value has more than 8 bits
+ * @param opaque whether a last band that passes for alpha is some other measurement
+ * @param pages how many pictures or frames it has
+ * @param page the one that is read
  */
 record ImageFile(
     Path path,

@@ -229,16 +229,16 @@ class StringsTest {
 
   @Test
   void twoRowsOfOneTextShareAFold() {
-    Table half = reviews(100, 1);
+    Table half = reviews(110, 1);
     Random random = new Random(0);
-    double[] noise = random.doubles(100).toArray();
+    double[] noise = random.doubles(110).toArray();
     Table twice =
         Table.of(
-            half.select(IntStream.range(0, 200).map(row -> row % 100).toArray()).column("review"),
+            half.select(IntStream.range(0, 200).map(row -> row % 110).toArray()).column("review"),
             Column.of(
                 "y",
                 IntStream.range(0, 200)
-                    .mapToDouble(row -> noise[row % 100] + 0.01 * random.nextGaussian())
+                    .mapToDouble(row -> noise[row % 110] + 0.01 * random.nextGaussian())
                     .toArray()));
     Scores held = DKM.fit(twice, QUICK).info().validation().orElseThrow();
     assertThat(held.get("rmse")).isGreaterThan(0.9 * held.get("baselineRmse"));

@@ -96,7 +96,7 @@ public record Node(Op op, Shape shape, Structure structure, List<Expr> inputs, O
 
   @Override
   public int hashCode() {
-    return (op.ordinal() * 31 + shape.hashCode()) * 31
+    return (op.name().hashCode() * 31 + shape.hashCode()) * 31
         + inputs.hashCode()
         + (inputs.isEmpty() ? attribute.hashCode() : 0);
   }

@@ -83,7 +83,7 @@ public record Shape(Kind kind, int height, int width, int columns) {
 
   @Override
   public int hashCode() {
-    return ((kind.ordinal() * 31 + height) * 31 + width) * 31 + columns;
+    return ((kind.name().hashCode() * 31 + height) * 31 + width) * 31 + columns;
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.dkm.api.internal.Phrases;
 import dev.dkm.api.internal.SpecText;
 import dev.dkm.api.internal.Spelling;
 import dev.dkm.api.internal.Values;
+import dev.dkm.api.spi.input.InputColumn;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -119,5 +120,14 @@ public final class WrittenKernels {
     return Optional.of(kernel(factor))
         .filter(spec -> factories.ids(ColumnKernel.class).contains(spec.id()))
         .map(spec -> factories.create(ColumnKernel.class, spec));
+  }
+
+  /**
+   * Whether a network's kernel may read the raw values of some columns, and so needs the rows that
+   * had them.
+   */
+  public static boolean readsValues(Plan plan, List<InputColumn> columns) {
+    return plan.input().settings().containsKey("kernel")
+        && columns.stream().anyMatch(column -> !column.values().isEmpty());
   }
 }

@@ -16,6 +16,7 @@ import dev.dkm.engine.Backend;
 import dev.dkm.engine.Program;
 import dev.dkm.engine.Workers;
 import dev.dkm.engine.linalg.Factoriser;
+import dev.dkm.network.MatrixRows;
 import dev.dkm.network.output.Output;
 import dev.dkm.network.predict.NetworkPredictor;
 import dev.dkm.network.trace.Architecture;

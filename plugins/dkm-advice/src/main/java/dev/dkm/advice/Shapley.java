@@ -164,7 +164,7 @@ final class Shapley {
                           .toArray())
                   .features();
             })
-        .orElseGet(() -> model.madeUp(count));
+        .orElseGet(() -> model.schema().madeUp(count));
   }
 
   /** What one path counts for. */

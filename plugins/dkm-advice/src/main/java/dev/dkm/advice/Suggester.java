@@ -79,7 +79,9 @@ final class Suggester {
             .heldRows()
             .or(
                 () ->
-                    model.hasPlainColumns() ? model.decode(model.madeUp(POOL)) : Optional.empty());
+                    model.hasPlainColumns()
+                        ? model.decode(model.schema().madeUp(POOL))
+                        : Optional.empty());
     double[] means = rows.filter(table -> direction != 0).map(this::means).orElse(new double[0]);
     this.known =
         direction == 0

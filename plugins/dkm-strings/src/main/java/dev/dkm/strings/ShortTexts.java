@@ -124,13 +124,23 @@ record ShortTexts(Option<List<String>> listing, Factories factories) implements 
     return outcomes(target, rows).anyMatch(y -> score(words, y) > CLEAR);
   }
 
-  /** A number's ranks, or the indicators of the commonest classes. */
+  /**
+   * A number's ranks and its values without the extremes, or the indicators of the commonest
+   * classes.
+   */
   private static Stream<double[]> outcomes(ColumnText target, int[] rows) {
     if (IntStream.of(rows).allMatch(row -> Double.isFinite(target.number(row)))) {
       double[] sorted = IntStream.of(rows).mapToDouble(target::number).sorted().toArray();
       return Stream.of(
           IntStream.of(rows)
               .mapToDouble(row -> Arrays.binarySearch(sorted, target.number(row)))
+              .toArray(),
+          IntStream.of(rows)
+              .mapToDouble(
+                  row ->
+                      Math.max(
+                          sorted[rows.length / 20],
+                          Math.min(sorted[rows.length * 19 / 20], target.number(row))))
               .toArray());
     }
     return IntStream.of(rows)

@@ -1,39 +1,40 @@
 package dev.dkm.strings;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.text.BreakIterator;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.apache.lucene.analysis.Analyzer;
-import org.apache.lucene.analysis.TokenStream;
-import org.apache.lucene.analysis.standard.StandardAnalyzer;
-import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import java.util.regex.Pattern;
 
 /** Counts the parts of a text. Case and the forms of a character do not matter. */
 final class Tokens {
-  /** Unicode's word boundaries, by which each ideograph is a word. */
-  private static final Analyzer WORDS = new StandardAnalyzer();
+
+  /** Scripts that have no spaces between words. Each of their letters counts as one. */
+  private static final Pattern UNSPACED = Pattern.compile("[\\p{IsHan}\\p{IsHiragana}]");
 
   private static final int LONGEST = 4;
 
   private Tokens() {}
 
   static List<String> words(String text) {
+    String spaced =
+        UNSPACED.matcher(folded(text).replace('\u2019', '\'').replace('-', ' ')).replaceAll(" $0 ");
+    BreakIterator breaks = BreakIterator.getWordInstance(Locale.ROOT);
+    breaks.setText(spaced);
     List<String> words = new ArrayList<>();
-    try (TokenStream stream =
-        WORDS.tokenStream("", Normalizer.normalize(text, Normalizer.Form.NFKC))) {
-      CharTermAttribute word = stream.addAttribute(CharTermAttribute.class);
-      stream.reset();
-      while (stream.incrementToken()) {
-        words.add(word.toString());
+    for (int from = 0, to = breaks.next();
+        to != BreakIterator.DONE;
+        from = to, to = breaks.next()) {
+      int last = spaced.codePointBefore(to);
+      int first = spaced.codePointAt(from);
+      if (Character.isLetterOrDigit(first)
+          || Character.isDigit(last)
+          || Character.getType(first) == Character.OTHER_SYMBOL) {
+        words.add(spaced.substring(from, to));
       }
-      stream.end();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
     return words;
   }
@@ -50,10 +51,7 @@ final class Tokens {
    */
   static Map<String, Double> characters(String text) {
     Map<String, Double> counts = new HashMap<>();
-    int[] points =
-        (' ' + Normalizer.normalize(text, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT) + ' ')
-            .codePoints()
-            .toArray();
+    int[] points = (' ' + folded(text) + ' ').codePoints().toArray();
     for (int i = 0; i < points.length; i++) {
       points[i] =
           Character.isWhitespace(points[i]) ? ' ' : Character.isDigit(points[i]) ? '0' : points[i];
@@ -69,5 +67,9 @@ final class Tokens {
       }
     }
     return counts;
+  }
+
+  private static String folded(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
   }
 }

@@ -37,12 +37,6 @@ public interface OpenModel {
   /** Its training rows, if it holds them. */
   Optional<Table> heldRows();
 
-  /**
-   * The features of made-up rows, in which each column takes its training values independently of
-   * the others.
-   */
-  Matrix madeUp(int count);
-
   /** The input columns that gave some features, if each can say. */
   Optional<Table> decode(Matrix features);
 

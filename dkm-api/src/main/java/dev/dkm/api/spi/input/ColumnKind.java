@@ -24,7 +24,8 @@ public interface ColumnKind {
    *     even if they are constant or wild
    * @param named whether that kernel names it in full, so that it is no id
    * @param edition of the library's rules, which is not the latest only when an older release's run
-   *     is resumed @param options the run's
+   *     is resumed
+   * @param options the run's
    */
   record Request(
       boolean asked,

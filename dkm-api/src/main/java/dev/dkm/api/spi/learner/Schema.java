@@ -2,6 +2,8 @@ package dev.dkm.api.spi.learner;
 
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Scaling;
+import dev.dkm.api.math.KeyedRandom;
+import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.input.InputColumn;
 import java.util.List;
@@ -35,5 +37,23 @@ public record Schema(
   /** The same, with columns of the same widths that know other values. */
   public Schema withColumns(List<InputColumn> others) {
     return new Schema(features, others, spatial, task, outputs, targets, scalings, sides);
+  }
+
+  /**
+   * The features of made-up rows, in which each column takes its training values independently of
+   * the others.
+   */
+  public Matrix madeUp(int rows) {
+    double[][] features = new double[rows][columns.stream().mapToInt(InputColumn::width).sum()];
+    int at = 0;
+    for (InputColumn input : columns) {
+      int[] order = KeyedRandom.of(at, "typical").permutation(rows);
+      for (int row = 0; row < rows; row++) {
+        System.arraycopy(
+            input.typical((order[row] + 0.5) / rows), 0, features[row], at, input.width());
+      }
+      at += input.width();
+    }
+    return Matrix.of(features);
   }
 }

@@ -66,11 +66,6 @@ record Opened(TrainedModel model) implements OpenModel {
   }
 
   @Override
-  public Matrix madeUp(int count) {
-    return new PlainRows(model.encoder()).typical(count);
-  }
-
-  @Override
   public Optional<Table> decode(Matrix features) {
     return new PlainRows(model.encoder()).inputs(features, 1e-12).map(Table::of);
   }

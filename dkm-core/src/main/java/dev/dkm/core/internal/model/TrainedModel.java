@@ -30,7 +30,7 @@ import dev.dkm.core.internal.preprocess.PlainRows;
 import dev.dkm.core.internal.preprocess.StandIns;
 import dev.dkm.engine.Workers;
 import dev.dkm.files.AtomicFile;
-import dev.dkm.network.probe.MatrixRows;
+import dev.dkm.network.MatrixRows;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -321,7 +321,7 @@ public final class TrainedModel implements Model {
   /** Predicts enough made-up rows for a table's costly members to start on their vector code. */
   public void warmUp() {
     if (encoder().hasPlainColumns()) {
-      Matrix x = new PlainRows(encoder()).typical(WARMING_ROWS);
+      Matrix x = encoder().schema().madeUp(WARMING_ROWS);
       Rows rows = new MatrixRows(x, x, encoder().columns());
       description.all().stream()
           .map(Member::predictor)

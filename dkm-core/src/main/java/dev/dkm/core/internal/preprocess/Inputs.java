@@ -3,7 +3,6 @@ package dev.dkm.core.internal.preprocess;
 import dev.dkm.api.Options;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Factories;
-import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.DataKind;
@@ -80,14 +79,6 @@ public record Inputs(
 
   public List<String> names() {
     return columns.stream().map(InputColumn::name).toList();
-  }
-
-  /**
-   * Whether a network's kernel reads any column's raw values, and so needs the rows that had them.
-   */
-  public boolean areReadRawBy(Plan plan) {
-    return plan.input().settings().containsKey("kernel")
-        && columns.stream().anyMatch(column -> !column.values().isEmpty());
   }
 
   Shape shape() {

@@ -6,7 +6,6 @@ import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Table;
-import dev.dkm.api.math.KeyedRandom;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.SideColumn;
 import dev.dkm.api.spi.input.InputColumn;
@@ -28,24 +27,6 @@ public record PlainRows(Encoder encoder) {
   public Optional<Table> decoded(HeldRows held) {
     return inputs(held.features(), held.precision())
         .map(columns -> Table.of(Stream.concat(columns.stream(), others(held)).toList()));
-  }
-
-  /**
-   * The features of made-up rows, in which each column takes its training values independently of
-   * the others.
-   */
-  public Matrix typical(int rows) {
-    double[][] features = new double[rows][encoder.features().size()];
-    int at = 0;
-    for (InputColumn input : encoder.columns()) {
-      int[] order = KeyedRandom.of(at, "typical").permutation(rows);
-      for (int row = 0; row < rows; row++) {
-        System.arraycopy(
-            input.typical((order[row] + 0.5) / rows), 0, features[row], at, input.width());
-      }
-      at += input.width();
-    }
-    return Matrix.of(features);
   }
 
   /** The input columns that gave some features. */

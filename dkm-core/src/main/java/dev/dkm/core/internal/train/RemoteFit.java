@@ -6,6 +6,7 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.spi.SideColumn;
+import dev.dkm.api.spi.WrittenKernels;
 import dev.dkm.api.spi.learner.NetworkLearner;
 import dev.dkm.api.spi.learner.Problem;
 import dev.dkm.api.spi.learner.Rows;
@@ -63,7 +64,8 @@ public final class RemoteFit {
     Assignment planned = planner.alone(rows, options, Problem.Purpose.STREAM);
     if (!(planned.learner() instanceof NetworkLearner)
         || planned.candidate().plan().orElseThrow().exact()
-        || sample.encoder().inputs().areReadRawBy(planned.candidate().plan().orElseThrow())) {
+        || WrittenKernels.readsValues(
+            planned.candidate().plan().orElseThrow(), sample.encoder().columns())) {
       throw new InputException(
           "An exact or full-rank model, a learner without a network and a kernel on text need all"
               + " rows on one machine; set inducing, or use the sparse model.");

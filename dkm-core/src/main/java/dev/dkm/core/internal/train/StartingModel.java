@@ -7,6 +7,7 @@ import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.Plan;
+import dev.dkm.api.spi.WrittenKernels;
 import dev.dkm.api.spi.input.Encoding;
 import dev.dkm.api.spi.learner.Network;
 import dev.dkm.api.spi.learner.NetworkLearner;
@@ -35,7 +36,8 @@ public final class StartingModel {
     this.part = model.blocks().get(0);
     if (!(part.assignment().learner() instanceof NetworkLearner)
         || part.candidate().plan().orElseThrow().exact()
-        || model.encoder().inputs().areReadRawBy(part.candidate().plan().orElseThrow())) {
+        || WrittenKernels.readsValues(
+            part.candidate().plan().orElseThrow(), model.encoder().columns())) {
       throw new InputException(
           "%s is an exact or full-rank model, or another that is tied to its own rows; give --init"
               + " a sparse or an image model.",

@@ -12,7 +12,7 @@ import dev.dkm.api.spi.learner.Observation;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.preprocess.Answers;
 import dev.dkm.core.internal.preprocess.Targets;
-import dev.dkm.network.probe.MatrixRows;
+import dev.dkm.network.MatrixRows;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

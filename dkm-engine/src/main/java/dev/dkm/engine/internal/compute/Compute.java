@@ -58,10 +58,10 @@ public abstract class Compute<A> {
   public abstract void copyTransposed(
       A from, int fromAt, int fromStep, A to, int toAt, int toStep, int rows, int columns);
 
-  /** {@link Op#GATHER}, from rows of a width. */
+  /** The engine's {@code GATHER}, from rows of a width. */
   public abstract void gather(A from, int width, int[] columns, A to, int rows);
 
-  /** {@link Op#SCATTER}, to rows of a width. */
+  /** The engine's {@code SCATTER}, to rows of a width. */
   public abstract void scatter(A from, int[] places, A to, int width, int rows);
 
   /** {@code out += a * scale}, on exactly {@code n} elements. */

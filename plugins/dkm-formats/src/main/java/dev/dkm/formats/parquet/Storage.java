@@ -166,7 +166,7 @@ record Storage(
           org.apache.arrow.flatbuf.Type.Date,
           out -> Date.createDate(out, DateUnit.DAY));
     }
-    boolean fine = elapsed(example).getNano() % 1000 != 0;
+    boolean fine = elapsed(example).toNanosPart() % 1000 != 0;
     TimeUnit unit = fine ? TimeUnit.NANOS(new NanoSeconds()) : TimeUnit.MICROS(new MicroSeconds());
     short arrow = (short) ArrowSchema.UNITS.indexOf(fine ? ChronoUnit.NANOS : ChronoUnit.MICROS);
     BiConsumer<ValuesWriter, Object> put =

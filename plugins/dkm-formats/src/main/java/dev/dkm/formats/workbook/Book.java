@@ -8,9 +8,7 @@ import java.util.List;
 
 /** An open workbook. */
 interface Book extends Closeable {
-  /**
-   * @param id by which the book finds its cells
-   */
+  /** One of them, whose id the book finds its cells by. */
   record Sheet(String name, boolean visible, String id) {}
 
   /** Takes a sheet's filled cells, row by row. Places count from 0. */

@@ -27,8 +27,8 @@ import java.util.function.UnaryOperator;
  * @param batch the most rows in a training step
  * @param kernel the user's, in place of the first three terms' own
  * @param linear whether it has the last two
- * @param additive multiplies the additive term once the kernel has been learned @param peak rounds
- *     off the rough term, where its derivative would be infinite
+ * @param additive multiplies the additive term once the kernel has been learned
+ * @param peak rounds off the rough term, where its derivative would be infinite
  */
 record FullRankInput(
     int batch, Optional<Kernel> kernel, boolean linear, double additive, double peak)

@@ -27,7 +27,7 @@ final class Questions {
   private final double chance;
 
   /** A slope and a curvature for each bin and leaf. */
-  private final double[] sums = new double[2 * BinnedColumn.MOST_BINS << Forest.DEPTH];
+  private final double[] sums = new double[(2 * BinnedColumn.MOST_BINS) << Forest.DEPTH];
 
   Questions(List<BinnedColumn> columns, int rows) {
     this.columns = columns;

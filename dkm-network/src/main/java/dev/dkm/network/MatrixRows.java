@@ -1,4 +1,4 @@
-package dev.dkm.network.probe;
+package dev.dkm.network;
 
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.input.InputColumn;
