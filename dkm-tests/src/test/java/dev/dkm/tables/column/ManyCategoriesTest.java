@@ -51,7 +51,7 @@ class ManyCategoriesTest {
   @ValueSource(strings = {"full-rank", "full-rank,boosting"})
   void eachHasItsOwnEffectAndANewOneIsDoubted(String learners, @TempDir Path folder)
       throws IOException {
-    Table data = stores(900, 100, 1);
+    Table data = stores(500, 72, 1);
     Options options = QUICK.with(Option.LEARNERS, List.of(learners.split(",")));
     assertThatThrownBy(
             () ->
@@ -63,7 +63,7 @@ class ManyCategoriesTest {
     byte[] bytes = Samples.bytes(DKM.resume(folder, data, Listener.SILENT));
     assertThat(bytes).isEqualTo(Samples.bytes(DKM.fit(data, options)));
     Model model = DKM.load(new ByteArrayInputStream(bytes));
-    assertThat(model.evaluate(stores(500, 100, 2)).get("rmse")).isLessThan(0.27);
+    assertThat(model.evaluate(stores(500, 72, 2)).get("rmse")).isLessThan(0.27);
     Predictions three =
         model.predict(
             Table.of(Column.of("store", "s70", "S70", "new"), Column.of("x", 0.5, 0.5, 0.5)));

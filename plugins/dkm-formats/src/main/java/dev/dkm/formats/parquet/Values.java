@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 import org.apache.parquet.column.ColumnReader;
@@ -49,7 +50,9 @@ record Values(IntFunction<?> cells, long bytes) {
     if (!(meaning.example() instanceof Number)) {
       // A time beyond the calendar should fail now, and not when it is first looked at.
       LongSummaryStatistics range = Arrays.stream(bits).summaryStatistics();
-      LongStream.of(range.getMin(), range.getMax()).forEach(meaning.ofBits()::apply);
+      LongStream.of(range.getMin(), range.getMax())
+          .mapToObj(meaning.ofBits())
+          .forEach(Objects::requireNonNull);
     }
     return new Values(
         row -> gaps.get(row) ? null : meaning.ofBits().apply(bits[row]), (long) Long.BYTES * rows);
