@@ -66,14 +66,8 @@ record InducingLearner(String id) implements NetworkLearner {
             && stage.batch() < context.summary().rows()
             && stage.steps() < LONG_STEPS
             && !context.options().hasAny(Option.STEPS, Option.EPOCHS, Option.TIME_LIMIT);
-    int rows = context.summary().rows();
-    // After a brief trial, labels have given what they can in about a hundred epochs.
-    int steps =
-        context.schema().task() == Task.CLASSIFICATION && stage.steps() < rows / 5
-            ? Math.min(LONG_STEPS, rows / 2)
-            : LONG_STEPS;
     return repays
-        ? Optional.of(context.candidate().withStages(List.of(stage.withSteps(steps))))
+        ? Optional.of(context.candidate().withStages(List.of(stage.withSteps(LONG_STEPS))))
         : Optional.empty();
   }
 

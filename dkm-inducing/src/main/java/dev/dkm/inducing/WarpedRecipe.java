@@ -18,9 +18,6 @@ record WarpedRecipe(SparseRecipe plain) implements Recipe {
   /** Times the root of the rows: so small a model has learned what it can in fewer epochs. */
   private static final double STEPS_PER_ROOT = 35;
 
-  /** For one output. That shows whether the DKM earns a share, and one that does trains further. */
-  private static final double STEPS_PER_ROW = 0.06;
-
   @Override
   public String model() {
     return plain.model();
@@ -69,12 +66,7 @@ record WarpedRecipe(SparseRecipe plain) implements Recipe {
                 .with(Option.LAYERS, 3)
                 .with(Option.BATCH, 256)
                 .with(Option.INDUCING, 64)
-                .with(
-                    Option.STEPS,
-                    (int)
-                        Math.min(
-                            rows * Math.min(0.25, STEPS_PER_ROW * Math.sqrt(data.outputs())),
-                            STEPS_PER_ROOT * Math.sqrt(rows)));
+                .with(Option.STEPS, (int) Math.min(rows / 4.0, STEPS_PER_ROOT * Math.sqrt(rows)));
     return options.get(Option.EPOCHS).isPresent() ? size.without(Option.STEPS) : size;
   }
 }

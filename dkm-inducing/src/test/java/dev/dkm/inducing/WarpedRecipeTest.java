@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class WarpedRecipeTest {
   @ParameterizedTest
-  @CsvSource({"4000,240", "40000,2400", "4000000,70000"})
+  @CsvSource({"4000,1000", "40000,7000", "4000000,70000"})
   void aLargeTableTrainsInFewerEpochsAtTheSameSize(int rows, int steps) {
     Plan plan =
         new WarpedRecipe(new SparseRecipe("sparse"))

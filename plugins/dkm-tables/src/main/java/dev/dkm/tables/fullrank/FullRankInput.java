@@ -34,6 +34,7 @@ record FullRankInput(
     int batch, Optional<Kernel> kernel, boolean linear, double additive, double peak)
     implements InputLayer {
   static final String ID = "full-rank-input";
+  static final double SHARP_PEAK = 1e-4;
 
   /** Keeps a noiseless fit well posed. */
   private static final double NUGGET = 1e-7;
@@ -52,7 +53,7 @@ record FullRankInput(
             settings.spec("kernel").map(spec -> settings.create(Kernel.class, spec)),
             settings.flag("linear", true),
             settings.number("additive", 1, 0, 1e6),
-            settings.number("peak", 1e-4, 1e-8, 1));
+            settings.number("peak", SHARP_PEAK, 1e-8, 1));
     return settings
         .spec("written")
         .map(spec -> written(batch, settings.create(ColumnKernel.class, spec)))

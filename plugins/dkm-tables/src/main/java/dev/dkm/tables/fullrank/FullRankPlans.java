@@ -24,8 +24,11 @@ final class FullRankPlans {
    */
   private static final double ADDITIVE_LOGITS = 8;
 
-  /** A sharper one would magnify float32's rounding between rows that are nearly equal. */
-  private static final double PEAK = 0.03;
+  /**
+   * A sharp peak magnifies float32's rounding between rows that are nearly equal. But a table too
+   * large for one solve has so many of those that a blunt one loses detail.
+   */
+  private static final double BLUNT_PEAK = 0.01;
 
   private FullRankPlans() {}
 
@@ -96,7 +99,11 @@ final class FullRankPlans {
     }
     Spec warped =
         input
-            .with("peak", PEAK)
+            .with(
+                "peak",
+                data.rows() >= Solver.FEWEST_ROUNDED && data.rows() <= Solver.ONE_SOLVE
+                    ? BLUNT_PEAK
+                    : FullRankInput.SHARP_PEAK)
             .with("additive", data.task() == Task.REGRESSION ? 1 : ADDITIVE_LOGITS);
     return options
         .get(Option.KERNEL)

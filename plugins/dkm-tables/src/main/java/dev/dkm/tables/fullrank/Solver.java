@@ -33,7 +33,7 @@ final class Solver {
   static final String FLOAT32 = "float32";
 
   /** With fewer rows, compiling float32's loops takes longer than they save. */
-  private static final int FEWEST_ROUNDED = 1500;
+  static final int FEWEST_ROUNDED = 1500;
 
   /**
    * The least noise variance that hides the rounding of a solve, and the share of it by which a
@@ -47,7 +47,7 @@ final class Solver {
   private static final double CLASS_NOISE = 0.1;
 
   /** With more rows than one solve takes, they are split into regions. */
-  private static final int ONE_SOLVE = 6000;
+  static final int ONE_SOLVE = 6000;
 
   /** The most values that a model of several regions keeps, before they overlap. */
   private static final int MOST_VALUES = 1 << 23;
