@@ -23,6 +23,7 @@
     <module>plugins/dkm-tables</module>
     <module>plugins/dkm-advice</module>
     <module>plugins/dkm-strings</module>
+    <module>plugins/dkm-series</module>
     <module>dkm-core</module>
     <module>dkm-inducing</module>
     <module>dkm-conv</module>
@@ -97,6 +98,11 @@
       <dependency>
         <groupId>dev.dkm</groupId>
         <artifactId>dkm-strings</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-series</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -58,6 +58,11 @@
       </dependency>
       <dependency>
         <groupId>dev.dkm</groupId>
+        <artifactId>dkm-series</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
         <artifactId>dkm-molecules</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -51,6 +51,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.dkm</groupId>
+      <artifactId>dkm-series</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.google.inject</groupId>
       <artifactId>guice</artifactId>
     </dependency>

@@ -38,7 +38,8 @@ public interface Model {
 
   /**
    * Joint draws of that function at any number of rows: [rows, draws] for each target. It reads
-   * {@link Option#DRAWS} and {@link Option#SEED}.
+   * {@link Option#DRAWS} and {@link Option#SEED}. A forecast's draws are whole paths, noise
+   * included.
    */
   List<Matrix> sample(Dataset data, Options options);
 
@@ -51,6 +52,18 @@ public interface Model {
 
   /** The same, from all rows within {@link Option#BOUNDS}. */
   Suggestions suggest(Options options);
+
+  /**
+   * The next steps of each series of a model with an {@link Option#TIME_COLUMN}. It needs {@link
+   * Option#HORIZON}.
+   */
+  Forecast forecast(Options options);
+
+  /**
+   * The same, given the other inputs' future values. Without a horizon it forecasts the times of
+   * those rows.
+   */
+  Forecast forecast(Dataset future, Options options);
 
   /** Each input's effect in each row of a table; one explanation for each target. */
   List<Explanation> explain(Dataset data);

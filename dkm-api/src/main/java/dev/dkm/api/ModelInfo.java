@@ -59,6 +59,15 @@ public interface ModelInfo {
    */
   Optional<Scores> validation();
 
+  /**
+   * What its scores are compared with, in words, if that is not guessing the mean or the commonest
+   * class.
+   */
+  Optional<String> baseline();
+
+  /** The options that it was trained with, but for paths. */
+  Options options();
+
   /** Each input's share of the predictions' sensitivity, largest first. */
   Map<String, Double> relevance();
 

@@ -107,10 +107,11 @@ public final class Option<T> {
   /** The column that orders the rows in time. It is also an input. */
   public static final Option<String> TIME_COLUMN =
       columns(
-          text(
-              "timeColumn",
-              "NAME",
-              "Find trends and cycles along this column, and validate on later rows."));
+          text("timeColumn", "NAME", "Forecast along this column, and validate on later rows."));
+
+  /** How far to forecast. */
+  public static final Option<Integer> HORIZON =
+      asking(whole("horizon", "H", "The steps to forecast in each series.", 1, 1_000_000));
 
   /** The column that flags censored rows. */
   public static final Option<String> CENSORED_COLUMN =

@@ -9,6 +9,7 @@ import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Comparison;
 import dev.dkm.core.Dkm;
 import dev.dkm.files.Json;
+import dev.dkm.series.Backtest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,7 +52,8 @@ final class Compare extends Action {
   @CommandLine.Option(
       names = "--splits",
       paramLabel = "K",
-      description = "Folds of the cross-validation. Default: 5.")
+      description =
+          "Folds of the cross-validation, or with --horizon the origins of a backtest. Default: 5.")
   int splits = 5;
 
   @CommandLine.Option(names = "--json", description = "Print one JSON object.")
@@ -60,6 +62,11 @@ final class Compare extends Action {
   @Override
   List<OptionTopic> topics() {
     return List.of(OptionTopic.COLUMNS, OptionTopic.TRAINING, OptionTopic.READING);
+  }
+
+  @Override
+  List<Option<?>> own() {
+    return List.of(Option.HORIZON);
   }
 
   @Override
@@ -79,6 +86,10 @@ final class Compare extends Action {
                         .orElseThrow())
             .toList();
     Dataset rows = dkm.read(data, options, console);
+    if (options.hasAny(Option.HORIZON)) {
+      backtest(dkm, rows, specs, console);
+      return;
+    }
     List<String> names =
         !models.isEmpty()
             ? models
@@ -127,6 +138,35 @@ final class Compare extends Action {
               Console.duration(result.time().toMillis() / 1e3)));
     }
     Summary.print(out(), table);
+  }
+
+  private void backtest(Dkm dkm, Dataset rows, List<Spec> specs, Console console) {
+    Map<String, Backtest> results = new LinkedHashMap<>();
+    for (String model : models.isEmpty() ? List.of("auto") : models) {
+      for (int k = 0; k < Math.max(1, specs.size()); k++) {
+        Options own = options().with(Option.MODEL, model);
+        results.put(
+            model + kernel(k).map(written -> " " + written).orElse(""),
+            Backtest.run(
+                dkm::fit,
+                rows,
+                splits,
+                specs.isEmpty() ? own : own.with(Option.KERNEL, specs.get(k))));
+      }
+    }
+    console.close();
+    if (json) {
+      out()
+          .println(
+              Json.text(
+                  Map.of(
+                      "models",
+                      results.entrySet().stream()
+                          .map(result -> Backtests.fields(result.getKey(), result.getValue()))
+                          .toList())));
+    } else {
+      Backtests.print(out(), results);
+    }
   }
 
   /** A row's kernel, as the user wrote it. */

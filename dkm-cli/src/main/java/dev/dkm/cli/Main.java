@@ -36,6 +36,7 @@ public final class Main {
           Demo.class,
           Train.class,
           Predict.class,
+          ForecastSeries.class,
           Evaluate.class,
           Explain.class,
           Sample.class,

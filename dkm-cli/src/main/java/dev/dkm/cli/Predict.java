@@ -22,15 +22,10 @@ import picocli.CommandLine.Command;
 
 @Command(name = "predict", description = "Writes a prediction for each row.")
 final class Predict extends ModelAction {
-  private static final int FEW_ROWS = 1000;
 
   @CommandLine.Mixin RowsOutput output;
 
-  @CommandLine.Option(
-      names = "--interval",
-      paramLabel = "P",
-      description = "The probability between lower and upper. Default: 0.9.")
-  double interval = 0.9;
+  @CommandLine.Mixin Estimates estimates;
 
   private long flagged;
   private String firstFlagged = "";
@@ -56,9 +51,7 @@ final class Predict extends ModelAction {
   }
 
   private void predict(Dkm dkm, Path rows, Console console) throws IOException {
-    if (!(interval > 0 && interval < 1)) {
-      throw new InputException("--interval is %s; give a probability between 0 and 1.", interval);
-    }
+    estimates.check();
     Model model = dkm.load(file);
     ModelInfo info = model.info();
     Options options = optionsFor(model);
@@ -80,9 +73,7 @@ final class Predict extends ModelAction {
           return Stream.concat(
                   info.task() == Task.CLASSIFICATION
                       ? ofClasses(info, predictions, options.get(Option.TOP).orElse(0))
-                      : IntStream.range(0, info.targets().size())
-                          .boxed()
-                          .flatMap(target -> ofNumbers(info, predictions, target, median)),
+                      : estimates.columns(info, predictions, median, setup.threads),
                   Stream.of(RowsOutput.labels("flags", flags.length, row -> flags[row]))
                       .filter(column -> with.contains("flags")))
               .toList();
@@ -107,11 +98,8 @@ final class Predict extends ModelAction {
     }
   }
 
-  /** Rows' distributions are worked out as they are asked for, which threads can share. */
   private IntStream each(int rows) {
-    return setup.threads > 1 && rows > FEW_ROWS
-        ? IntStream.range(0, rows).parallel()
-        : IntStream.range(0, rows);
+    return Estimates.each(rows, setup.threads);
   }
 
   private Stream<Column> ofClasses(ModelInfo info, Predictions predictions, int top) {
@@ -128,31 +116,5 @@ final class Predict extends ModelAction {
                         RowsOutput.labels(
                             "top_" + (k + 1), rows, row -> predictions.top(row, k + 1).get(k))))
         .flatMap(columns -> columns);
-  }
-
-  private Stream<Column> ofNumbers(
-      ModelInfo info, Predictions predictions, int target, boolean median) {
-    List<String> names = List.of("prediction", "sd", "lower", "upper", "sd_model", "median");
-    double[][] cells =
-        each(predictions.rows())
-            .mapToObj(row -> predictions.estimate(row, target))
-            .map(
-                e ->
-                    new double[] {
-                      e.mean(),
-                      e.sd(),
-                      e.quantile((1 - interval) / 2),
-                      e.quantile((1 + interval) / 2),
-                      e.modelSd(),
-                      median ? e.quantile(0.5) : 0
-                    })
-            .toArray(double[][]::new);
-    return IntStream.range(0, names.size() - (median ? 0 : 1))
-        .mapToObj(
-            j ->
-                RowsOutput.numbers(
-                    RowsOutput.forTarget(info, target, names.get(j)),
-                    cells.length,
-                    row -> cells[row][j]));
   }
 }

@@ -49,6 +49,10 @@ final class Report extends ModelAction {
   static String page(String title, Model model, Dataset rows, Listener listener) {
     Map<String, Object> contents = new ReportData(model, rows, listener).all();
     contents.put("title", title);
+    return page(contents);
+  }
+
+  static String page(Map<String, Object> contents) {
     // The script reads every name and label from this JSON, and sets it as text.
     return Main.resource("report/head.html")
         + "<script id=\"data\" type=\"application/json\">"

@@ -4,6 +4,7 @@ import dev.dkm.api.Estimate;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
@@ -59,6 +60,19 @@ final class ReportData {
     all.put("summary", Summary.scores(info));
     if (info.classes().size() == 2) {
       all.put("thresholds", verdict.thresholds());
+    }
+    if (info.model().equals("structural")) {
+      int[] plain =
+          rows.stream()
+              .filter(
+                  row ->
+                      predictions.flags(row).stream().allMatch(flag -> flag.startsWith("outside")))
+              .mapToInt(row -> row)
+              .toArray();
+      all.put(
+          "forecast",
+          new ForecastPlots(info, model.forecast(data.select(plain), Options.DEFAULTS), 0.9)
+              .all(ForecastPlots.IN_REPORT));
     }
     if (data instanceof Table table) {
       all.put(

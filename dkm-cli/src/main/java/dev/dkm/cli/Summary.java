@@ -1,6 +1,7 @@
 package dev.dkm.cli;
 
 import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Option;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.math.Shape;
@@ -78,7 +79,7 @@ final class Summary {
                       + " held-out rows:"
                       + (scores.targets().isEmpty() ? " " + words(scores, info.task()) : ""));
               if (scores.targets().isEmpty()) {
-                guessing(scores).ifPresent(lines::add);
+                guessing(info, scores).ifPresent(lines::add);
               }
               scores
                   .targets()
@@ -91,7 +92,7 @@ final class Summary {
                                 + ", "
                                 + words(own, info.task())
                                 + " "
-                                + guessing(own).orElse(""));
+                                + guessing(info, own).orElse(""));
                       });
             });
     if (!info.relevance().isEmpty()) {
@@ -133,19 +134,33 @@ final class Summary {
   }
 
   /** Models of format version 1 lack these scores. */
-  private static Optional<String> guessing(Scores scores) {
+  private static Optional<String> guessing(ModelInfo info, Scores scores) {
     Map<String, Double> metrics = scores.metrics();
     if (metrics.containsKey("baselineRmse")) {
-      double ratio = scores.get("rmse") / scores.get("baselineRmse");
-      return Optional.of(
-          "Always guessing the mean would be off by "
-              + number(scores.get("baselineRmse"))
-              + (ratio < NO_BETTER
-                  ? ", so the model removes "
-                      + percent(1 - ratio)
-                      + " of that error"
-                      + end(-scores.rows() * 2 * Math.log(ratio))
-                  : ", so the model is no better than that."));
+      // Series on different scales are compared by MASE.
+      boolean scaled = metrics.getOrDefault("baselineMase", 0.0) > 0;
+      double ratio =
+          scaled
+              ? scores.get("mase") / scores.get("baselineMase")
+              : scores.get("rmse") / scores.get("baselineRmse");
+      return rival(info, "always guessing the mean")
+          .map(
+              rival ->
+                  rival
+                      + " would be off by "
+                      + number(scores.get("baselineRmse"))
+                      + (scaled
+                          ? ". Its scaled error (MASE) is "
+                              + number(scores.get("baselineMase"))
+                              + " and the model's is "
+                              + number(scores.get("mase"))
+                          : "")
+                      + (ratio < NO_BETTER
+                          ? ", so the model removes "
+                              + percent(1 - ratio)
+                              + " of that error"
+                              + end(-scores.rows() * 2 * Math.log(ratio))
+                          : ", so the model is no better than that."));
     }
     return Optional.ofNullable(metrics.get("baselineAccuracy"))
         .map(
@@ -158,6 +173,16 @@ final class Summary {
                                 * Math.pow(scores.get("accuracy") - guessed, 2)
                                 / (guessed * (1 - guessed)))
                         : ", so the model's labels are no better than that."));
+  }
+
+  /**
+   * What a regression is compared with, to begin a sentence. The mean says nothing of a time
+   * series.
+   */
+  static Optional<String> rival(ModelInfo info, String usual) {
+    return info.baseline()
+        .or(() -> Optional.of(usual).filter(mean -> !info.options().hasAny(Option.TIME_COLUMN)))
+        .map(name -> Character.toUpperCase(name.charAt(0)) + name.substring(1));
   }
 
   /** Ends a sentence about a gain, given the square of its standard errors. */

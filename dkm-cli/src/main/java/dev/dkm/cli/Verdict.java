@@ -49,8 +49,14 @@ record Verdict(ModelInfo info, Scores scores, Predictions predictions, List<Inte
                                 + target.getKey())
                     .collect(Collectors.joining(", "))
                 : Summary.number(scores.get("rmse"))
-                    + ". Always guessing the training mean would be off by "
-                    + Summary.number(guess.getOrDefault("rmse", 0.0)))
+                    + Summary.rival(info, "always guessing the training mean")
+                        .map(
+                            rival ->
+                                ". "
+                                    + rival
+                                    + " would be off by "
+                                    + Summary.number(guess.getOrDefault("rmse", 0.0)))
+                        .orElse(""))
             + ".",
         "The 90% intervals cover "
             + Summary.percent(covered)

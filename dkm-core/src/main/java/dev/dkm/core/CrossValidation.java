@@ -49,7 +49,8 @@ final class CrossValidation {
             first,
             splits,
             0,
-            rules);
+            rules,
+            registry.splitter(first));
     Options fixed =
         options.without(Option.CHECKPOINT).with(Option.TASK, prepared.encoder().targets().task());
     List<Options> all = variants.stream().map(fixed::with).toList();

@@ -19,6 +19,13 @@ record DateOrders(ColumnText cells) {
   /** From so many values on, the last number may well be a day. */
   private static final int MANY_YEARS = 8;
 
+  /**
+   * The longest step over a short one, for dates that are surely a calendar's steps and surely not.
+   */
+  private static final double EVEN = 4;
+
+  private static final double UNEVEN = 20;
+
   /** None if no date depends on it. */
   Optional<DateOrder> find(boolean yearFirstToo) {
     return yearFirstToo && isYearFirst() ? Optional.of(DateOrder.YEAR_FIRST) : ofDayAndMonth();
@@ -38,6 +45,15 @@ record DateOrders(ColumnText cells) {
       ambiguous = ambiguous < 0 && Double.compare(dayFirst, monthFirst) != 0 ? row : ambiguous;
     }
     if (ambiguous >= 0) {
+      // The first of each month, read the other way, is twelve days and then a gap of a year.
+      double[] uneven =
+          Stream.of(DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST)
+              .map(order -> Arrays.stream(all(order)).distinct().sorted().toArray())
+              .mapToDouble(days -> days.length < FEWEST_IN_ORDER ? Double.NaN : unevenness(days))
+              .toArray();
+      if (Math.min(uneven[0], uneven[1]) < EVEN && Math.max(uneven[0], uneven[1]) > UNEVEN) {
+        return Optional.of(uneven[0] < uneven[1] ? DateOrder.DAY_FIRST : DateOrder.MONTH_FIRST);
+      }
       throw cells.wrong(ambiguous, "clear about day and month; give --date-order dmy or mdy");
     }
     return Optional.empty();

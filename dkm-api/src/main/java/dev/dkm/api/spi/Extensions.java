@@ -5,6 +5,8 @@ import dev.dkm.api.Options;
 import dev.dkm.api.spi.advice.Adviser;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.DataKind;
+import dev.dkm.api.spi.input.Splitter;
+import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.api.spi.learner.Learner;
 import java.util.function.Function;
 
@@ -14,9 +16,9 @@ public interface Extensions {
    * Offers a factory.
    *
    * @param kind {@link Kernel}, {@link ColumnKernel}, {@link Likelihood}, {@link Learner}, {@link
-   *     ColumnKind}, {@link DataKind}, {@link Adviser}, {@link InputLayer}, {@link Layer}, {@link
-   *     Recipe}, {@link InducingSelector}, {@link Optimiser}, {@link Augmentation} or {@link
-   *     DataReader}
+   *     ColumnKind}, {@link DataKind}, {@link TableRule}, {@link Splitter}, {@link Adviser}, {@link
+   *     InputLayer}, {@link Layer}, {@link Recipe}, {@link InducingSelector}, {@link Optimiser},
+   *     {@link Augmentation} or {@link DataReader}
    * @param id lower-case words joined by hyphens. Model files hold it, so it must never change
    * @param summary one line for {@code dkm plugins}
    * @param factory reads all of its settings at once, and must work with none given

@@ -141,10 +141,47 @@
     });
   };
 
+  /** @type {(forecast: {dated: boolean, text: string, plots: Array<{name: string, past: number[][], ahead: number[][], actual: number[][]}>}) => void} */
+  const forecasts = ({ dated, text, plots }) => {
+    const grid = section("History and forecast", text, plots.length > 1 ? "grid layers series" : "series");
+    for (const { name, past, ahead, actual } of plots) {
+      const outline = [...ahead.map((p) => [p[0], p[2]]), ...ahead.map((p) => [p[0], p[3]]).reverse()];
+      const band = (/** @type {{dataIndex: number}} */ item, /** @type {{coord: Function}} */ api) => item.dataIndex ? null : {
+        type: "polygon", shape: { points: outline.map((p) => api.coord(p)) }, style: { fill: BLUE, stroke: BLUE, opacity: 0.2 },
+      };
+      chart(grid, name, {
+        useUTC: true,
+        grid: { left: 8, right: 16, top: 12, bottom: 8, containLabel: true },
+        xAxis: axis("", { type: dated ? "time" : "value", min: "dataMin", max: "dataMax", axisLabel: { hideOverlap: true } }),
+        yAxis: axis(""),
+        series: [
+          { type: "custom", data: outline, renderItem: band, silent: true },
+          line(past, { color: "#333", lineStyle: { width: 1 }, showSymbol: past.length < 2 }),
+          line(ahead.map((p) => [p[0], p[1]]), { color: BLUE, showSymbol: ahead.length < 2 }),
+          { type: "scatter", data: actual, color: ORANGE, symbolSize: 4 },
+        ],
+      });
+    }
+  };
+
+  const draw = () => {
+    for (const [element, options] of pending) {
+      const drawn = echarts.init(element);
+      drawn.setOption(options);
+      addEventListener("resize", () => drawn.resize());
+    }
+  };
+
   document.title = data.title;
   add(document.body, "h1", data.title);
+  if (!data.verdict) {
+    forecasts(data.forecast);
+    draw();
+    return;
+  }
   data.verdict.forEach((/** @type {string} */ sentence) => add(document.body, "p", sentence, "verdict"));
   table(document.body, data.scores);
+  if (data.forecast) forecasts(data.forecast);
   (data.regression ?? []).forEach(regression);
   if (data.classification) classification(data.classification);
   if (data.thresholds) {
@@ -188,7 +225,7 @@
     const legend = add(document.body, "p", "Less alike");
     add(legend, "span", "", "scale");
     legend.append("more alike");
-  } else {
+  } else if (!data.forecast) {
     section("What each layer learned", "This model has no Gram layer to show. Train with --model sparse to get some.");
   }
 
@@ -210,9 +247,5 @@
   }
   table(section("Where the model came from", "", ""), data.facts);
 
-  for (const [element, options] of pending) {
-    const drawn = echarts.init(element);
-    drawn.setOption(options);
-    addEventListener("resize", () => drawn.resize());
-  }
+  draw();
 })();

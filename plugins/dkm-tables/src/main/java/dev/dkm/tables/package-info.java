@@ -1,2 +1,2 @@
-/** What tables need, as a plugin: kinds of column, warps, the full-rank learner and time series. */
+/** What tables need, as a plugin: kinds of column, rules, warps and learners. */
 package dev.dkm.tables;

@@ -1,6 +1,7 @@
 package dev.dkm.api.spi.advice;
 
 import dev.dkm.api.Explanation;
+import dev.dkm.api.Forecast;
 import dev.dkm.api.Model;
 import dev.dkm.api.Options;
 import dev.dkm.api.Suggestions;
@@ -10,11 +11,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Answers {@link Model#explain} or {@link Model#suggest}. The library asks each in turn, until one
- * does.
+ * Answers {@link Model#explain}, {@link Model#suggest} or {@link Model#forecast}. The library asks
+ * each in turn, until one does.
  */
 public interface Adviser {
-  /** The highest is asked first. The built-in ones have 0, and answer everything. */
+  /** The highest is asked first. The built-in ones have 0. */
   default int priority() {
     return 1;
   }
@@ -32,6 +33,11 @@ public interface Adviser {
   /** The rows to measure next: among some candidates, or else within bounds. */
   default Optional<Suggestions> suggest(
       OpenModel model, Optional<Dataset> candidates, Options options) {
+    return Optional.empty();
+  }
+
+  /** As {@link Model#forecast}. */
+  default Optional<Forecast> forecast(OpenModel model, Optional<Dataset> future, Options options) {
     return Optional.empty();
   }
 }

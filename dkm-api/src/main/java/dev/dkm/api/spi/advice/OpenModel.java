@@ -6,8 +6,10 @@ import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.learner.LearnerContext;
+import dev.dkm.api.spi.learner.Predictor;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.api.spi.learner.Schema;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntConsumer;
 
@@ -33,6 +35,9 @@ public interface OpenModel {
 
   /** Predicts rows whose features may have been changed. */
   Predictions predict(Rows rows);
+
+  /** Its members, among which a plugin may find its own learner's. */
+  List<Predictor> predictors();
 
   /** Its training rows, if it holds them. */
   Optional<Table> heldRows();

@@ -63,6 +63,11 @@ public interface ColumnKind {
     return Optional.empty();
   }
 
+  /** Whether the options give a column a role that needs this kind, whatever else is said of it. */
+  default boolean claims(String column, Options options) {
+    return false;
+  }
+
   /** Whether a kernel that asks for this kind, and names no columns, gets this column so. */
   default boolean answersWildcard(ColumnText cells) {
     return false;

@@ -66,6 +66,13 @@ public interface TableRule {
     return 100;
   }
 
+  /**
+   * The ids of other rules that would misjudge a training table, and are not to apply to its model.
+   */
+  default Set<String> overrules(Case given) {
+    return Set.of();
+  }
+
   /** The table without the rows that are no data, and with the targets' cells as they are meant. */
   default Table screen(Case given) {
     return given.table();

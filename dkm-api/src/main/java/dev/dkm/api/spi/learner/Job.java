@@ -1,6 +1,8 @@
 package dev.dkm.api.spi.learner;
 
 import dev.dkm.api.Listener;
+import dev.dkm.api.Options;
+import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -41,6 +43,12 @@ public interface Job {
 
   /** How far through the schedule the middle of a step is, from 0 to 1. */
   double done(long step);
+
+  /**
+   * Trains a whole model on a table of the learner's own making, as a user would. The result is one
+   * of the member's weights, which {@link LearnerContext#open} takes.
+   */
+  Matrix trainInner(Table table, Options options);
 
   /** Takes notes and warnings. */
   Listener listener();

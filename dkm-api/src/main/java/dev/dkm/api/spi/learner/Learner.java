@@ -61,6 +61,14 @@ public interface Learner {
   }
 
   /**
+   * Whether it holds rows out and calibrates by itself, and gives {@link Predictor#scores}. Where
+   * it is the usual model, the library then trains one member of it on all rows.
+   */
+  default boolean checksItself() {
+    return false;
+  }
+
+  /**
    * The members that take in all rows once a blend is weighed, given those from the folds. With
    * none, those stay.
    */

@@ -1,5 +1,6 @@
 package dev.dkm.api.spi.learner;
 
+import dev.dkm.api.Model;
 import dev.dkm.api.Options;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
@@ -38,6 +39,9 @@ public interface LearnerContext extends Factories {
 
   /** The same under an output layer of the learner's own. */
   Network network(OutputLayer output);
+
+  /** The model that {@link Job#trainInner} gave. */
+  Model open(Matrix inner);
 
   /**
    * The value of a formula of constants: products, factorisations and the rest of {@link Matrices}.

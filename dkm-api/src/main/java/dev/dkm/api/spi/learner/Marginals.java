@@ -2,6 +2,7 @@ package dev.dkm.api.spi.learner;
 
 import dev.dkm.api.math.Matrix;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A member's distribution at each of some rows, in the model's units and before calibration. A
@@ -33,6 +34,14 @@ public interface Marginals {
 
   /** For a regression: how a row's measurement arises, as a mixture. */
   List<Observation> observations(int row, int target);
+
+  /**
+   * A row's distribution, from a learner that {@link Learner#checksItself} and so needs no
+   * calibration. It replaces the observations.
+   */
+  default Optional<Component> finished(int row, int target) {
+    return Optional.empty();
+  }
 
   /** For a classifier: a row's probabilities. */
   double[] probabilities(int row);

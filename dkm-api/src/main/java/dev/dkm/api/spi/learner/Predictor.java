@@ -1,6 +1,8 @@
 package dev.dkm.api.spi.learner;
 
 import dev.dkm.api.Model;
+import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Scores;
 import dev.dkm.api.math.Matrix;
 import java.util.List;
 import java.util.Map;
@@ -11,11 +13,42 @@ import java.util.Optional;
  * model do more.
  */
 public interface Predictor {
+
+  /**
+   * A simple rule that a model should beat.
+   *
+   * @param name as a sentence has it: {@code the seasonal naive forecast}
+   */
+  record Baseline(String name, Predictor predictor) {}
+
   /** Each row's distribution, which must not depend on the other rows. */
   Marginals predict(Rows rows);
 
   /** A target's latent covariance between rows. Without it, draws treat the rows as independent. */
   default Optional<Matrix> covariance(Rows rows, int target) {
+    return Optional.empty();
+  }
+
+  /**
+   * Joint draws of a target as standard normal values, [rows, draws], if it has a quicker way than
+   * through its covariance.
+   */
+  default Optional<Matrix> draws(Rows rows, int target, int count, long seed) {
+    return Optional.empty();
+  }
+
+  /** As {@link ModelInfo#validation}, from a learner that {@link Learner#checksItself}. */
+  default Optional<Scores> scores() {
+    return Optional.empty();
+  }
+
+  /** What it is compared with, in place of guessing the mean. */
+  default Optional<Baseline> baseline() {
+    return Optional.empty();
+  }
+
+  /** As {@link ModelInfo#relevance}, if shuffling each column would not show it. */
+  default Optional<Map<String, Double>> relevance() {
     return Optional.empty();
   }
 

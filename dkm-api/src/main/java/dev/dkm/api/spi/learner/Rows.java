@@ -67,6 +67,11 @@ public interface Rows {
     return List.of();
   }
 
+  /** Where a row came from, for a message. */
+  default String place(int row) {
+    return "Row " + (id(row) + 1);
+  }
+
   /** A row's number before any selection. It keys the row's noise. */
   default int id(int row) {
     return row;

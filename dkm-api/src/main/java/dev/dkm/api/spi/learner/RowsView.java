@@ -91,4 +91,9 @@ public class RowsView implements Rows {
   public boolean isBound(int row) {
     return base.isBound(source.applyAsInt(row));
   }
+
+  @Override
+  public String place(int row) {
+    return base.place(source.applyAsInt(row));
+  }
 }

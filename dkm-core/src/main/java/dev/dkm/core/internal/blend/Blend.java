@@ -2,6 +2,7 @@ package dev.dkm.core.internal.blend;
 
 import dev.dkm.api.math.Densities;
 import dev.dkm.api.spi.ScalarLikelihood;
+import dev.dkm.api.spi.learner.Component;
 import dev.dkm.api.spi.learner.Observation;
 import java.util.ArrayList;
 import java.util.List;

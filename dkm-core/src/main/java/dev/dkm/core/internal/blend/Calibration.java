@@ -2,12 +2,14 @@ package dev.dkm.core.internal.blend;
 
 import dev.dkm.api.internal.LatentGrid;
 import dev.dkm.api.math.Densities;
+import dev.dkm.api.spi.learner.Component;
 import dev.dkm.api.spi.learner.Observation;
 import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.files.format.ModelFile;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -144,6 +146,10 @@ public record Calibration(
    * becomes {@code v^2 / (v + 2 d)}, which is {@code v - 2 d} for small d, and stays positive.
    */
   Component component(Vote vote, int target, double disagreement) {
+    Optional<Component> finished = vote.marginals().finished(vote.index(), target);
+    if (finished.isPresent()) {
+      return finished.get();
+    }
     double mean = vote.mean(target);
     List<Observation> observations = vote.observations(target);
     return Vote.isGaussian(observations)

@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.blend;
 
+import dev.dkm.api.spi.learner.Component;
 import java.util.List;
 
 /** Turns the votes on one row, a list for each part of a model, into a calibrated prediction. */

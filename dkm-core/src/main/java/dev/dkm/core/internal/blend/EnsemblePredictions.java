@@ -4,6 +4,9 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Task;
 import dev.dkm.api.internal.Picks;
+import dev.dkm.api.spi.learner.Component;
+import dev.dkm.api.spi.learner.Marginals;
+import dev.dkm.api.spi.learner.Predictor;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.preprocess.Targets;
 import java.util.ArrayList;
@@ -154,6 +157,18 @@ public final class EnsemblePredictions implements Predictions {
     require(Task.REGRESSION, "actualLabel");
     double value = targets.decode(target, examples.target(row, target));
     return Double.isNaN(value) ? OptionalDouble.empty() : OptionalDouble.of(value);
+  }
+
+  /** The same rows, as one predictor sees them without calibration. */
+  public Predictions by(Predictor other) {
+    Marginals marginals = other.predict(examples);
+    Combiner plain = new EqualParts(Validation.none(targets).calibrations());
+    return new EnsemblePredictions(
+        targets,
+        examples,
+        row -> plain,
+        row -> Vote.ballots(List.of(List.of(marginals)), new int[] {row}, examples, row),
+        threshold);
   }
 
   boolean isBound(int row) {

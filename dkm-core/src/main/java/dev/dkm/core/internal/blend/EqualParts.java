@@ -1,5 +1,6 @@
 package dev.dkm.core.internal.blend;
 
+import dev.dkm.api.spi.learner.Component;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -5,6 +5,7 @@ import dev.dkm.api.data.Scaling;
 import dev.dkm.api.internal.Picks;
 import dev.dkm.api.math.Densities;
 import dev.dkm.api.spi.SideColumn;
+import dev.dkm.api.spi.learner.Component;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.files.format.ModelFile;

@@ -9,6 +9,7 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.data.Scaling;
 import dev.dkm.api.math.Densities;
 import dev.dkm.api.spi.ScalarLikelihood;
+import dev.dkm.api.spi.learner.Component;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
@@ -123,7 +124,7 @@ public record Mixture(
     }
     return excess.applyAsDouble(high) <= 0
         ? high
-        : new BrentSolver(0, counts ? 0.1 : ACCURACY * sd, 0)
+        : new BrentSolver(Math.ulp(1.0), counts ? 0.1 : ACCURACY * sd, 0)
             .solve(
                 Integer.MAX_VALUE,
                 excess::applyAsDouble,

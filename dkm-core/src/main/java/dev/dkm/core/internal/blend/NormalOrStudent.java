@@ -3,6 +3,7 @@ package dev.dkm.core.internal.blend;
 import dev.dkm.api.math.Densities;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.learner.Component;
 import dev.dkm.engine.Program;
 import dev.dkm.engine.graph.ScalarFormula;
 import java.util.List;

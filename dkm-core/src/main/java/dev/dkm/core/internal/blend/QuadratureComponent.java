@@ -2,6 +2,7 @@ package dev.dkm.core.internal.blend;
 
 import dev.dkm.api.internal.LatentGrid;
 import dev.dkm.api.spi.ScalarLikelihood;
+import dev.dkm.api.spi.learner.Component;
 
 /** Any scalar likelihood, averaged over its Gaussian latent values. */
 record QuadratureComponent(LatentGrid latent) implements Component {

@@ -3,6 +3,7 @@ package dev.dkm.core.internal.blend;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.dkm.api.Estimate;
+import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Scaling;
@@ -47,9 +48,9 @@ public record Scoring(
    * With those of each class or target; with {@code top}, also how often so many labels hold the
    * right one.
    */
-  public Scores inFull(Optional<Integer> top) {
+  public Scores inFull(Optional<Integer> top, Optional<Predictions> baseline) {
     if (targets.task() == Task.REGRESSION) {
-      return withTargets();
+      return withTargets(baseline);
     }
     Map<String, Double> metrics = classification(predictions::probabilities, predictions::label);
     double[] actual = totals(this::actual);
@@ -122,7 +123,7 @@ public record Scoring(
    * R squared compares with the mean of the rows scored, and is averaged over the targets. It is
    * left out where they are constant.
    */
-  private Scores withTargets() {
+  private Scores withTargets(Optional<Predictions> baseline) {
     Map<String, Map<String, Double>> each =
         eachTarget(
             (own, spread) -> {
@@ -143,7 +144,9 @@ public record Scoring(
         Map.of(),
         each,
         regression(
-            (row, target) -> guesses.get(target), IntStream.range(0, targets.outputs()).toArray()));
+            (row, target) ->
+                baseline.map(rule -> rule.estimate(row, target)).orElse(guesses.get(target)),
+            IntStream.range(0, targets.outputs()).toArray()));
   }
 
   private Estimate guess(int target) {

@@ -1,6 +1,7 @@
 package dev.dkm.core.internal.blend;
 
 import dev.dkm.api.math.Densities;
+import dev.dkm.api.spi.learner.Component;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;

@@ -1,6 +1,7 @@
 package dev.dkm.core.internal.model;
 
 import dev.dkm.api.InputException;
+import dev.dkm.api.Model;
 import dev.dkm.api.Options;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
@@ -201,6 +202,11 @@ public record Assignment(
   @Override
   public Network network(OutputLayer output) {
     return new TracedNetwork(architecture().with(output), rows, workers);
+  }
+
+  @Override
+  public Model open(Matrix inner) {
+    return ModelFiles.unpacked(inner, registry, workers);
   }
 
   @Override

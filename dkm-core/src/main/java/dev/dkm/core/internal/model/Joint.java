@@ -24,6 +24,7 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
@@ -100,11 +101,24 @@ final class Joint {
     return rescaled(Matrix.of(rows.length, rows.length, sum), i -> single.get(i).modelSd());
   }
 
+  Matrix draws(int target, int count, long seed) {
+    Optional<Matrix> own =
+        members.size() > 1
+            ? Optional.empty()
+            : members.get(0).predictor().draws(examples, target, count, seed);
+    if (own.isEmpty()) {
+      return inBlocks(target, count, seed);
+    }
+    List<Mixture> single = estimates(IntStream.range(0, examples.size()).toArray(), target);
+    return Matrix.of(
+        single.size(), count, (row, draw) -> single.get(row).draw(0, own.get().get(row, draw)));
+  }
+
   /**
    * Each block of neighbouring rows is drawn given the block before it, and given a first block
    * that is spread over all rows.
    */
-  Matrix draws(int target, int count, long seed) {
+  private Matrix inBlocks(int target, int count, long seed) {
     List<int[]> blocks = blocks();
     Random random = new Random(KeyedRandom.key(seed, target));
     int[] picks = random.ints(count, 0, components()).toArray();

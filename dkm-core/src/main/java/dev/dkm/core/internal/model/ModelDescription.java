@@ -11,12 +11,15 @@ import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.learner.Predictor;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.blend.Calibration;
 import dev.dkm.core.internal.blend.Combiner;
 import dev.dkm.core.internal.blend.GroupEffects;
 import dev.dkm.core.internal.blend.Validation;
 import dev.dkm.core.internal.preprocess.Encoder;
+import dev.dkm.files.Json;
+import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -63,7 +66,16 @@ public record ModelDescription(
         encoder,
         validation.calibrations(),
         validation.scores(),
-        encoder.hasPlainColumns() ? Relevance.of(examples, heaviest.members()) : Map.of(),
+        heaviest
+            .members()
+            .get(0)
+            .predictor()
+            .relevance()
+            .orElseGet(
+                () ->
+                    encoder.hasPlainColumns()
+                        ? Relevance.of(examples, heaviest.members())
+                        : Map.of()),
         provenance,
         GroupEffects.of(encoder, examples, validation));
   }
@@ -196,7 +208,25 @@ public record ModelDescription(
 
   @Override
   public Optional<Scores> validation() {
-    return Optional.of(held).filter(scores -> scores.rows() > 0);
+    return first().scores().or(() -> Optional.of(held)).filter(scores -> scores.rows() > 0);
+  }
+
+  @Override
+  public Optional<String> baseline() {
+    return first().baseline().map(Predictor.Baseline::name);
+  }
+
+  @Override
+  public Options options() {
+    return Json.options(
+        provenance.getOrDefault("options", "{}").getBytes(StandardCharsets.UTF_8),
+        "The model's options",
+        blocks.get(0).assignment().registry().options());
+  }
+
+  /** The first member's. */
+  public Predictor first() {
+    return blocks.get(0).members().get(0).predictor();
   }
 
   @Override

@@ -1,9 +1,11 @@
 package dev.dkm.core.internal.model;
 
 import dev.dkm.api.InputException;
+import dev.dkm.api.Model;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.internal.Prefixes;
+import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.learner.Schema;
 import dev.dkm.core.internal.blend.Calibration;
@@ -17,9 +19,13 @@ import dev.dkm.engine.Workers;
 import dev.dkm.files.format.Container;
 import dev.dkm.files.format.FileType;
 import dev.dkm.files.format.ModelFile;
+import dev.dkm.files.format.Packing;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,6 +50,26 @@ public final class ModelFiles {
   public static TrainedModel read(InputStream in, String name, Registry registry, Workers workers)
       throws IOException {
     return build(Container.read(in, name, FileType.MODEL), name, registry, workers);
+  }
+
+  /** A model's file as a row of numbers, so that it can be part of another's. */
+  public static Matrix packed(Model model) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    try {
+      model.write(out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Packing.of(out.toByteArray());
+  }
+
+  static Model unpacked(Matrix packed, Registry registry, Workers workers) {
+    try {
+      return read(
+          new ByteArrayInputStream(Packing.bytes(packed)), "Its inner model", registry, workers);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static void write(ModelDescription model, OutputStream out) throws IOException {

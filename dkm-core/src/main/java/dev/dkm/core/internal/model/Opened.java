@@ -8,11 +8,13 @@ import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.advice.Adviser;
 import dev.dkm.api.spi.advice.OpenModel;
+import dev.dkm.api.spi.learner.Predictor;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.api.spi.learner.Schema;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.PlainRows;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -32,7 +34,8 @@ record Opened(TrainedModel model) implements OpenModel {
                 .orElseThrow(
                     () ->
                         new InputException(
-                            "No plugin answers that; put dkm-advice on the class path.")));
+                            "No plugin answers that; put dkm-advice and dkm-series on the class"
+                                + " path.")));
   }
 
   @Override
@@ -73,5 +76,10 @@ record Opened(TrainedModel model) implements OpenModel {
   @Override
   public void inParallel(int count, IntConsumer task) {
     model.workers().share(count, count, task);
+  }
+
+  @Override
+  public List<Predictor> predictors() {
+    return model.info().all().stream().map(Member::predictor).toList();
   }
 }

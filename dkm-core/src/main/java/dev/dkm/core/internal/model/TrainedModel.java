@@ -2,6 +2,7 @@ package dev.dkm.core.internal.model;
 
 import com.google.common.base.Suppliers;
 import dev.dkm.api.Explanation;
+import dev.dkm.api.Forecast;
 import dev.dkm.api.InputException;
 import dev.dkm.api.JointPrediction;
 import dev.dkm.api.Listener;
@@ -183,9 +184,11 @@ public final class TrainedModel implements Model {
     if (labelled.rows() == 0) {
       throw new InputException("No row has a target to score against; give labelled data.");
     }
-    return Scoring.of(
-            predict(labelled, options, listener), encoder().targets(), encoder().weights(labelled))
-        .inFull(options.get(Option.TOP));
+    EnsemblePredictions predictions = predict(labelled, options, listener);
+    return Scoring.of(predictions, encoder().targets(), encoder().weights(labelled))
+        .inFull(
+            options.get(Option.TOP),
+            description.first().baseline().map(rule -> predictions.by(rule.predictor())));
   }
 
   @Override
@@ -218,6 +221,16 @@ public final class TrainedModel implements Model {
   @Override
   public Suggestions suggest(Options options) {
     return opened.ask(adviser -> adviser.suggest(opened, Optional.empty(), options));
+  }
+
+  @Override
+  public Forecast forecast(Options options) {
+    return opened.ask(adviser -> adviser.forecast(opened, Optional.empty(), options));
+  }
+
+  @Override
+  public Forecast forecast(Dataset future, Options options) {
+    return opened.ask(adviser -> adviser.forecast(opened, Optional.of(future), options));
   }
 
   @Override

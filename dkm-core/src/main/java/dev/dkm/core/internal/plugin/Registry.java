@@ -26,6 +26,7 @@ import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.advice.Adviser;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.DataKind;
+import dev.dkm.api.spi.input.Splitter;
 import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.api.spi.learner.Learner;
 import dev.dkm.engine.graph.Graphs;
@@ -61,6 +62,7 @@ public final class Registry implements Catalogue {
           ColumnKind.class,
           DataKind.class,
           TableRule.class,
+          Splitter.class,
           Adviser.class,
           InducingSelector.class,
           Optimiser.class,
@@ -259,5 +261,12 @@ public final class Registry implements Catalogue {
 
   private static String name(Class<?> kind) {
     return kind.getSimpleName().replaceAll("(?<=.)([A-Z])", " $1").toLowerCase(Locale.ROOT);
+  }
+
+  /** The one that some options ask for. */
+  public Optional<Splitter> splitter(Options given) {
+    return all(Splitter.class).values().stream()
+        .filter(splitter -> splitter.takes(given))
+        .findFirst();
   }
 }

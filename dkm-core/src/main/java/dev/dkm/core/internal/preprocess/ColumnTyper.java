@@ -1,7 +1,6 @@
 package dev.dkm.core.internal.preprocess;
 
 import dev.dkm.api.Listener;
-import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Table;
@@ -47,10 +46,6 @@ final class ColumnTyper {
     this.edition = rules.encoding();
     this.listener = listener;
     kinds.values().forEach(kind -> listed(kind, options).forEach(table::column));
-    options
-        .get(Option.TIME_COLUMN)
-        .map(table::column)
-        .ifPresent(time -> keep(List.of(time.name())));
   }
 
   /** Lets some columns keep their own values, whatever those look like. */
@@ -90,14 +85,13 @@ final class ColumnTyper {
 
   /** The id of a column's kind, and what that makes of it. */
   Map.Entry<String, ColumnKind.Verdict> fit(String name) {
-    ColumnText own = new ColumnText(table, name);
-    ColumnText cells =
-        options.get(Option.TIME_COLUMN).filter(name::equals).isPresent() ? own.interpreted() : own;
+    ColumnText cells = new ColumnText(table, name);
     if (cells.labels().allMatch(String::isEmpty)) {
       return Map.entry("", ColumnKind.Verdict.leftOut("it is empty"));
     }
     Optional<String> asked =
-        best(cells, kind -> listed(kind, options).contains(name))
+        best(cells, kind -> kind.claims(name, options))
+            .or(() -> best(cells, kind -> listed(kind, options).contains(name)))
             .or(() -> Optional.ofNullable(needed.get(name)))
             .or(() -> best(cells, kind -> listed(kind, table.spelling()).contains(name)));
     return asked

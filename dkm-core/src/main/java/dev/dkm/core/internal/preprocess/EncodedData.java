@@ -163,6 +163,11 @@ final class EncodedData implements Rows {
   }
 
   @Override
+  public String place(int row) {
+    return data.table().place(row);
+  }
+
+  @Override
   public boolean isBound(int row) {
     return IntStream.range(0, sides.size())
         .anyMatch(i -> sides.get(i).kind() == SideColumn.Kind.BOUND && side(row, i, 0) == 1);

@@ -5,10 +5,10 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.math.KeyedRandom;
+import dev.dkm.api.spi.input.Splitter;
 import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.api.spi.learner.Rows;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,15 +23,12 @@ import java.util.stream.Stream;
 
 /**
  * Deals rows into folds: groups stay whole, and otherwise copies do and each class or range of the
- * target is spread evenly. A time series is cut into stretches.
+ * target is spread evenly. A {@link Splitter} may deal them instead.
  */
 public final class Folds {
   private static final int ASIDE = -1;
 
-  /** The latest share of a time series, which its folds split between them. */
-  private static final double LATER = 0.4;
-
-  /** Whether fold 0 is the latest, and a fold's training rows are those before it. */
+  /** Whether a fold's training rows are only those of the folds after it. */
   private final boolean forward;
 
   private final int[] fold;
@@ -41,9 +38,18 @@ public final class Folds {
 
   /** First sets a share of the rows aside, which are then in no fold. */
   public Folds(
-      TrainingData prepared, Rows examples, Options options, int count, double aside, Rules rules) {
+      TrainingData prepared,
+      Rows examples,
+      Options options,
+      int count,
+      double aside,
+      Rules rules,
+      Optional<Splitter> splitter) {
     int rows = examples.size();
-    this.fold = new int[rows];
+    this.fold =
+        splitter
+            .map(own -> own.deal(examples, options, count, aside))
+            .orElseGet(() -> new int[rows]);
     this.count = count;
     Optional<TableRule.Repeats> repeats =
         count > 1 || aside > 0 || options.hasAny(Option.VALIDATION)
@@ -51,10 +57,10 @@ public final class Folds {
             : Optional.empty();
     IntUnaryOperator first = row -> repeats.map(found -> found.first().get(row)).orElse(row);
     this.copies = repeats.map(TableRule.Repeats::copies).orElse(Set.of());
-    this.forward = options.get(Option.TIME_COLUMN).isPresent();
+    this.forward = splitter.isPresent();
     if (forward) {
       this.independent = rows;
-      dealByTime(examples.values(options.get(Option.TIME_COLUMN).orElseThrow()), aside);
+
       return;
     }
     int[] shuffled = KeyedRandom.of(options.get(Option.SEED).orElse(0), "folds").permutation(rows);
@@ -124,27 +130,6 @@ public final class Folds {
   /** The rows that are in no fold. */
   public int[] aside() {
     return heldOut(ASIDE);
-  }
-
-  /**
-   * Rows of one time stay together. The earliest are in a fold past the last, which is never held
-   * out.
-   */
-  private void dealByTime(double[] times, double aside) {
-    double[] distinct = Arrays.stream(times).distinct().sorted().toArray();
-    int kept = distinct.length - (int) Math.round(aside * distinct.length);
-    int each = (int) Math.max(1, LATER * kept / count);
-    if (count > 1 && kept < each * count + 2) {
-      throw new InputException(
-          "The data has %d different times, too few for %d folds; lower --folds.",
-          distinct.length, count);
-    }
-    Arrays.setAll(
-        fold,
-        row -> {
-          int later = kept - 1 - Arrays.binarySearch(distinct, times[row]);
-          return later < 0 ? ASIDE : count == 1 ? 0 : Math.min(count, later / each);
-        });
   }
 
   /** Takes units at even intervals, and returns the others. */

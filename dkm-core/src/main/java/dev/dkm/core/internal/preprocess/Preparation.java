@@ -44,7 +44,7 @@ final class Preparation {
   private final Listener listener;
   private final @Nullable Likelihood likelihood;
 
-  private final Review review;
+  private Review review;
 
   /** The user's, and then also what the rules settle. */
   private Options options;
@@ -172,6 +172,7 @@ final class Preparation {
 
   Table screened(Table given, List<String> targets) {
     targets.forEach(given::column);
+    review = review.overruled(registry, asCase(given, targets, options));
     return review.screened(registry, given, rows -> asCase(rows, targets, options));
   }
 

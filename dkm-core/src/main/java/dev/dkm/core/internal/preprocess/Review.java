@@ -38,6 +38,12 @@ public record Review(List<String> rules, Map<String, String> constants) {
         Map.of());
   }
 
+  /** Without the rules that others overrule. */
+  Review overruled(Factories factories, TableRule.Case given) {
+    List<String> gone = each(factories).flatMap(rule -> rule.overrules(given).stream()).toList();
+    return new Review(rules.stream().filter(id -> !gone.contains(id)).toList(), constants);
+  }
+
   /** Those that are at hand, since predicting needs none. */
   Stream<TableRule> each(Factories factories) {
     return rules.stream()

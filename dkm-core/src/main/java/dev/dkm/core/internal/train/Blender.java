@@ -229,8 +229,8 @@ final class Blender {
   }
 
   /**
-   * The members that take in all rows. A forecast, or one that starts afresh, also takes any that
-   * were set aside.
+   * The members that take in all rows. One whose folds have an order, or that starts afresh, also
+   * takes any that were set aside.
    */
   private List<MemberTask> refits(Part part, int folds) {
     Assignment own = part.assignment;
@@ -243,7 +243,7 @@ final class Blender {
               Learner.Refit refit = refits.get(k);
               boolean afresh = refit.start().isEmpty();
               int[] rows =
-                  afresh || options.hasAny(Option.TIME_COLUMN)
+                  afresh || own.registry().splitter(options).isPresent()
                       ? IntStream.range(0, data.prepared().data().rows()).toArray()
                       : data.folds().all();
               return task(

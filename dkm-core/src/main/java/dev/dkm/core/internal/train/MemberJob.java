@@ -3,10 +3,13 @@ package dev.dkm.core.internal.train;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.NumericalException;
+import dev.dkm.api.Options;
+import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.learner.Job;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.model.Assignment;
+import dev.dkm.core.internal.model.ModelFiles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -101,6 +104,19 @@ final class MemberJob implements Job {
   @Override
   public double done(long at) {
     return pace == null ? (at + 0.5) / steps() : pace.done(at);
+  }
+
+  @Override
+  public Matrix trainInner(Table table, Options options) {
+    Listener stopping =
+        new Listener() {
+          @Override
+          public boolean shouldStop() {
+            return listener.shouldStop();
+          }
+        };
+    return ModelFiles.packed(
+        new Fit(assignment.registry(), assignment.workers(), table, options, stopping).start());
   }
 
   @Override

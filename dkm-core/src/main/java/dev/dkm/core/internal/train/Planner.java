@@ -44,6 +44,9 @@ record Planner(
     if (!options.hasAny(Option.LEARNERS)) {
       Assignment usual = alone(count, options.without(Option.NOISE), Problem.Purpose.ALONE);
       chosen = usual.learner().defaults(usual).with(options);
+      if (usual.learner().checksItself()) {
+        return chosen.without(Option.VALIDATION).without(Option.CALIBRATION).with(Option.FOLDS, 1);
+      }
     }
     boolean folded =
         count >= RunData.FEWEST_ROWS_FOR_FOLDS
@@ -55,7 +58,7 @@ record Planner(
 
   /**
    * A blend if there are rows to weigh it by and the learners offer one, and otherwise the best
-   * model alone. A time series always ends as a blend does, by training on the latest rows too.
+   * model alone. Folds that have an order always end as a blend does, by training on all rows.
    */
   Lineup lineup(int count, boolean holdsOut, Options options) {
     boolean judged = holdsOut && !options.hasAny(Option.PACE);
@@ -63,7 +66,7 @@ record Planner(
     return parts.isEmpty()
         ? new Lineup(
             List.of(alone(count, options, Problem.Purpose.ALONE)),
-            judged && options.hasAny(Option.TIME_COLUMN),
+            judged && registry.splitter(options).isPresent(),
             Optional.empty())
         : new Lineup(parts, true, noise(count, options));
   }
@@ -145,7 +148,7 @@ record Planner(
         parts.size() == 1
             && parts.get(0).learner().keepsFolds()
             && named.isEmpty()
-            && !options.hasAny(Option.TIME_COLUMN);
+            && registry.splitter(options).isEmpty();
     return ensemble ? List.of() : parts;
   }
 
@@ -172,7 +175,7 @@ record Planner(
   /** It is learned from the columns, and from errors on rows that lie among the others. */
   private boolean modelsNoise(int count, Options options) {
     return encoder.hasPlainColumns()
-        && !options.hasAny(Option.TIME_COLUMN)
+        && registry.splitter(options).isEmpty()
         && request(count, options.without(Option.NOISE), Problem.Purpose.BLEND)
             .summary()
             .conjugate();

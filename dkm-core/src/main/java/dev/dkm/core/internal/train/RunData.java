@@ -67,7 +67,8 @@ record RunData(
             || share > 0;
     int members =
         options.get(Option.FOLDS).orElse(single ? 1 : Math.min(own.size(), ENSEMBLE_FOLDS));
-    Folds folds = new Folds(prepared, own, options, members, share, rules);
+    Folds folds =
+        new Folds(prepared, own, options, members, share, rules, registry.splitter(options));
 
     int independent = rules.isWary() ? folds.independent() : 0;
     if (file.isEmpty()) {

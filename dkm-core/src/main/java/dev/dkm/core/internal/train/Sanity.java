@@ -25,7 +25,9 @@ final class Sanity {
    */
   static void check(TrainedModel model, Dataset data, boolean conjugate, Listener listener) {
     ModelInfo info = model.info();
-    if (info.task() != Task.REGRESSION || (conjugate && info.validation().isEmpty())) {
+    if (info.task() != Task.REGRESSION
+        || info.baseline().isPresent()
+        || (conjugate && info.validation().isEmpty())) {
       return;
     }
     Scores scores =

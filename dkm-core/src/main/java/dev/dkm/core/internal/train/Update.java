@@ -21,8 +21,6 @@ import dev.dkm.core.internal.preprocess.PlainRows;
 import dev.dkm.core.internal.preprocess.RowFilters;
 import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.engine.Workers;
-import dev.dkm.files.Json;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -127,8 +125,10 @@ public final class Update {
             listener.note(
                 "Added "
                     + rows.rows()
-                    + " rows. The kernels, the calibration and the held-out scores are those from"
-                    + " before."));
+                    + (done.info().validation().equals(model.info().validation())
+                        ? " rows. The kernels, the calibration and the held-out scores are those"
+                              + " from before."
+                        : " rows.")));
     return updated.orElseGet(
         () ->
             retrained(
@@ -158,16 +158,9 @@ public final class Update {
             - model.keptRows().map(Table::rows).orElse(0);
     return model.info().encoder().rules() > 2
             || rows > MOST_HELD
-            || options().hasAny(Option.VALIDATION, Option.CALIBRATION)
+            || model.info().options().hasAny(Option.VALIDATION, Option.CALIBRATION)
         ? Math.max(0, lacking)
         : 0;
-  }
-
-  private Options options() {
-    return Json.options(
-        model.info().provenance().getOrDefault("options", "{}").getBytes(StandardCharsets.UTF_8),
-        "The model's options",
-        registry.options());
   }
 
   private TrainedModel retrained(Optional<Table> held, Table added, String otherwise) {
@@ -190,7 +183,7 @@ public final class Update {
                 registry,
                 workers,
                 plain.withConstants(all, added),
-                plain.reading(options(), registry),
+                plain.reading(model.info().options(), registry),
                 listener)
             .start();
   }

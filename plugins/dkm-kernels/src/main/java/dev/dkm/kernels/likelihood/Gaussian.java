@@ -1,5 +1,6 @@
 package dev.dkm.kernels.likelihood;
 
+
 import dev.dkm.api.Task;
 import dev.dkm.api.math.Densities;
 import dev.dkm.api.math.Expr;

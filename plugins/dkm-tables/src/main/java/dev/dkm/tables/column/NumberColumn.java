@@ -2,6 +2,7 @@ package dev.dkm.tables.column;
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
+import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
@@ -103,15 +104,19 @@ record NumberColumn(
                 : Arrays.stream(first)
                     .map(value -> sentinels.contains(value) ? Double.NaN : value)
                     .toArray();
-    WildValues split =
+    // A kernel is written for the column of times.
+    boolean onKernel =
         request.onKernel()
+            || request.options().get(Option.TIME_COLUMN).filter(cells.name()::equals).isPresent();
+    WildValues split =
+        onKernel
             ? new WildValues(
                 Arrays.stream(values).filter(Double::isFinite).sorted().toArray(), new double[0])
             : WildValues.of(values);
     boolean limited = request.edition() > 1 && split.wild().length > 0;
     Scaling scaling = Scaling.of(limited ? split.tame() : values);
     long gaps = Arrays.stream(values).filter(Double::isNaN).count();
-    if (scaling.sd() == 0 && gaps == 0 && !request.onKernel()) {
+    if (scaling.sd() == 0 && gaps == 0 && !onKernel) {
       return ColumnKind.Verdict.leftOut("it is constant");
     }
     if (spelling == Spelling.NUMBER && limited) {

@@ -36,7 +36,7 @@ public record BoostingLearner(int trees, double rate) implements Learner {
   private static final String ID = "boosting";
 
   /** With fewer rows, trees are no match for a kernel, and the held-out ones cannot show it. */
-  private static final int FEWEST_ROWS = 200;
+  private static final int FEWEST_ROWS = 250;
 
   private static final int TREES = 300;
 

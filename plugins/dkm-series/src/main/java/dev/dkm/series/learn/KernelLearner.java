@@ -1,4 +1,4 @@
-package dev.dkm.tables.series;
+package dev.dkm.series.learn;
 
 import com.google.common.collect.MapMaker;
 import dev.dkm.api.Option;
@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
  * Offers a GP on a kernel that it writes for a time series: a trend, the cycles that the data
  * shows, shorter swings, and the other columns.
  */
-public final class SeriesLearner implements NetworkLearner {
+public final class KernelLearner implements NetworkLearner {
   private static final int MOST_ROWS = 20_000;
   private static final int MOST_CYCLES = 2;
 
@@ -99,7 +99,7 @@ public final class SeriesLearner implements NetworkLearner {
         examples.columns().stream()
             .map(InputColumn::name)
             .filter(name -> !name.equals(time))
-            .map(SeriesLearner::escaped)
+            .map(KernelLearner::escaped)
             .toList();
     if (!others.isEmpty()) {
       terms.add(

@@ -1,0 +1,2 @@
+/** Forecasts for one or many time series. */
+package dev.dkm.series;

@@ -1,2 +1,0 @@
-/** A kernel that is written for a time series. */
-package dev.dkm.tables.series;
