@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>dev.dkm</groupId>
+      <artifactId>dkm-series</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
       <artifactId>dkm-inducing</artifactId>
       <scope>runtime</scope>
     </dependency>

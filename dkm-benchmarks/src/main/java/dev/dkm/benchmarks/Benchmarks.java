@@ -17,6 +17,7 @@ import picocli.CommandLine.Command;
       Growth.class,
       Experiments.class,
       Updates.class,
+      Forecasts.class,
       Intervals.class,
       Uci.class,
       NuSweep.class,

@@ -19,8 +19,8 @@ final class Peer {
       names = "--python",
       paramLabel = "PYTHON",
       description =
-          "A Python that has PyTorch and NumPy, or the benchmark's CatBoost or BoTorch; without it"
-              + " only dkm runs.")
+          "A Python that has PyTorch and NumPy, or the benchmark's CatBoost, BoTorch or"
+              + " statsforecast; without it only dkm runs.")
   @Nullable String python;
 
   boolean isPresent() {

@@ -66,7 +66,7 @@ final class ReportData {
           rows.stream()
               .filter(
                   row ->
-                      predictions.flags(row).stream().allMatch(flag -> flag.startsWith("outside")))
+                      predictions.flags(row).stream().noneMatch(flag -> flag.startsWith("unseen")))
               .mapToInt(row -> row)
               .toArray();
       all.put(

@@ -19,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.YearMonth;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -58,6 +59,40 @@ class CommandLineTest {
   @TempDir Path folder;
   private String out = "";
   private String err = "";
+
+  @Test
+  void forecastsPlotsAndBacktests() throws IOException {
+    write(
+        "t.csv",
+        "shop,month,y\n"
+            + IntStream.range(0, 72)
+                .mapToObj(
+                    i ->
+                        List.of("quay", "=mall").get(i % 2)
+                            + ","
+                            + YearMonth.of(2020, 1).plusMonths(i / 2)
+                            + ","
+                            + (50 + i + i % 5)
+                            + "\n")
+                .collect(Collectors.joining()));
+    assertThat(run("train @t.csv --target y --time-column month -o @m")).as(err).isZero();
+    assertThat(out).contains("seasonal naive").doesNotContain("mean");
+    assertThat(run("forecast @m --horizon 2 --plot @f.html")).as(err).isZero();
+    assertThat(out.lines().map(line -> line.replaceAll(",[\\d.E]+(?=,|$)", "")))
+        .containsExactly(
+            "shop,month,prediction,sd,lower,upper,sd_model",
+            "quay,2023-01",
+            "quay,2023-02",
+            "'=mall,2023-01",
+            "'=mall,2023-02");
+    assertThat(Files.readString(folder.resolve("f.html"))).contains("y: =mall");
+    assertThat(run("forecast @m")).isEqualTo(2);
+    assertThat(err).contains("--horizon");
+    assertThat(run("compare @t.csv --target y --time-column month --horizon 3 --splits 2 --json"))
+        .as(err)
+        .isZero();
+    assertThat(json().at("/models/0/bySeries/quay/rows").asInt()).isEqualTo(6);
+  }
 
   @Test
   void trainsPredictsEvaluatesAndDescribes() throws IOException {

@@ -32,7 +32,7 @@ class ReportBrowserTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"regression", "classification", "images"})
+  @ValueSource(strings = {"regression", "classification", "images", "series"})
   void drawsEveryChartWithNoConsoleMessage(String kind) throws IOException, InterruptedException {
     assumeTrue(Files.isExecutable(CHROMIUM) || Boolean.getBoolean("requireBrowser"));
     Dataset data =
@@ -45,12 +45,14 @@ class ReportBrowserTest {
                     IntStream.range(0, 40)
                         .mapToObj(
                             i ->
-                                kind.equals("regression")
+                                !kind.equals("classification")
                                     ? "" + Math.sqrt(i)
                                     : i < 20 ? LABEL : "b")
                         .toArray(String[]::new)));
+    Options options = Options.target("y").with(Option.STEPS, 5).with(Option.FOLDS, 1);
     Model model =
-        Dkm.create().fit(data, Options.target("y").with(Option.STEPS, 5).with(Option.FOLDS, 1));
+        Dkm.create()
+            .fit(data, kind.equals("series") ? options.with(Option.TIME_COLUMN, LABEL) : options);
     Path page =
         Files.writeString(
             folder.resolve("r.html"), Report.page("Title", model, data, Listener.SILENT));
@@ -81,7 +83,9 @@ class ReportBrowserTest {
     // The page's security policy turns any request into a console message.
     assertThat(Files.readString(log)).doesNotContain(":CONSOLE");
     assertThat(dom)
-        .contains("What each layer learned", "Where the model came from")
+        .contains(
+            kind.equals("series") ? "History and forecast" : "What each layer learned",
+            "Where the model came from")
         .doesNotContain("<img src=\"x\"");
     assertThat(dom.split("<canvas").length)
         .isGreaterThan(5)

@@ -14,6 +14,7 @@ import dev.dkm.core.Dkm;
 import dev.dkm.samples.Samples;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
@@ -125,7 +126,10 @@ class ColumnKernelsTest {
     Model model =
         DKM.fit(
             range(series(130), 0, 100),
-            Options.target("y").with(Option.TIME_COLUMN, "t").with(Option.STEPS, 50),
+            Options.target("y")
+                .with(Option.TIME_COLUMN, "t")
+                .with(Option.LEARNERS, List.of("series"))
+                .with(Option.STEPS, 50),
             notes);
     assertThat(notes.text()).containsPattern("periodic\\[t]\\(period=12\\.[45]");
     assertThat(model.info().validation().orElseThrow().rows()).isEqualTo(40);
@@ -140,7 +144,7 @@ class ColumnKernelsTest {
     Samples.Notes notes = new Samples.Notes();
     DKM.fit(
         Table.of(column("t", 150, i -> i), Column.of("y", walk)),
-        ONE.with(Option.TIME_COLUMN, "t").with(Option.STEPS, 1),
+        ONE.with(Option.TIME_COLUMN, "t").with(Option.MODEL, "gp").with(Option.STEPS, 1),
         notes);
     assertThat(notes.text()).contains("rbf[t]").doesNotContain("periodic");
   }

@@ -49,6 +49,8 @@ record LearnerChecks(Workbench bench, Spec spec) {
           .forEach(taken::add);
       Stream.of(
               new Trial("a time series", TrialData.numbers(), BRIEF.with(Option.TIME_COLUMN, "x1")),
+              new Trial(
+                  "classes in time", TrialData.classes(), BRIEF.with(Option.TIME_COLUMN, "x1")),
               new Trial("images", TrialData.images(), BRIEF))
           .filter(
               trial ->

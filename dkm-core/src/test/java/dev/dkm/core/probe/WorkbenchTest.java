@@ -12,8 +12,9 @@ class WorkbenchTest {
   void itSaysWhichLearnersTakeSomeData() {
     Workbench bench = new Workbench();
     Options options = Options.target("y");
-    assertThat(bench.takes("series", Samples.wave(30, 1), options)).isFalse();
-    assertThat(bench.takes("series", Samples.wave(30, 1), options.with(Option.TIME_COLUMN, "x1")))
+    assertThat(bench.takes("structural", Samples.wave(30, 1), options)).isFalse();
+    assertThat(
+            bench.takes("structural", Samples.wave(30, 1), options.with(Option.TIME_COLUMN, "x1")))
         .isTrue();
   }
 }

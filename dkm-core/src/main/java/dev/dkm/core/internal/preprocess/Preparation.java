@@ -66,10 +66,7 @@ final class Preparation {
             .get(Option.LIKELIHOOD)
             .map(spec -> registry.create(Likelihood.class, spec))
             .orElse(null);
-    options
-        .get(Option.IGNORE)
-        .orElse(List.of())
-        .forEach(name -> roles.put(name, "left out: --ignore"));
+    leaveOut();
   }
 
   TrainingData of(Dataset given, boolean needsInputs) {
@@ -193,7 +190,15 @@ final class Preparation {
     Table table = screened(given, targets);
     options = review.settled(registry, options, known -> asCase(table, targets, known));
     options.get(Option.GROUP).ifPresent(name -> roles.put(name, GROUPS));
+    leaveOut();
     return Conventions.of(options).applied(table).table();
+  }
+
+  private void leaveOut() {
+    options
+        .get(Option.IGNORE)
+        .orElse(List.of())
+        .forEach(name -> roles.putIfAbsent(name, "left out: --ignore"));
   }
 
   private Map<String, String> constants(Table table, Inputs inputs) {

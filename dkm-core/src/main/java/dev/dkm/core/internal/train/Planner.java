@@ -41,12 +41,17 @@ record Planner(
    */
   Options withDefaults(int count, Options options) {
     Options chosen = options;
-    if (!options.hasAny(Option.LEARNERS)) {
+    List<Learner> first =
+        options.get(Option.LEARNERS).orElse(List.of()).stream()
+            .map(id -> registry.create(Learner.class, Spec.of(id)))
+            .toList();
+    if (first.isEmpty()) {
       Assignment usual = alone(count, options.without(Option.NOISE), Problem.Purpose.ALONE);
       chosen = usual.learner().defaults(usual).with(options);
-      if (usual.learner().checksItself()) {
-        return chosen.without(Option.VALIDATION).without(Option.CALIBRATION).with(Option.FOLDS, 1);
-      }
+      first = List.of(usual.learner());
+    }
+    if (first.size() == 1 && first.get(0).checksItself()) {
+      return chosen.without(Option.VALIDATION).without(Option.CALIBRATION).with(Option.FOLDS, 1);
     }
     boolean folded =
         count >= RunData.FEWEST_ROWS_FOR_FOLDS

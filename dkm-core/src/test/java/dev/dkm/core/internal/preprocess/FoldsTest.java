@@ -10,6 +10,7 @@ import dev.dkm.api.data.Table;
 import dev.dkm.core.internal.plugin.PluginLoader;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.samples.Samples;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -30,7 +31,14 @@ class FoldsTest {
     Options options = Options.target("y").with(Option.GROUP, "site");
     TrainingData prepared = TrainingData.of(REGISTRY, data, options, RULES, Listener.SILENT);
     Folds folds =
-        new Folds(prepared, prepared.encoder().encode(data, Listener.SILENT), options, 3, 0, RULES);
+        new Folds(
+            prepared,
+            prepared.encoder().encode(data, Listener.SILENT),
+            options,
+            3,
+            0,
+            RULES,
+            Optional.empty());
     assertThat(
             IntStream.range(0, 3)
                 .flatMap(k -> IntStream.of(folds.heldOut(k)).map(row -> row % 7).distinct()))
@@ -69,6 +77,12 @@ class FoldsTest {
     Options options = Options.target("y");
     TrainingData prepared = TrainingData.of(REGISTRY, data, options, RULES, Listener.SILENT);
     return new Folds(
-        prepared, prepared.encoder().encode(data, Listener.SILENT), options, 3, 0, RULES);
+        prepared,
+        prepared.encoder().encode(data, Listener.SILENT),
+        options,
+        3,
+        0,
+        RULES,
+        Optional.empty());
   }
 }

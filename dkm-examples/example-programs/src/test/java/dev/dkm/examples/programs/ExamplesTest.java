@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -96,6 +97,14 @@ class ExamplesTest {
                 .map(line -> Double.parseDouble(line.split(" ", -1)[3])))
         .hasSize(3)
         .allMatch(truth -> truth > 2.8);
+  }
+
+  @Test
+  void forecastSales() {
+    List<String> lines = run(ForecastSales::main).lines().toList();
+    assertThat(Double.parseDouble(lines.get(1).replace("north 2025-02 ", "")))
+        .isCloseTo(258, within(12.0));
+    assertThat(number(lines.get(6))).isLessThan(0.5);
   }
 
   @Test

@@ -72,12 +72,15 @@ final class Cycles {
               .mapToDouble(Peak::period)
               .sorted()
               .toArray();
+      // A cycle that changes has sidebands.
       boolean known =
           cycles.stream()
               .anyMatch(
                   cycle ->
-                      peak.isNear(
-                          cycle.period() / Math.max(1, Math.rint(cycle.period() / peak.period))));
+                      new Peak(peak.period, peak.span / 2)
+                          .isNear(
+                              cycle.period()
+                                  / Math.max(1, Math.rint(cycle.period() / peak.period))));
       if (!known
           && cycles.size() < calendar.size() + MOST_FOUND
           && alike.length > (calendar.isEmpty() ? 0.15 : 0.5) * some.size()) {

@@ -14,9 +14,6 @@ import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.advice.Adviser;
 import dev.dkm.api.spi.advice.OpenModel;
-import dev.dkm.api.spi.input.Feature;
-import dev.dkm.api.spi.input.InputColumn;
-import dev.dkm.api.spi.learner.Schema;
 import dev.dkm.series.time.Course;
 import dev.dkm.series.time.Grid;
 import dev.dkm.series.time.History;
@@ -25,8 +22,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -76,7 +71,7 @@ public final class Forecasts implements Adviser {
     }
     Grid grid = history.grid();
     Optional<Future> future =
-        given.map(data -> new Future(history, grid, data.table(), inputs, blank(open.schema())));
+        given.map(data -> new Future(history, grid, data.table(), inputs, open.schema()));
     List<Forecast.Series> series = new ArrayList<>();
     List<Course> owners = new ArrayList<>();
     List<Integer> sources = new ArrayList<>();
@@ -157,20 +152,5 @@ public final class Forecasts implements Adviser {
         time,
         List.of(),
         info.targets());
-  }
-
-  /** The columns of labels that had empty cells in training. */
-  private static Set<String> blank(Schema schema) {
-    return schema.columns().stream()
-        .filter(
-            column ->
-                !column.values().isEmpty()
-                    || column.features().stream()
-                        .anyMatch(
-                            feature ->
-                                feature.role() == Feature.Role.INDICATOR
-                                    && feature.label().equals(column.name() + "=")))
-        .map(InputColumn::name)
-        .collect(Collectors.toSet());
   }
 }

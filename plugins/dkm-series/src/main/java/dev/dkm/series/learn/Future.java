@@ -5,6 +5,8 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Table;
+import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.learner.Schema;
 import dev.dkm.series.time.Course;
 import dev.dkm.series.time.Grid;
 import dev.dkm.series.time.History;
@@ -30,6 +32,7 @@ final class Future {
   private final Grid grid;
   private final Table table;
   private final List<ColumnText> inputs;
+  private final List<ColumnText> outcomes;
   private final double[] times;
   private final boolean shared;
 
@@ -41,8 +44,21 @@ final class Future {
   /** For each series, its rows by their place on the axis. */
   private final Map<List<Integer>, NavigableMap<Double, Integer>> rows = new HashMap<>();
 
-  Future(History history, Grid grid, Table table, List<String> inputs, Set<String> blank) {
-    this.blank = blank;
+  Future(History history, Grid grid, Table table, List<String> inputs, Schema schema) {
+    this.blank =
+        schema.columns().stream()
+            .filter(
+                column ->
+                    !column.values().isEmpty()
+                        || column.features().stream()
+                            .anyMatch(feature -> feature.label().equals(column.name() + "=")))
+            .map(InputColumn::name)
+            .collect(Collectors.toSet());
+    this.outcomes =
+        schema.targets().stream()
+            .filter(table::has)
+            .map(name -> new ColumnText(table, name))
+            .toList();
     this.history = history;
     this.grid = grid;
     this.table = table;
@@ -90,6 +106,10 @@ final class Future {
     List<Integer> found =
         wanted.map(next -> at(course, own, next)).orElseGet(() -> List.copyOf(own.values()));
     for (int row : found) {
+      // A row that has its outcome is being scored, and may have gaps as in training.
+      if (outcomes.stream().anyMatch(cells -> !cells.label(row).isEmpty())) {
+        continue;
+      }
       inputs.stream()
           .filter(cells -> cells.label(row).isEmpty() && !blank.contains(cells.name()))
           .findFirst()

@@ -20,8 +20,9 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Offers a GP on a kernel that it writes for a time series: a trend, the cycles that the data
- * shows, shorter swings, and the other columns.
+ * For what the structural model does not take, such as classes or counts. It offers a GP on a
+ * kernel that it writes: a trend, the cycles that the data shows, shorter swings, and the other
+ * columns.
  */
 public final class KernelLearner implements NetworkLearner {
   private static final int MOST_ROWS = 20_000;
@@ -39,6 +40,7 @@ public final class KernelLearner implements NetworkLearner {
   public List<Offer> offer(Problem problem) {
     Options options = problem.options();
     if (!options.hasAny(Option.TIME_COLUMN)
+        || Features.time(problem.schema()).isPresent()
         || options.hasAny(Option.KERNEL, Option.PRESET, Option.STACK, Option.INPUT)
         || !MODELS.contains(options.get(Option.MODEL).orElse("auto"))) {
       return List.of();

@@ -35,6 +35,10 @@ import java.util.stream.Stream;
  */
 record Saved(Map<String, Matrix> weights) {
   static final String INPUTS = "history/inputs";
+
+  /** Weights must be finite. */
+  private static final double GAP = -Double.MAX_VALUE;
+
   private static final List<String> METRICS =
       List.of("logLikelihood", "rmse", "mae", "coverage90", "mase", "baselineRmse", "baselineMase");
 
@@ -55,7 +59,11 @@ record Saved(Map<String, Matrix> weights) {
         Matrix.of(
             courses.stream().flatMapToDouble(course -> Arrays.stream(course.times())).toArray()));
     weights.put(
-        "history/values", matrix(courses.stream().flatMap(course -> Stream.of(course.values()))));
+        "history/values",
+        matrix(
+            courses.stream()
+                .flatMap(course -> Stream.of(course.values()))
+                .map(row -> replaced(row, Double.NaN, GAP))));
     weights.put(INPUTS, matrix(courses.stream().flatMap(course -> Stream.of(course.inputs()))));
     weights.put("grid", Matrix.of(new double[] {grid.months() ? 1 : 0, grid.step()}));
   }
@@ -70,7 +78,9 @@ record Saved(Map<String, Matrix> weights) {
           new Course(
               Arrays.stream(series).skip(1).mapToObj(index -> (int) index).toList(),
               Arrays.copyOfRange(times, at, end),
-              rows("history/values", at, end),
+              Stream.of(rows("history/values", at, end))
+                  .map(row -> replaced(row, GAP, Double.NaN))
+                  .toArray(double[][]::new),
               rows(INPUTS, at, end)));
       at = end;
     }
@@ -243,5 +253,11 @@ record Saved(Map<String, Matrix> weights) {
 
   private static Matrix matrix(Stream<double[]> rows) {
     return Matrix.of(rows.filter(row -> row.length > 0).toArray(double[][]::new));
+  }
+
+  private static double[] replaced(double[] row, double old, double other) {
+    double[] copy = row.clone();
+    Arrays.setAll(copy, j -> Double.compare(row[j], old) == 0 ? other : row[j]);
+    return copy;
   }
 }

@@ -82,20 +82,38 @@ final class Batch {
             .values());
   }
 
-  /** What a view expects at a step before it has seen any. */
-  double base(Part part, int view, int step) {
-    return part.track.base(times[order[step]], design.rows()[step], view, part.from);
+  /** What a view expects at each step before it has seen any. */
+  double[] bases(Part part, int view) {
+    double[] waves = new double[order.length];
+    double[] borrowed = (view & Track.BORROWING) == 0 ? new double[0] : part.track.borrowed();
+    for (int t = 0; t < waves.length; t++) {
+      for (int i = 0; i < borrowed.length; i++) {
+        waves[t] += borrowed[i] * design.rows()[t][Structure.FIRST_WAVE + i];
+      }
+    }
+    // Waves are relative to the level, and a short series' unit may come from a peak or a trough.
+    double level =
+        (view & Track.LOGGED) != 0 || borrowed.length == 0
+            ? 1
+            : 1
+                / Math.max(
+                    0.3,
+                    1
+                        + IntStream.range(0, waves.length)
+                            .filter(t -> design.measured()[t])
+                            .mapToDouble(t -> waves[t])
+                            .average()
+                            .orElse(0));
+    Arrays.setAll(waves, t -> level * waves[t] + part.track.base(times[order[t]], view, part.from));
+    return waves;
   }
 
   /** Each step's value in a view, less its base. */
   double[] values(Part part, int view) {
-    double[] values = new double[order.length];
+    double[] values = bases(part, view);
     Arrays.setAll(
         values,
-        t ->
-            order[t] < known
-                ? part.track.seen(part.from + order[t], view) - base(part, view, t)
-                : 0);
+        t -> order[t] < known ? part.track.seen(part.from + order[t], view) - values[t] : 0);
     return values;
   }
 }

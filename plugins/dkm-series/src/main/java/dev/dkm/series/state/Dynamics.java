@@ -45,9 +45,10 @@ final class Dynamics {
   final double[] start;
 
   /** How fast each forgets. */
-  private final double[] rates;
+  final double[] rates;
 
-  private final double wander;
+  /** The variance that the level gains in a step. */
+  final double wander;
 
   /**
    * The change over some time.

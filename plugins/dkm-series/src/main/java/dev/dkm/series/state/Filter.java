@@ -35,7 +35,7 @@ final class Filter {
       double gap = design.gaps()[t];
       moves[t] = t > 0 && moves[t - 1].time() == gap ? moves[t - 1] : dynamics.over(gap);
       advance(p, learned, moves[t], design.rows()[t], gains[t]);
-      variances[t] = Math.max(0, dot(gains[t], design.rows()[t])) + noise;
+      variances[t] = Math.max(0, dot(gains[t], design.rows()[t])) + dynamics.noise;
       double weight = design.measured()[t] ? 1 / Math.sqrt(variances[t]) : 0;
       for (int i = 0; i < d; i++) {
         learned[i] = weight * gains[t][i];
@@ -45,16 +45,16 @@ final class Filter {
 
   /**
    * What each step's value is expected to be, given those before it. The state is left as it is
-   * after the last.
+   * expected at the last.
    */
   double[] expected(double[] values, double[] state) {
     double[] expected = new double[values.length];
-    for (int t = 0; t < values.length; t++) {
-      move(state, moves[t]);
+    for (int t = 1; t < values.length; t++) {
+      step(
+          state,
+          design.measured()[t - 1] ? (values[t - 1] - expected[t - 1]) / variances[t - 1] : 0,
+          t);
       expected[t] = dot(state, design.rows()[t]);
-      if (design.measured()[t]) {
-        add(state, (values[t] - expected[t]) / variances[t], gains[t]);
-      }
     }
     return expected;
   }
@@ -68,10 +68,11 @@ final class Filter {
     double[] state = new double[gains[0].length];
     double[] values = new double[design.size()];
     for (int t = 0; t < values.length; t++) {
-      move(state, moves[t]);
       double surprise = random.nextGaussian() * Math.sqrt(variances[t]);
       values[t] = dot(state, design.rows()[t]) + surprise;
-      add(state, surprise / variances[t], gains[t]);
+      if (t + 1 < values.length) {
+        step(state, surprise / variances[t], t + 1);
+      }
     }
     return values;
   }
@@ -83,10 +84,10 @@ final class Filter {
   private static void advance(
       double[][] p, double[] learned, Dynamics.Move move, double[] row, double[] gain) {
     double[] level = p[Structure.LEVEL];
-    carry(learned, move);
+    learned[Structure.LEVEL] += carried(learned, move);
     add(level, move.carried()[Structure.SLOPE], p[Structure.SLOPE]);
     add(level, move.carried()[Structure.DRIFT], p[Structure.DRIFT]);
-    carry(level, move);
+    level[Structure.LEVEL] += carried(level, move);
     double[] kept = move.kept();
 
     for (int i = 1; i < p.length; i++) {
@@ -119,18 +120,21 @@ final class Filter {
     }
   }
 
-  private static void carry(double[] state, Dynamics.Move move) {
-    state[Structure.LEVEL] +=
-        move.carried()[Structure.SLOPE] * state[Structure.SLOPE]
-            + move.carried()[Structure.DRIFT] * state[Structure.DRIFT];
+  /** How far a state's slopes move its level. */
+  private static double carried(double[] state, Dynamics.Move move) {
+    return move.carried()[Structure.SLOPE] * state[Structure.SLOPE]
+        + move.carried()[Structure.DRIFT] * state[Structure.DRIFT];
   }
 
-  private static void move(double[] state, Dynamics.Move move) {
-    carry(state, move);
-    double[] kept = move.kept();
+  /** Adds a multiple of the last step's gain to a state, and moves it on to a step. */
+  private void step(double[] state, double factor, int to) {
+    double[] gain = gains[to - 1];
+    double[] kept = moves[to].kept();
+    double carried = carried(state, moves[to]) + factor * carried(gain, moves[to]);
     for (int i = 0; i < state.length; i++) {
-      state[i] *= kept[i];
+      state[i] = (state[i] + factor * gain[i]) * kept[i];
     }
+    state[Structure.LEVEL] += carried;
   }
 
   static void add(double[] sum, double factor, double[] term) {

@@ -176,10 +176,9 @@ public record Forecaster(
   private static Opinion opinion(
       Batch batch, Smoother smoother, Batch.Part part, Pick pick, double noise) {
     double[] fits = smoother.pass(batch.values(part, pick.view())).fits();
+    double[] bases = batch.bases(part, pick.view());
     return new Opinion(
-        IntStream.of(batch.asked)
-            .mapToDouble(t -> fits[t] + batch.base(part, pick.view(), t))
-            .toArray(),
+        IntStream.of(batch.asked).mapToDouble(t -> fits[t] + bases[t]).toArray(),
         IntStream.of(batch.asked).mapToDouble(t -> pick.scale() * smoother.spreads[t]).toArray(),
         pick.scale() * noise);
   }
@@ -212,7 +211,9 @@ public record Forecaster(
     // Shocks will come again, so each counts as a point at the edge of being one.
     double unsure =
         Math.sqrt(
-            1 + (4 + SHOCK * part.track().shocks().size()) / Math.max(3, part.to() - part.from()));
+            1
+                + (4 + SHOCK * Shock.spells(part.track().shocks()))
+                    / Math.max(3, part.to() - part.from()));
     // Growth is a trend in the mean, which doubt does not raise.
     return new Fan(
             weights[0] * means[0],

@@ -60,7 +60,7 @@ final class Posterior {
           logPrior,
           i ->
               learned[i / Track.VIEWS]
-                  + Math.log(share * views[i % Track.VIEWS] + (1 - share) / Track.VIEWS));
+                  + Math.log(series * views[i % Track.VIEWS] + 1.0 / Track.VIEWS));
     }
   }
 

@@ -5,7 +5,6 @@ import dev.dkm.api.data.Scaling;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** One series' values in order of time, and the ways in which the model may view them. */
 public final class Track {
@@ -62,7 +61,7 @@ public final class Track {
       }
     }
     double size = Arrays.stream(clean).map(Math::abs).average().orElse(0);
-    this.unit = size > 0 ? size : 1;
+    this.unit = Math.max(size, 1e-12);
     this.positive = Arrays.stream(clean).allMatch(value -> value > 0);
     Scaling times = Scaling.of(points.times());
     this.middle = times.mean();
@@ -104,11 +103,13 @@ public final class Track {
     return unit;
   }
 
-  Track with(List<Shock> more) {
-    return more.isEmpty()
-        ? this
-        : new Track(
-            points, values, Stream.concat(shocks.stream(), more.stream()).toList(), borrowed);
+  Track with(List<Shock> others) {
+    return others.equals(shocks) ? this : new Track(points, values, others, borrowed);
+  }
+
+  /** A view, or the plain one if it has no such. */
+  int nearest(int view) {
+    return has(view) ? view : view & BORROWING;
   }
 
   Track borrowing(double[] waves) {
@@ -138,15 +139,10 @@ public final class Track {
     return (view & LOGGED) == 0 ? clean[point] / unit : Math.log(clean[point] / unit);
   }
 
-  /** What a view expects at a step before it has seen any. */
-  double base(double time, double[] row, int view, int anchor) {
-    double sum =
-        seen(anchor, view)
-            + ((view & STRAIGHT) == 0 ? 0 : Math.log(line(time) / line(points.times()[anchor])));
-    for (int i = 0; (view & BORROWING) != 0 && i < borrowed.length; i++) {
-      sum += borrowed[i] * row[Structure.FIRST_WAVE + i];
-    }
-    return sum;
+  /** What a view expects at a time from one of its points, before anything is borrowed. */
+  double base(double time, int view, int anchor) {
+    return seen(anchor, view)
+        + ((view & STRAIGHT) == 0 ? 0 : Math.log(line(time) / line(points.times()[anchor])));
   }
 
   /** Takes a value in its unit, at today's level, to the level that there was at a time. */

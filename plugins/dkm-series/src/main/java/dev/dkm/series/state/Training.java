@@ -73,14 +73,19 @@ public final class Training {
     Posterior posterior = new Posterior(evidence, bank, tracks.size());
     losses.accept(posterior.loss());
     for (int round = 1; round < ROUNDS; round++) {
-      // A shock that is out of the way may show another.
-      if (round == 1 || (round == 2 && draws > FEWEST_DRAWS)) {
+      // Settings that no shock has misled measure the shocks better.
+      if (round == 1 || draws > FEWEST_DRAWS) {
         List<Track> cleaned = cleaned(tracks, bank, posterior);
         if (!cleaned.equals(tracks)) {
           tracks = cleaned;
           evidence = new ArrayList<>(solver.evidence(tracks, bank.settings()));
           posterior = new Posterior(evidence, bank, tracks.size());
         }
+      }
+      if (round == ROUNDS - 1 && draws == FEWEST_DRAWS) {
+        // Where a round is dear, the last gains too little.
+        losses.accept(posterior.loss());
+        break;
       }
       rounds.add(rounds.get(round - 1).fitted(bank.settings(), posterior.favoured(), MOVE));
       List<double[]> more = rounds.get(round).draws(draws, random);
@@ -121,12 +126,16 @@ public final class Training {
     return new Posterior(solver.evidence(tracks, bank.settings()), bank, tracks.size());
   }
 
-  /** As many as the search can afford. */
+  /**
+   * As many as the search can afford. A sample leaves all of them to be weighed again, so it pays
+   * only if it is much smaller.
+   */
   private List<Track> sample(List<Track> all) {
     int[] order = random.permutation(all.size());
     for (int count = Math.min(MOST_SERIES, all.size()); ; count = count * 2 / 3) {
       List<Track> some = IntStream.of(order).limit(count).sorted().mapToObj(all::get).toList();
-      if (count <= FEWEST_DRAWS / 2 || solver.cost(some) * ROUNDS * FEWEST_DRAWS <= 2 * WORK) {
+      if (count <= FEWEST_DRAWS / 2
+          || solver.cost(some) * ROUNDS * FEWEST_DRAWS <= (count == all.size() ? 4 : 1) * WORK) {
         return some;
       }
     }
@@ -140,24 +149,30 @@ public final class Training {
     Track[] cleaned = new Track[tracks.size()];
     double[][] waves = new double[tracks.size()][];
     solver.each(
-        solver.latest(tracks),
+        solver.latest(tracks.stream().map(track -> track.with(List.of())).toList()),
         bank.settings(),
         part -> IntStream.of(best.get(part.series()).setting()),
         (batch, filter, setting, parts) -> {
           Smoother smoother = new Smoother(filter, 0);
           for (Batch.Part part : parts) {
             int s = part.series();
-            int view = best.get(s).view();
-            cleaned[s] = part.track().with(Shocks.find(batch, smoother, part, view));
+            int view = part.track().nearest(best.get(s).view());
+            cleaned[s] =
+                tracks
+                    .get(s)
+                    .with(Shocks.find(batch, smoother, part, view, tracks.get(s).shocks()));
             double[] state = new double[structure.states()];
             filter.expected(
                 batch.values(
                     new Batch.Part(s, cleaned[s], part.from(), part.to(), part.asked()),
-                    view & Track.LOGGED),
+                    cleaned[s].nearest(view)),
                 state);
             waves[s] =
                 Arrays.copyOfRange(
                     state, Structure.FIRST_WAVE, Structure.FIRST_WAVE + structure.waves());
+            if ((view & Track.BORROWING) != 0) {
+              Filter.add(waves[s], 1, part.track().borrowed());
+            }
           }
         });
     return lent(List.of(cleaned), waves);

@@ -33,7 +33,6 @@ public final class SeriesRule implements TableRule {
           Option.LAYERS,
           Option.INDUCING,
           Option.INIT,
-          Option.LEARNERS,
           Option.LIKELIHOOD,
           Option.NOISE,
           Option.NOISE_COLUMN,
@@ -195,13 +194,19 @@ public final class SeriesRule implements TableRule {
                     .allMatch(cells -> isMeasured(cells, options)))) {
       return Optional.of("needs a target of numbers; drop it, or give --task regression");
     }
-    return Stream.concat(
+    return Stream.of(
             OTHERS.stream().filter(options::hasAny),
             options
                 .get(Option.MODEL)
                 .filter(model -> !Set.of("auto", Layout.MODEL).contains(model))
                 .map(model -> Option.MODEL)
+                .stream(),
+            options
+                .get(Option.LEARNERS)
+                .filter(ids -> !ids.equals(List.of(Layout.MODEL)))
+                .map(ids -> Option.LEARNERS)
                 .stream())
+        .flatMap(some -> some)
         .findFirst()
         .map(
             other ->
