@@ -38,6 +38,7 @@ final class Target {
    *
    * @param rows their numbers
    */
+  @SuppressWarnings("ArrayRecordComponent") // Nothing changes them once they are made.
   record Asked(int[] rows, Points points) {}
 
   Target(LearnerContext context, Saved saved, History history, int target) {

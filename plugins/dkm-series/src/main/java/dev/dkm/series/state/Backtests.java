@@ -46,7 +46,7 @@ record Backtests(Solver solver, Bank bank, double period) {
               Math.max(
                   1,
                   Math.min(
-                      track.size() / 4,
+                      track.size() / 4.0,
                       Math.max(
                           FEWEST_STEPS, Math.min(MOST_STEPS, 1.5 * solver.structure().season()))));
       int cut =

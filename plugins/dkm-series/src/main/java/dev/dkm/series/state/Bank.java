@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
  *
  * @param logDensities with which each was drawn, by all rounds together
  */
+@SuppressWarnings("ArrayRecordComponent") // Nothing changes them once they are made.
 record Bank(List<double[]> settings, double[] logDensities) {
   static Bank of(List<double[]> settings, List<Gaussian> rounds) {
     return new Bank(
@@ -32,7 +33,7 @@ record Bank(List<double[]> settings, double[] logDensities) {
 
   /** At most so many settings, drawn by some weights. */
   Bank thinned(double[] weights, int count) {
-    Set<Integer> kept = Posterior.drawn(weights, count).elementSet();
+    Set<Integer> kept = Posterior.drawn(weights, count).keySet();
     return count >= settings.size()
         ? this
         : new Bank(

@@ -10,6 +10,7 @@ import java.util.Arrays;
  * @param rows how much of each state is seen
  * @param measured whether a step has a value, or is only asked about
  */
+@SuppressWarnings("ArrayRecordComponent") // Nothing changes them once they are made.
 record Design(double[] gaps, double[][] rows, boolean[] measured) {
 
   /**

@@ -58,6 +58,7 @@ final class Dynamics {
    * @param carried how far each of the two slopes moves the level, by its place among the states
    * @param shared the covariance with the level that each of them gains
    */
+  @SuppressWarnings("ArrayRecordComponent") // Nothing changes them once they are made.
   record Move(double time, double[] kept, double[] added, double[] carried, double[] shared) {}
 
   /** A setting counts in standard deviations of the prior. */

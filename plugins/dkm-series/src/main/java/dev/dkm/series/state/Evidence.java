@@ -47,6 +47,7 @@ final class Evidence {
    * @param jacobian the logarithm of the view's slope, summed over the points, less the price of
    *     anything that it has fitted
    */
+  @SuppressWarnings("ArrayRecordComponent") // Nothing changes them once they are made.
   record Column(int place, double[] values, double jacobian) {
     static Column of(Batch batch, Batch.Part part, int view) {
       return new Column(

@@ -1,8 +1,5 @@
 package dev.dkm.series.state;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Maps;
-import com.google.common.collect.Multiset;
 import com.google.common.primitives.Ints;
 import dev.dkm.api.math.KeyedRandom;
 import java.util.ArrayList;
@@ -12,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
@@ -32,23 +30,28 @@ public record Forecaster(
   private static final double SHOCK = 16;
 
   /** A pick's normal distributions at some points. */
+  @SuppressWarnings("ArrayRecordComponent") // Nothing changes them once they are made.
   private record Opinion(double[] means, double[] variances, double noise) {}
+
+  /** A part's opinion under each pick, and the places among its series' fans that those are for. */
+  @SuppressWarnings("ArrayRecordComponent") // They are filled in place.
+  private record Question(Opinion[] opinions, int[] places, Fan[] fans) {}
 
   /** The distributions at some points of some series, by a series' number. */
   public Map<Integer, List<Fan>> predict(Map<Integer, Points> asked, Threads threads) {
-    Map<Integer, Fan[]> fans = Maps.toMap(asked.keySet(), s -> new Fan[asked.get(s).size()]);
-    Map<Batch.Part, int[]> places = new IdentityHashMap<>();
+    Map<Integer, List<Fan>> all = new TreeMap<>();
+    IdentityHashMap<Batch.Part, Question> questions = new IdentityHashMap<>();
     List<Batch.Part> parts = new ArrayList<>();
     asked.forEach(
-        (s, points) ->
-            windows(s, points)
-                .forEach(
-                    own -> {
-                      parts.add(part(s, points.select(own)));
-                      places.put(Iterables.getLast(parts), own);
-                    }));
-    Map<Batch.Part, Opinion[]> opinions = new IdentityHashMap<>();
-    parts.forEach(part -> opinions.put(part, new Opinion[picks.get(part.series()).size()]));
+        (s, points) -> {
+          Fan[] fans = new Fan[points.size()];
+          all.put(s, Arrays.asList(fans));
+          for (int[] places : windows(s, points)) {
+            Batch.Part part = part(s, points.select(places));
+            parts.add(part);
+            questions.put(part, new Question(new Opinion[picks.get(s).size()], places, fans));
+          }
+        });
     new Solver(structure, threads)
         .each(
             Batch.groups(parts.stream()),
@@ -58,22 +61,19 @@ public record Forecaster(
               Smoother smoother = new Smoother(filter, Ints.min(batch.asked));
               for (Batch.Part part : users) {
                 List<Pick> own = picks.get(part.series());
+                Opinion[] opinions = Objects.requireNonNull(questions.get(part)).opinions;
                 IntStream.range(0, own.size())
                     .filter(k -> own.get(k).setting() == setting)
                     .forEach(
                         k ->
-                            opinions.get(part)[k] =
-                                opinion(batch, smoother, part, own.get(k), filter.noise));
+                            opinions[k] = opinion(batch, smoother, part, own.get(k), filter.noise));
               }
             });
-    parts.forEach(
-        part ->
-            IntStream.range(0, part.asked().size())
-                .forEach(
-                    i ->
-                        fans.get(part.series())[places.get(part)[i]] =
-                            fan(part, opinions.get(part), i)));
-    return Maps.transformValues(fans, Arrays::asList);
+    questions.forEach(
+        (part, question) ->
+            IntStream.range(0, question.places.length)
+                .forEach(i -> question.fans[question.places[i]] = fan(part, question.opinions, i)));
+    return all;
   }
 
   /**
@@ -88,12 +88,12 @@ public record Forecaster(
     for (int[] places : windows(series, asked)) {
       Batch batch = new Batch(structure, List.of(part(series, asked.select(places))));
       int draw = 0;
-      for (Multiset.Entry<Integer> drawn : Posterior.drawn(weights, draws).entrySet()) {
+      for (Map.Entry<Integer, Integer> drawn : Posterior.drawn(weights, draws).entrySet()) {
         Dynamics dynamics =
-            new Dynamics(structure, settings.get(own.get(drawn.getElement()).setting()));
+            new Dynamics(structure, settings.get(own.get(drawn.getKey()).setting()));
         Filter prior = new Filter(batch.design.filled(), dynamics);
         Smoother smoother = new Smoother(new Filter(batch.design, dynamics), Ints.min(batch.asked));
-        for (int k = 0; k < drawn.getCount(); k++, draw++) {
+        for (int k = 0; k < drawn.getValue(); k++, draw++) {
           double[] values = prior.drawn(random);
           double[] fits = smoother.pass(values).fits();
           for (int i = 0; i < places.length; i++) {

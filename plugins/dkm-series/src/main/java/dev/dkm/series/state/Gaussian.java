@@ -6,6 +6,7 @@ import java.util.stream.DoubleStream;
 import org.hipparchus.special.Erf;
 
 /** A distribution of settings, whose parts are independent. */
+@SuppressWarnings("ArrayRecordComponent") // Nothing changes them once they are made.
 record Gaussian(double[] means, double[] deviations) {
 
   /** The prior, in whose standard deviations a setting counts. */

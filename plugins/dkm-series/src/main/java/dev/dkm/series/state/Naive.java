@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
  *
  * @param period of the season, or 0 for none
  */
+@SuppressWarnings("ArrayRecordComponent") // Nothing changes them once they are made.
 public record Naive(Points points, double[] values, double period) {
 
   /** How many seasons are searched for a value that is not missing. */

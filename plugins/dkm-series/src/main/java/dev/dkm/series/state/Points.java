@@ -5,6 +5,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Times, and the inputs at each. Nobody changes the arrays. */
+@SuppressWarnings("ArrayRecordComponent") // Nothing changes them once they are made.
 public record Points(double[] times, double[][] inputs) {
 
   /** With no inputs. */

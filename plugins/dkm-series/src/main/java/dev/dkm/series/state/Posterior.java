@@ -1,11 +1,11 @@
 package dev.dkm.series.state;
 
-import com.google.common.collect.LinkedHashMultiset;
-import com.google.common.collect.Multiset;
 import com.google.common.primitives.Doubles;
 import dev.dkm.api.math.Densities;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -85,7 +85,7 @@ final class Posterior {
         .mapToObj(
             s ->
                 drawn(weights(s, 1), PICKS).entrySet().stream()
-                    .map(drawn -> pick(s, drawn.getElement(), (double) drawn.getCount() / PICKS))
+                    .map(drawn -> pick(s, drawn.getKey(), (double) drawn.getValue() / PICKS))
                     .toList())
         .toList();
   }
@@ -108,13 +108,17 @@ final class Posterior {
     return pick(s, Doubles.indexOf(weights, Doubles.max(weights)), 1);
   }
 
-  /** Systematic resampling. */
-  static Multiset<Integer> drawn(double[] weights, int count) {
-    Multiset<Integer> drawn = LinkedHashMultiset.create();
+  /** Systematic resampling: how often each place is drawn, if at all. */
+  static Map<Integer, Integer> drawn(double[] weights, int count) {
+    Map<Integer, Integer> drawn = new LinkedHashMap<>();
     double reached = 0;
-    for (int i = 0; i < weights.length; i++) {
+    for (int i = 0, done = 0; i < weights.length; i++) {
       reached += weights[i];
-      drawn.add(i, (int) Math.min(count, Math.round(reached * count)) - drawn.size());
+      int own = (int) Math.min(count, Math.round(reached * count)) - done;
+      if (own > 0) {
+        drawn.put(i, own);
+        done += own;
+      }
     }
     return drawn;
   }

@@ -33,6 +33,7 @@ final class Smoother {
    *     all others suggest, times its precision
    * @param jumps the likeliest jump in the level just before each step, times its precision
    */
+  @SuppressWarnings("ArrayRecordComponent") // Nothing changes them once they are made.
   record Pass(double[] fits, double[] jumps) {}
 
   Smoother(Filter filter, int first) {

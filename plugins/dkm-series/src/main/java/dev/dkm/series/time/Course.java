@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
  * @param values a row of targets for each time, with NaN for a gap
  * @param inputs a row of the other columns' features for each time
  */
+@SuppressWarnings("ArrayRecordComponent") // Nothing changes them once they are made.
 public record Course(List<Integer> key, double[] times, double[][] values, double[][] inputs) {
 
   /** The places at which a target is known. */

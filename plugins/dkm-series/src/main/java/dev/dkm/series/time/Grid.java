@@ -1,7 +1,6 @@
 package dev.dkm.series.time;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import java.time.LocalDate;
 import java.time.temporal.ChronoField;
@@ -86,7 +85,7 @@ public record Grid(boolean dated, boolean months, double step) {
             .skip(Math.max(0, times.length - FEW))
             .mapToObj(time -> LocalDate.ofEpochDay((long) Math.floor(time)))
             .toList();
-    LocalDate month = Iterables.getLast(days).plusMonths(months);
+    LocalDate month = days.get(days.size() - 1).plusMonths(months);
     int day =
         days.stream().allMatch(each -> each.getDayOfMonth() == each.lengthOfMonth())
             ? 31

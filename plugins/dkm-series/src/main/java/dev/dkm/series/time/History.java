@@ -23,6 +23,7 @@ public record History(TimeColumn time, List<NameColumn> names, List<Course> cour
    *
    * @param row its number in its table, or -1 if a model held it
    */
+  @SuppressWarnings("ArrayRecordComponent") // Nothing changes them once they are made.
   public record Entry(List<Integer> key, double time, double[] values, double[] inputs, int row) {}
 
   /** A table's, with each row's number as its only input. Times may repeat. */
@@ -91,7 +92,7 @@ public record History(TimeColumn time, List<NameColumn> names, List<Course> cour
                   time.spell(entry.time),
                   earlier.get(0).row < 0
                       ? "in the model already, with another value; leave the row out, or train"
-                            + " again on the corrected rows"
+                          + " again on the corrected rows"
                       : "twice (first: "
                           + places.apply(earlier.get(0).row)
                           + "); keep one row, or name the columns that tell them apart with"
