@@ -41,7 +41,7 @@ final class Solver {
    */
   private static final double LEAST_NOISE = 1e-3;
 
-  private static final double ROUNDING = 0.03;
+  private static final double ROUNDING = 0.1;
 
   /** What stands for that variance among classes. */
   private static final double CLASS_NOISE = 0.1;
@@ -145,7 +145,7 @@ final class Solver {
     return weights;
   }
 
-  /** Whether float32 would move predictions by no more than a few hundredths of the noise. */
+  /** Whether float32 would move predictions by no more than a tenth of the noise, and that only beside a training row. */
   private boolean hidesRounding(Rows rows) {
     if (rows.size() < FEWEST_ROUNDED) {
       return false;
