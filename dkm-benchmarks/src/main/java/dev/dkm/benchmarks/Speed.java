@@ -144,7 +144,10 @@ final class Speed implements Callable<Integer> {
         flags -> Stream.concat(flags.stream(), Stream.of("-XX:MaxVectorSize=16")).toList());
     arithmetics.put(
         ", plain loops",
-        flags -> flags.stream().filter(flag -> !flag.contains("jdk.internal.module")).toList());
+        flags ->
+            flags.stream()
+                .filter(flag -> !flag.matches(".*jdk\\.(internal\\.module|incubator).*"))
+                .toList());
     for (Map.Entry<String, UnaryOperator<List<String>>> arithmetic : arithmetics.entrySet()) {
       row(
           "Direct 5x5 convolution" + arithmetic.getKey(),

@@ -68,9 +68,7 @@ class BoundariesTest {
           tables           | tables
           advice           | advice
           strings          | strings formats
-          series.state     | series
-          series.time      | series
-          series.learn     | series
+          series.internal  | series
           molecules        | molecules
           core.internal    | core spark.internal
           files            | files core cli spark.internal

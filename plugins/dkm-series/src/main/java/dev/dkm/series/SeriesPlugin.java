@@ -8,14 +8,14 @@ import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.Splitter;
 import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.api.spi.learner.Learner;
-import dev.dkm.series.learn.Forecasts;
-import dev.dkm.series.learn.KernelLearner;
-import dev.dkm.series.learn.StructuralLearner;
-import dev.dkm.series.time.ForwardFolds;
-import dev.dkm.series.time.Layout;
-import dev.dkm.series.time.NameColumn;
-import dev.dkm.series.time.SeriesRule;
-import dev.dkm.series.time.TimeColumn;
+import dev.dkm.series.internal.learn.Forecasts;
+import dev.dkm.series.internal.learn.KernelLearner;
+import dev.dkm.series.internal.learn.StructuralLearner;
+import dev.dkm.series.internal.time.ForwardFolds;
+import dev.dkm.series.internal.time.Layout;
+import dev.dkm.series.internal.time.NameColumn;
+import dev.dkm.series.internal.time.SeriesRule;
+import dev.dkm.series.internal.time.TimeColumn;
 import java.util.List;
 
 /** Time series. ServiceLoader finds this class. */

@@ -290,8 +290,11 @@ public final class Fit {
                   sources)
               .knowingGroups(data.examples().select(data.distinct(data.folds().all())));
       checkpoints.finish();
-      Sanity.check(
-          model, data.prepared().data(), first.assignment().summary().conjugate(), listener);
+      // Where folds have an order, their own mean is no fair rival.
+      if (registry.splitter(options).isEmpty()) {
+        Sanity.check(
+            model, data.prepared().data(), first.assignment().summary().conjugate(), listener);
+      }
       return model;
     }
   }

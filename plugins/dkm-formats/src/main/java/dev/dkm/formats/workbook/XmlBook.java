@@ -27,7 +27,7 @@ import java.util.zip.ZipFile;
 
 /**
  * An .xlsx file, whose sheets are streamed. Of the libraries for this, the quick one knows no
- * merged cells or ISO dates, and the other takes four times as long.
+ * merged cells or ISO dates, and the other is slower.
  */
 final class XmlBook implements Book {
   private static final long MOST_BYTES = 1L << 30;

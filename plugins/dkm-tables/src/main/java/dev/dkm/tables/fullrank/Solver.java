@@ -145,7 +145,10 @@ final class Solver {
     return weights;
   }
 
-  /** Whether float32 would move predictions by no more than a tenth of the noise, and that only beside a training row. */
+  /**
+   * Whether float32 would move predictions by no more than a tenth of the noise, and that only
+   * beside a training row.
+   */
   private boolean hidesRounding(Rows rows) {
     if (rows.size() < FEWEST_ROUNDED) {
       return false;

@@ -1,0 +1,2 @@
+/** The structural model of a series, and its solution in state space. */
+package dev.dkm.series.internal.state;

@@ -1,0 +1,2 @@
+/** Reads times and tells series apart. */
+package dev.dkm.series.internal.time;

@@ -1,2 +1,0 @@
-/** The learners of time series, and their forecasts. */
-package dev.dkm.series.learn;

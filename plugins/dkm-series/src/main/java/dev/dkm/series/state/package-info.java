@@ -1,2 +1,0 @@
-/** The structural model of a series, and its solution in state space. */
-package dev.dkm.series.state;

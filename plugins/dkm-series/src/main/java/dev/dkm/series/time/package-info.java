@@ -1,2 +1,0 @@
-/** Reads times and tells series apart. */
-package dev.dkm.series.time;
