@@ -127,7 +127,7 @@ public final class Update {
                     + rows.rows()
                     + (done.info().validation().equals(model.info().validation())
                         ? " rows. The kernels, the calibration and the held-out scores are those"
-                              + " from before."
+                            + " from before."
                         : " rows.")));
     return updated.orElseGet(
         () ->

@@ -1,6 +1,5 @@
 package dev.dkm.kernels.likelihood;
 
-
 import dev.dkm.api.Task;
 import dev.dkm.api.math.Densities;
 import dev.dkm.api.math.Expr;
