@@ -19,6 +19,7 @@ import dev.dkm.api.spi.StringKernel;
 import dev.dkm.api.spi.advice.Adviser;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.DataKind;
+import dev.dkm.api.spi.input.Splitter;
 import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.api.spi.learner.Learner;
 import dev.dkm.core.Extension;
@@ -96,6 +97,7 @@ public final class Contracts {
             .put(ColumnKind.class, new InputChecks(bench, spec)::columnKind)
             .put(DataKind.class, new InputChecks(bench, spec)::dataKind)
             .put(TableRule.class, new InputChecks(bench, spec)::tableRule)
+            .put(Splitter.class, new InputChecks(bench, spec)::splitter)
             .put(Adviser.class, data::adviser)
             .put(Recipe.class, data::recipe)
             .put(InducingSelector.class, data::selector)

@@ -11,6 +11,7 @@ import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.DataKind;
 import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.input.Splitter;
 import dev.dkm.api.spi.input.TableRule;
 import dev.dkm.core.probe.Workbench;
 import java.util.Arrays;
@@ -19,7 +20,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The contracts of a {@link ColumnKind}, a {@link DataKind} and a {@link TableRule}. */
+/**
+ * The contracts of a {@link ColumnKind}, a {@link DataKind}, a {@link TableRule} and a {@link
+ * Splitter}.
+ */
 record InputChecks(Workbench bench, Spec spec) {
   /** It is tried on a few columns. It may refuse those that it does not claim. */
   Map<String, Check> columnKind() {
@@ -76,6 +80,15 @@ record InputChecks(Workbench bench, Spec spec) {
                   && rule.settle(given).asMap().isEmpty(),
               () -> "it changes the targets or the options of a table of plain random numbers");
         });
+  }
+
+  Map<String, Check> splitter() {
+    return Map.of(
+        "plain tables",
+        () ->
+            Check.unless(
+                !bench.create(Splitter.class, spec).takes(Options.target("y")),
+                () -> "it deals the folds of a plain table that no option gave it"));
   }
 
   static Optional<InputColumn> fit(ColumnKind kind, ColumnText cells) {
