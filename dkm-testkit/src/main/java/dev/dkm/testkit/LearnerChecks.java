@@ -10,6 +10,7 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Task;
+import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.Spec;
@@ -48,7 +49,13 @@ record LearnerChecks(Workbench bench, Spec spec) {
           .filter(this::takes)
           .forEach(taken::add);
       Stream.of(
-              new Trial("a time series", TrialData.numbers(), BRIEF.with(Option.TIME_COLUMN, "x1")),
+              new Trial(
+                  "a time series",
+                  TrialData.numbers()
+                      .replacing(
+                          Column.of(
+                              "x1", IntStream.range(0, TrialData.ROWS).asDoubleStream().toArray())),
+                  BRIEF.with(Option.TIME_COLUMN, "x1")),
               new Trial(
                   "classes in time", TrialData.classes(), BRIEF.with(Option.TIME_COLUMN, "x1")),
               new Trial("images", TrialData.images(), BRIEF))
@@ -100,7 +107,11 @@ record LearnerChecks(Workbench bench, Spec spec) {
 
   private static Optional<String> predictsAlone(Model model, Dataset data) {
     List<List<Double>> together = answers(model, data);
-    Dataset bare = data instanceof Table ? TrialData.inputs() : data;
+    Dataset bare =
+        data instanceof Table table
+            ? Table.of(
+                table.columns().stream().filter(column -> !column.name().equals("y")).toList())
+            : data;
     return Check.unless(
             Double.isFinite(model.evaluate(data).get("logLikelihood")),
             () -> "its training rows have no finite log-likelihood")
