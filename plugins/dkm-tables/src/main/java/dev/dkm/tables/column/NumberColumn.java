@@ -104,10 +104,7 @@ record NumberColumn(
                 : Arrays.stream(first)
                     .map(value -> sentinels.contains(value) ? Double.NaN : value)
                     .toArray();
-    // A kernel is written for the column of times.
-    boolean onKernel =
-        request.onKernel()
-            || request.options().get(Option.TIME_COLUMN).filter(cells.name()::equals).isPresent();
+    boolean onKernel = request.onKernel() || isTime(cells, request);
     WildValues split =
         onKernel
             ? new WildValues(
@@ -142,6 +139,11 @@ record NumberColumn(
         new NumberColumn(
             cells.name(), spelling, usable, gaps > 0, spread, limited, century, sentinels),
         what + (gaps > 0 ? ", " + gaps + " gaps" : ""));
+  }
+
+  /** The column of times keeps its values, as one that a kernel names does. */
+  static boolean isTime(ColumnText cells, ColumnKind.Request request) {
+    return request.options().get(Option.TIME_COLUMN).filter(cells.name()::equals).isPresent();
   }
 
   static NumberColumn of(String name, SavedState state) {

@@ -50,10 +50,11 @@ final class NumberKind implements ColumnKind {
     if (census(cells, request.asked()).filled() == 0) {
       return Verdict.leftOut("it is empty");
     }
-    if (!request.asked() && !request.named() && Ids.isName(cells.name()) && cells.isSerial()) {
+    boolean wanted = request.asked() || request.named() || NumberColumn.isTime(cells, request);
+    if (!wanted && Ids.isName(cells.name()) && cells.isSerial()) {
       return Verdict.leftOut("it looks like an id (--numeric keeps it)");
     }
-    if (!request.asked() && !request.named() && request.edition() > 2 && Ids.isCounter(cells)) {
+    if (!wanted && request.edition() > 2 && Ids.isCounter(cells)) {
       return Verdict.leftOut("it only numbers the rows (--numeric keeps it)");
     }
     return NumberColumn.fit(cells, NumberColumn.Spelling.NUMBER, request);
