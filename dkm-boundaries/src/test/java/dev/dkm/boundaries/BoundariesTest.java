@@ -107,9 +107,7 @@ class BoundariesTest {
             .collect(Collectors.toSet());
     assertThat(ids)
         .contains("\"full-rank\"", "\"sparse\"", "\"gaussian\"", "\"category\"", "\"images\"");
-    // The optimisers are a plugin whose settings have names of their own.
-
-    assertThat(hostSources().filter(path -> !path.toString().matches(".*optimise.*")))
+    assertThat(hostSources())
         .hasSizeGreaterThan(50)
         .allSatisfy(
             path -> assertThat(Files.readString(path)).as(path.toString()).doesNotContain(ids));

@@ -1,4 +1,4 @@
-package dev.dkm.core.internal.optimise;
+package dev.dkm.network.optimise;
 
 import dev.dkm.api.spi.Extensions;
 import dev.dkm.api.spi.Optimiser;

@@ -1,4 +1,4 @@
-package dev.dkm.core.internal.optimise;
+package dev.dkm.network.optimise;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;

@@ -1,2 +1,2 @@
 /** The optimisers, which are registered as an outsider's are. */
-package dev.dkm.core.internal.optimise;
+package dev.dkm.network.optimise;

@@ -1,4 +1,4 @@
-package dev.dkm.core.internal.optimise;
+package dev.dkm.network.optimise;
 
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
