@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,9 @@ public final class RawValues extends AbstractList<String> {
   private final List<String> own;
   private final Map<String, Integer> places = new HashMap<>();
   private final Map<Bag, AtomicReferenceArray<Terms>> terms = new ConcurrentHashMap<>();
+
+  /** Each loose spelling's index, or -1 if several values have it. It is made when first needed. */
+  private volatile @Nullable Map<String, Integer> alike;
 
   /** Distinct values. */
   public RawValues(List<String> values) {
@@ -58,6 +62,26 @@ public final class RawValues extends AbstractList<String> {
   public int place(String value) {
     Integer place = places.get(value);
     return place != null ? place : earlier == null ? -1 : earlier.place(value);
+  }
+
+  /**
+   * The same, where one that differs only in case, spaces or leading zeros matches if no other
+   * does. A spreadsheet changes all three.
+   */
+  public int loosePlace(String value) {
+    int place = place(value);
+    if (place >= 0) {
+      return place;
+    }
+    Map<String, Integer> known = alike;
+    if (known == null) {
+      known =
+          IntStream.range(0, size())
+              .boxed()
+              .collect(Collectors.toMap(i -> loose(get(i)), i -> i, (a, b) -> -1));
+      alike = known;
+    }
+    return known.getOrDefault(loose(value), -1);
   }
 
   /** These values, and then the new ones among some others. */
@@ -103,6 +127,10 @@ public final class RawValues extends AbstractList<String> {
           name, chosen, Phrases.list(filled()));
     }
     return new Choice(name, NONE.extendedBy(chosen.stream()));
+  }
+
+  private static String loose(String value) {
+    return ColumnText.loose(value).replaceFirst("^0+(?=\\d+$)", "");
   }
 
   private List<String> filled() {

@@ -1,45 +1,31 @@
 package dev.dkm.tables.column;
 
-import com.google.common.base.Suppliers;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import dev.dkm.api.Listener;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.spi.input.RawValues;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Finds a label among a column's categories. */
 final class Categories {
   private final RawValues exact;
-  private final Supplier<ListMultimap<String, String>> alike;
 
   Categories(RawValues exact) {
     this.exact = exact;
-    this.alike = Suppliers.memoize(() -> Multimaps.index(exact, Categories::loose));
   }
 
   RawValues all() {
     return exact;
   }
 
-  /**
-   * A category's place, or -1. One that differs only in case or spaces matches if no other does.
-   */
+  /** A category's place, or -1. */
   int place(String key) {
-    int place = exact.place(key);
-    if (place >= 0) {
-      return place;
-    }
-    List<String> found = alike.get().get(loose(key));
-    return found.size() == 1 ? exact.place(found.get(0)) : -1;
+    return exact.loosePlace(key);
   }
 
   /** Tells the user of the labels that were respelled, and of those that training never saw. */
@@ -72,11 +58,6 @@ final class Categories {
               + where(cells, unknown)
               + ".");
     }
-  }
-
-  /** A spreadsheet also strips a code's leading zeros. */
-  private static String loose(String key) {
-    return ColumnText.loose(key).replaceFirst("^0+(?=\\d+$)", "");
   }
 
   private static String where(ColumnText cells, Set<String> keys) {

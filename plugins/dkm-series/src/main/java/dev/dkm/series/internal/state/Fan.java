@@ -51,13 +51,13 @@ public record Fan(double centre, double width, double growth, double logWidth, d
   }
 
   /** The quantile at a value of z. */
-  public double at(double z) {
+  double at(double z) {
     double u = tailed(z);
     return centre + width * u + growth * rise(logWidth * u);
   }
 
   /** The z of a quantile. */
-  public double deviations(double y) {
+  private double deviations(double y) {
     double low = -FARTHEST;
     double high = FARTHEST;
     double z = 0;

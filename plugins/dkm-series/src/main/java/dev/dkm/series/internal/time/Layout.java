@@ -50,11 +50,11 @@ public final class Layout {
    * events, of which many share a time.
    */
   public static Optional<List<String>> of(Table table, List<String> inputs, Options options) {
-    String time = options.get(Option.TIME_COLUMN).orElseThrow();
-    int[] times = codes(new ColumnText(table, time));
     if (options.hasAny(SERIES)) {
       return options.get(SERIES);
     }
+    String time = options.get(Option.TIME_COLUMN).orElseThrow();
+    int[] times = codes(new ColumnText(table, time));
     int repeats = table.rows() - count(times);
     boolean pervasive = repeats > PERVASIVE * table.rows();
     Map<String, int[]> labels = new LinkedHashMap<>();

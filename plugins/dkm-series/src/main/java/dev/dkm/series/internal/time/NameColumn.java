@@ -1,8 +1,5 @@
 package dev.dkm.series.internal.time;
 
-import com.google.common.base.Suppliers;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.ColumnText;
@@ -17,16 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** A column that tells series apart, as an index; that of an unknown name is -1. */
 public final class NameColumn implements InputColumn {
   private final String name;
   private final RawValues names;
-
-  /** The names without their case and spaces. */
-  private final Supplier<ListMultimap<String, String>> alike;
 
   /** It takes the columns that {@code --series} lists. */
   public static final class Kind implements ColumnKind {
@@ -55,7 +48,6 @@ public final class NameColumn implements InputColumn {
   private NameColumn(String name, RawValues names) {
     this.name = name;
     this.names = names;
-    this.alike = Suppliers.memoize(() -> Multimaps.index(names, NameColumn::loose));
   }
 
   public static NameColumn of(ColumnText cells) {
@@ -78,7 +70,10 @@ public final class NameColumn implements InputColumn {
    */
   public int[] indices(ColumnText cells) {
     Map<String, Integer> known = new HashMap<>();
-    return cells.labels().mapToInt(label -> known.computeIfAbsent(label, this::index)).toArray();
+    return cells
+        .labels()
+        .mapToInt(label -> known.computeIfAbsent(label, names::loosePlace))
+        .toArray();
   }
 
   @Override
@@ -130,23 +125,12 @@ public final class NameColumn implements InputColumn {
                   "the name of a series; fill the cell, or keep such a name with --not-missing");
             });
     return new NameColumn(
-        name, names.extendedBy(cells.labels().distinct().filter(label -> index(label) < 0)));
+        name,
+        names.extendedBy(cells.labels().distinct().filter(label -> names.loosePlace(label) < 0)));
   }
 
   @Override
   public SavedState state() {
     return SavedState.EMPTY.withTexts("names", names);
-  }
-
-  private int index(String label) {
-    if (names.place(label) >= 0) {
-      return names.place(label);
-    }
-    List<String> found = alike.get().get(loose(label));
-    return found.size() == 1 ? names.place(found.get(0)) : -1;
-  }
-
-  private static String loose(String label) {
-    return ColumnText.loose(label).replaceFirst("^0+(?=\\d+$)", "");
   }
 }
