@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.dkm</groupId>
+      <artifactId>dkm-advice</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
       <artifactId>dkm-series</artifactId>
     </dependency>
     <dependency>

@@ -12,7 +12,6 @@
   <description>Explanations and suggestions.</description>
   <properties>
     <module.name>dev.dkm.advice</module.name>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
   <dependencies>
     <dependency>
@@ -22,6 +21,10 @@
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.hipparchus</groupId>
+      <artifactId>hipparchus-core</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A trained model with its preprocessing. Immutable, and safe to share between threads. Only the
@@ -44,14 +45,22 @@ public interface Model {
   List<Matrix> sample(Dataset data, Options options);
 
   /**
-   * The candidates to measure next. It needs {@link Option#MAXIMISE}, {@link Option#MINIMISE} or
-   * {@link Option#EXPLORE}, and reads {@link Option#COUNT} and, to pick one of several targets,
-   * {@link Option#TARGET}.
+   * The candidates to measure next. It needs {@link Option#MAXIMISE}, {@link Option#MINIMISE},
+   * {@link Option#EXPLORE} or the goals that {@code dev.dkm.advice.AdvicePlugin} declares, and
+   * reads that class's limits, {@link Option#COUNT} and, to pick one of several targets, {@link
+   * Option#TARGET}.
    */
-  Suggestions suggest(Dataset candidates, Options options);
+  default Suggestions suggest(Dataset candidates, Options options) {
+    return suggest(Optional.of(candidates), Optional.empty(), options);
+  }
 
   /** The same, from all rows within {@link Option#BOUNDS}. */
-  Suggestions suggest(Options options);
+  default Suggestions suggest(Options options) {
+    return suggest(Optional.empty(), Optional.empty(), options);
+  }
+
+  /** Either of those, allowing for runs that are under way. */
+  Suggestions suggest(Optional<Dataset> candidates, Optional<Dataset> pending, Options options);
 
   /**
    * The next steps of each series of a model with an {@link Option#TIME_COLUMN}. It needs {@link

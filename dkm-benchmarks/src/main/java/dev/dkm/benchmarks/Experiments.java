@@ -1,5 +1,6 @@
 package dev.dkm.benchmarks;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.math.Quantiles;
 import com.google.common.primitives.Ints;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.Callable;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,23 +27,9 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "experiments",
-    description =
-        "Runs train and suggest in a loop on Branin's and Hartmann's functions, beside BoTorch.")
+    description = "Runs train and suggest in a loop on made-up experiments, beside BoTorch.")
 final class Experiments implements Callable<Integer> {
   private static final int STARTS = 10;
-  private static final double[] DEPTHS = {1, 1.2, 3, 3.2};
-  private static final double[][] SHARPNESS = {
-    {10, 3, 17, 3.5, 1.7, 8},
-    {0.05, 10, 17, 0.1, 8, 14},
-    {3, 3.5, 1.7, 10, 17, 8},
-    {17, 8, 0.05, 10, 0.1, 14}
-  };
-  private static final double[][] CENTRES = {
-    {1312, 1696, 5569, 124, 8283, 5886},
-    {2329, 4135, 8307, 3736, 1004, 9991},
-    {2348, 1451, 3522, 2883, 3047, 6650},
-    {4047, 8828, 8732, 5743, 1091, 381}
-  };
 
   @CommandLine.Option(names = "--seeds", defaultValue = "10", description = "Default: 10.")
   int seeds;
@@ -51,8 +37,8 @@ final class Experiments implements Callable<Integer> {
   @CommandLine.Option(
       names = "--only",
       split = ",",
-      defaultValue = "branin,hartmann",
-      description = "branin, hartmann or both.")
+      defaultValue = "branin,hartmann,branin-currin,constrained,mixture",
+      description = "Default: ${DEFAULT-VALUE}.")
   List<String> only;
 
   @CommandLine.Option(
@@ -66,10 +52,6 @@ final class Experiments implements Callable<Integer> {
 
   private final Dkm dkm = Dkm.create();
 
-  /** To be minimised on the unit cube. */
-  private record Problem(
-      String name, int columns, int measurements, double least, ToDoubleFunction<double[]> value) {}
-
   @Override
   public Integer call() throws IOException {
     if (table != null) {
@@ -82,80 +64,105 @@ final class Experiments implements Callable<Integer> {
       return 0;
     }
     System.out.println(
-        "| Function | Measurements | Median regret | BoTorch's | Seconds a round, in one process"
-            + " |\n"
-            + "|---|---|---|---|---|");
-    for (Problem problem :
-        List.of(
-            new Problem("branin", 2, 30, 0.397887, Experiments::branin),
-            new Problem("hartmann", 6, 80, -3.32237, Experiments::hartmann))) {
-      if (only.contains(problem.name)) {
-        race(problem);
+        "| Problem | Measurements | In a round | Median regret | BoTorch's | Seconds a round |"
+            + " BoTorch's |\n"
+            + "|---|---|---|---|---|---|---|");
+    for (Trial trial : Trial.ALL) {
+      if (only.contains(trial.name())) {
+        race(trial);
       }
     }
     return 0;
   }
 
-  private void race(Problem problem) throws IOException {
+  private void race(Trial trial) throws IOException {
     List<List<double[]>> starts =
         IntStream.range(0, seeds)
             .mapToObj(seed -> new Random(KeyedRandom.key(1, seed)))
-            .map(
-                random ->
-                    Stream.generate(() -> random.doubles(problem.columns).toArray())
-                        .limit(STARTS)
-                        .toList())
+            .map(random -> Stream.generate(() -> trial.draw(random)).limit(STARTS).toList())
             .toList();
+    double rounds = (double) seeds * (trial.measurements() - STARTS) / trial.batch();
     long begun = System.nanoTime();
-    double[] regrets =
-        starts.stream().mapToDouble(start -> regret(problem, new ArrayList<>(start))).toArray();
-    double seconds = (System.nanoTime() - begun) / 1e9 / seeds / (problem.measurements - STARTS);
-    String theirs =
-        !peer.isPresent()
-            ? "-"
-            : String.format(
-                Locale.ROOT,
-                "%.3g",
-                peer.run(
-                            "experiments",
-                            List.of(
-                                problem.name,
-                                problem.measurements,
-                                new ObjectMapper().writeValueAsString(starts)))
-                        .required("best")
-                        .asDouble()
-                    - problem.least);
+    double ours =
+        regret(trial, starts.stream().map(start -> measured(trial, new ArrayList<>(start))));
+    double seconds = (System.nanoTime() - begun) / 1e9;
+    double theirs = Double.NaN;
+    double theirSeconds = Double.NaN;
+    if (peer.isPresent()) {
+      ObjectMapper json = new ObjectMapper();
+      JsonNode result =
+          peer.run(
+              "experiments",
+              List.of(
+                  trial.name(),
+                  trial.measurements(),
+                  trial.batch(),
+                  json.writeValueAsString(starts)));
+      theirs =
+          regret(
+              trial,
+              Stream.of(json.treeToValue(result.required("rows"), double[][][].class))
+                  .map(List::of));
+      theirSeconds = result.required("seconds").asDouble();
+    }
     System.out.printf(
         Locale.ROOT,
-        "| %s | %d | %.3g | %s | %.2f |%n",
-        problem.name,
-        problem.measurements,
-        median(regrets),
+        "| %s | %d | %d | %.3g | %.3g | %.2f | %.2f |%n",
+        trial.name(),
+        trial.measurements(),
+        trial.batch(),
+        ours,
         theirs,
-        seconds);
+        seconds / rounds,
+        theirSeconds / rounds);
   }
 
-  private double regret(Problem problem, List<double[]> points) {
-    Options goal =
-        Options.DEFAULTS
-            .with(Option.MINIMISE, true)
+  private static double regret(Trial trial, Stream<List<double[]>> runs) {
+    return median(
+        runs.mapToDouble(
+                rows -> trial.regret().applyAsDouble(rows.stream().map(trial.targets()).toList()))
+            .toArray());
+  }
+
+  /** Neither the mixture's sum nor any reference point is given. */
+  private List<double[]> measured(Trial trial, List<double[]> rows) {
+    boolean mixture = trial.name().equals(Trial.MIXTURE);
+    Options asking =
+        trial
+            .asking()
+            .with(Option.COUNT, trial.batch())
             .with(
                 Option.BOUNDS,
-                IntStream.rangeClosed(1, problem.columns).mapToObj(j -> "x" + j + "=0:1").toList());
-    while (points.size() < problem.measurements) {
-      Model model =
+                IntStream.rangeClosed(1, trial.columns() - (mixture ? 1 : 0))
+                    .mapToObj(j -> "x" + j + "=0:1")
+                    .toList());
+    while (rows.size() < trial.measurements()) {
+      List<double[]> targets = rows.stream().map(trial.targets()).toList();
+      Table table = Table.of(rows.toArray(double[][]::new));
+      for (int k = 0; k < targets.get(0).length; k++) {
+        int target = k;
+        table =
+            table.with(
+                Column.of("y" + (k + 1), targets.stream().mapToDouble(y -> y[target]).toArray()));
+      }
+      Table next =
           dkm.fit(
-              Table.of(
-                  points.toArray(double[][]::new),
-                  points.stream().mapToDouble(problem.value).toArray()),
-              Options.DEFAULTS);
-      points.add(
-          ((Table) model.suggest(goal).rows())
-              .columns().stream()
-                  .mapToDouble(column -> Double.parseDouble(column.text(0)))
-                  .toArray());
+                  table,
+                  mixture
+                      ? Options.DEFAULTS.with(Option.CATEGORICAL, List.of("x5"))
+                      : Options.DEFAULTS)
+              .suggest(asking)
+              .rows()
+              .table();
+      IntStream.range(0, next.rows())
+          .forEach(
+              row ->
+                  rows.add(
+                      next.columns().stream()
+                          .mapToDouble(column -> Double.parseDouble(column.text(row)))
+                          .toArray()));
     }
-    return points.stream().mapToDouble(problem.value).min().orElseThrow() - problem.least;
+    return rows;
   }
 
   private int picks(Table rows, int seed) {
@@ -191,25 +198,5 @@ final class Experiments implements Callable<Integer> {
 
   private static double median(double[] values) {
     return Quantiles.median().compute(values);
-  }
-
-  private static double branin(double[] unit) {
-    double a = 15 * unit[0] - 5;
-    return Math.pow(15 * unit[1] - 5.1 * a * a / (4 * Math.PI * Math.PI) + 5 * a / Math.PI - 6, 2)
-        + 10 * (1 - 1 / (8 * Math.PI)) * Math.cos(a)
-        + 10;
-  }
-
-  private static double hartmann(double[] x) {
-    return -IntStream.range(0, DEPTHS.length)
-        .mapToDouble(
-            i ->
-                DEPTHS[i]
-                    * Math.exp(
-                        -IntStream.range(0, x.length)
-                            .mapToDouble(
-                                j -> SHARPNESS[i][j] * Math.pow(x[j] - CENTRES[i][j] / 1e4, 2))
-                            .sum()))
-        .sum();
   }
 }

@@ -66,7 +66,7 @@ class BoundariesTest {
           network.probe    | network.probe core.probe testkit benchmarks
           kernels          | kernels
           tables           | tables
-          advice           | advice
+          advice           | advice cli benchmarks
           strings          | strings formats
           series.internal  | series
           molecules        | molecules

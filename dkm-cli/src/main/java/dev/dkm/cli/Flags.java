@@ -43,7 +43,7 @@ final class Flags {
       command.addOption(
           option.label().isEmpty()
               ? flag.type(Boolean.class).negatable(true).build()
-              : flag.type(String.class)
+              : flag.type(option.isList() ? String[].class : String.class)
                   .paramLabel(option.label().replaceFirst(",.*", "[$0]"))
                   .build());
     }
@@ -55,7 +55,11 @@ final class Flags {
     for (Option<?> option : options) {
       Object value = command.findOption(option.toString()).getValue();
       if (value != null) {
-        values.put(option.name(), option.isList() ? list(value.toString()) : value);
+        values.put(
+            option.name(),
+            value instanceof String[] texts
+                ? Stream.of(texts).flatMap(Flags::list).toList()
+                : value);
       }
     }
     return config(command)
@@ -69,9 +73,7 @@ final class Flags {
   }
 
   /** Splits at commas, except those after a backslash. */
-  private static List<String> list(String text) {
-    return Stream.of(text.split("(?<!\\\\),", -1))
-        .map(item -> item.replace("\\,", ",").strip())
-        .toList();
+  private static Stream<String> list(String text) {
+    return Stream.of(text.split("(?<!\\\\),", -1)).map(item -> item.replace("\\,", ",").strip());
   }
 }

@@ -1,8 +1,12 @@
 package dev.dkm.cli;
 
+import dev.dkm.advice.AdvicePlugin;
+import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
+import dev.dkm.api.Option;
 import dev.dkm.api.OptionTopic;
+import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.core.Dkm;
 import dev.dkm.files.AtomicFile;
@@ -19,6 +23,7 @@ import picocli.CommandLine.Command;
 final class Report extends ModelAction {
   private static final String CHARTS =
       "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
+  private static final int SUGGESTIONS = 4;
 
   @CommandLine.Option(
       names = {"-o", "--output"},
@@ -26,6 +31,11 @@ final class Report extends ModelAction {
       required = true,
       description = "Where to save the page.")
   Path output;
+
+  @Override
+  List<Option<?>> own() {
+    return Suggest.OPTIONS;
+  }
 
   @Override
   List<OptionTopic> topics() {
@@ -36,20 +46,37 @@ final class Report extends ModelAction {
   void run(Dkm dkm, Console console) throws IOException {
     checkOutput(output, file, data);
     Model model = dkm.load(file);
-    String page =
-        page(
+    Options options = optionsFor(model);
+    Dataset rows = dkm.read(data, options, console);
+    Map<String, Object> contents =
+        contents(
             file.getFileName() + " on " + data.toAbsolutePath().normalize().getFileName(),
             model,
-            dkm.read(data, optionsFor(model), console),
+            rows,
             console);
+    if (options.hasAny(AdvicePlugin.GOALS)) {
+      Options asking = Options.DEFAULTS.with(Option.COUNT, SUGGESTIONS).with(options);
+      contents.put(
+          "tradeOff",
+          new TradeOffPlot(model, rows, asking, Suggest.ask(dkm, model, asking, console)).all());
+    } else if (options.hasAny(
+        AdvicePlugin.SUBJECT_TO,
+        Option.COUNT,
+        Option.CANDIDATES,
+        Option.BOUNDS,
+        AdvicePlugin.PENDING)) {
+      throw new InputException(
+          "The report has suggestions only beside a trade-off; give --goals too.");
+    }
+    String page = page(contents);
     AtomicFile.write(output, out -> out.write(page.getBytes(StandardCharsets.UTF_8)));
     console.note("Wrote " + output + ".");
   }
 
-  static String page(String title, Model model, Dataset rows, Listener listener) {
+  static Map<String, Object> contents(String title, Model model, Dataset rows, Listener listener) {
     Map<String, Object> contents = new ReportData(model, rows, listener).all();
     contents.put("title", title);
-    return page(contents);
+    return contents;
   }
 
   static String page(Map<String, Object> contents) {

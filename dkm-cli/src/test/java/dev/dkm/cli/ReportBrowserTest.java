@@ -55,7 +55,8 @@ class ReportBrowserTest {
             .fit(data, kind.equals("series") ? options.with(Option.TIME_COLUMN, LABEL) : options);
     Path page =
         Files.writeString(
-            folder.resolve("r.html"), Report.page("Title", model, data, Listener.SILENT));
+            folder.resolve("r.html"),
+            Report.page(Report.contents("Title", model, data, Listener.SILENT)));
 
     Path log = folder.resolve("log");
     // The sandbox cannot start as root, and the page is our own.

@@ -9,6 +9,7 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.core.internal.model.ModelDescription;
@@ -72,7 +73,7 @@ public final class Dkm {
       throw new InputException(
           "--threads is %d; give a number from 1 to %d.", threads, MOST_THREADS);
     }
-    this.registry = registry;
+    this.registry = registry.trainingBy(this::fit);
     this.workers = new Workers(threads);
   }
 
@@ -265,6 +266,14 @@ public final class Dkm {
    */
   public Model update(Model model, Dataset rows, Listener listener) {
     return registry.blaming(() -> new Update(registry, workers, model, listener).with(rows));
+  }
+
+  /**
+   * A first design: rows that fill the space of {@link Option#BOUNDS}, to measure before there is a
+   * model. {@code dev.dkm.advice.AdvicePlugin} declares their number and limits.
+   */
+  public Table design(Options options) {
+    return registry.ask(adviser -> adviser.design(options));
   }
 
   /** Estimates what {@link #fit} would take, from a few seconds of trial steps. */

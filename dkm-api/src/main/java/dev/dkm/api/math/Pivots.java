@@ -32,8 +32,11 @@ public final class Pivots {
     return Picks.largest(variances);
   }
 
-  /** Takes a row for known. */
-  public void condition(int row) {
+  /**
+   * Takes a row for known, and returns how each row's mean moves for one standard deviation of that
+   * one.
+   */
+  public double[] condition(int row) {
     double sd = Math.sqrt(variance(row) + 1e-9 * covariance.get(row, row) + Double.MIN_NORMAL);
     double[] factor =
         IntStream.range(0, variances.length)
@@ -47,5 +50,6 @@ public final class Pivots {
             .toArray();
     factors.add(factor);
     Arrays.setAll(variances, i -> variances[i] - factor[i] * factor[i]);
+    return factor.clone();
   }
 }

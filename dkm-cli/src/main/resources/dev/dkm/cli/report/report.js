@@ -164,6 +164,40 @@
     }
   };
 
+  /** @type {(plot: {goals: string[][], limits: string[], measured: Array<{values: number[], allowed: boolean, best: boolean}>, suggested: number[][][], best: string[][], next: string[][]}) => void} */
+  const tradeOff = ({ goals, limits, measured, suggested, best, next }) => {
+    const aims = goals.map(([name, aim]) => `${name} (${{ max: "higher", min: "lower" }[aim] ?? `nearer ${aim}`} is better)`);
+    const grid = section("The trade-off",
+      `Blue rows are the best so far: no other measured row${limits.length ? ` that keeps ${limits.join(" and ")}` : ""} ` +
+      "beats them in every goal. Orange marks are the suggestions, with their 90% intervals.", "grid layers");
+    const pairs = goals.length > 1 ? goals.flatMap((_, y) => goals.slice(0, y).map((__, x) => [x, y])) : [[-1, 0]];
+    for (const [x, y] of pairs) {
+      const dots = (/** @type {string} */ name, /** @type {Function} */ wanted, /** @type {object} */ more) => ({
+        type: "scatter", name, ...more,
+        data: measured.map((row, i) => wanted(row) && [row.values[x] ?? i + 1, row.values[y]]).filter(Boolean),
+      });
+      const marks = suggested.map((row, i) => [row[x] ?? Array(3).fill(measured.length + i + 1), row[y]]);
+      chart(grid, x < 0 ? goals[y][0] : `${goals[y][0]} against ${goals[x][0]}`, {
+        legend: { top: 0 },
+        grid: { left: 28, right: 16, top: 48, bottom: 24, containLabel: true },
+        xAxis: axis(aims[x] ?? "run"),
+        yAxis: axis(aims[y], { nameGap: 40 }),
+        series: [
+          dots("best so far", (row) => row.best, { color: BLUE, z: 3 }),
+          dots("beaten", (row) => row.allowed && !row.best, { color: GREY, symbolSize: 7 }),
+          dots("breaks a limit", (row) => !row.allowed, { color: GREY, symbol: "emptyCircle", symbolSize: 7 }),
+          line(marks.flatMap(([a, b]) => [[a[1], b[0]], [a[2], b[0]], [a[0], null], [a[0], b[1]], [a[0], b[2]], [a[0], null]]),
+            { color: ORANGE, lineStyle: { width: 1, opacity: 0.5 } }),
+          { type: "scatter", name: "suggested", symbol: "diamond", symbolSize: 13, color: ORANGE, data: marks.map(([a, b]) => [a[0], b[0]]) },
+        ].filter((series) => series.data.length),
+      });
+    }
+    add(document.body, "h3", "The best rows so far");
+    headed(document.body, best);
+    add(document.body, "h3", "What to measure next");
+    headed(document.body, next);
+  };
+
   const draw = () => {
     for (const [element, options] of pending) {
       const drawn = echarts.init(element);
@@ -181,6 +215,7 @@
   }
   data.verdict.forEach((/** @type {string} */ sentence) => add(document.body, "p", sentence, "verdict"));
   table(document.body, data.scores);
+  if (data.tradeOff) tradeOff(data.tradeOff);
   if (data.forecast) forecasts(data.forecast);
   (data.regression ?? []).forEach(regression);
   if (data.classification) classification(data.classification);

@@ -18,6 +18,7 @@ import java.util.Map;
  * @param vector whether those were the entries of one vector
  * @param reader the one that the user chose, if any
  * @param constants the value of each column that was left out for having only one
+ * @param unlabelled by input column, the cells of rows that had no target
  */
 public record EncoderEntry(
     int rules,
@@ -33,7 +34,8 @@ public record EncoderEntry(
     @MayBeAbsent boolean vector,
     @MayBeAbsent List<Spec> reader,
     @MayBeAbsent List<String> tableRules,
-    @MayBeAbsent Map<String, String> constants) {
+    @MayBeAbsent Map<String, String> constants,
+    @MayBeAbsent Map<String, List<String>> unlabelled) {
   /** A column's mean and standard deviation. */
   public record ScalingEntry(double mean, double sd) {}
 

@@ -1,37 +1,62 @@
 package dev.dkm.advice;
 
-import dev.dkm.api.math.Densities;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.stream.IntStream;
 
-/** What measuring a row is worth. */
-record Acquisition(int direction, double best) {
-
-  /** Below this, the two terms of the improvement cancel and its asymptote takes over. */
-  private static final double FAR = -30;
-
-  /**
-   * The logarithm of the expected improvement on the best; with no direction, of the standard
-   * deviation.
-   */
-  double logValue(double mean, double sd) {
-    double spread = Math.max(sd, Double.MIN_NORMAL + 1e-12 * Math.abs(mean));
-    return Math.log(spread)
-        + (direction == 0 ? 0 : logImprovement(direction * (mean - best) / spread));
-  }
-
-  /** After a row has been chosen, and is believed to have its mean. */
-  Acquisition after(double mean) {
-    return direction * (mean - best) > 0 ? new Acquisition(direction, mean) : this;
-  }
+/** What measuring a row is worth, given the rows that it has to beat. */
+record Acquisition(Wishes wishes, Front front) {
 
   /**
-   * The logarithm of {@code z Phi(z) + phi(z)}, with Phi taken out so that nothing underflows
-   * (Ament et al. 2023).
+   * How far below the trade-off's worst scores the hypervolume starts, as a share of their range.
    */
-  private static double logImprovement(double z) {
-    double logBell = -(z * z + Math.log(2 * Math.PI)) / 2;
-    double logCdf = Densities.logNormalCdf(z);
-    return z > FAR
-        ? Math.log(Math.exp(logBell - logCdf) + z) + logCdf
-        : logBell - Math.log(z * z + 3);
+  private static final double MARGIN = 0.1;
+
+  /** With nothing to beat yet, but with the reference point that some rows' targets suggest. */
+  static Acquisition below(Wishes wishes, List<double[]> targets) {
+    List<double[]> all = targets.stream().map(wishes::scores).toList();
+    List<double[]> best =
+        Front.best(targets.stream().filter(wishes::allows).map(wishes::scores).toList());
+    double[] reference = new double[wishes.goals().size()];
+    for (int goal = 0; goal < reference.length; goal++) {
+      int m = goal;
+      double[] sorted = all.stream().mapToDouble(point -> point[m]).sorted().toArray();
+      DoubleSummaryStatistics front =
+          (best.isEmpty() ? all : best).stream().mapToDouble(point -> point[m]).summaryStatistics();
+      // A trade-off of one or two rows has hardly any range of its own.
+      double range =
+          Math.max(
+              front.getMax() - front.getMin(),
+              sorted[sorted.length - 1] - sorted[sorted.length / 2]);
+      reference[m] = front.getMin() - MARGIN * range - 1e-9 * Math.abs(front.getMin());
+    }
+    return new Acquisition(wishes, Front.of(wishes.goals(), reference, List.of()));
+  }
+
+  /** Once rows with these targets have been measured. */
+  Acquisition after(List<double[]> targets) {
+    Front now = front;
+    for (double[] scores :
+        Front.best(targets.stream().filter(wishes::allows).map(wishes::scores).toList())) {
+      now = now.with(scores);
+    }
+    return new Acquisition(wishes, now);
+  }
+
+  /**
+   * The logarithm of the expected improvement, or of the doubt when exploring, times the chance
+   * that the limits hold.
+   */
+  double logValue(double[] means, double[] sds) {
+    return wishes.logChance(means, sds)
+        + (wishes.goals().isEmpty()
+            ? Math.log(Math.max(Double.MIN_NORMAL, sds[wishes.explored()]))
+            : front.logImprovement(means, sds));
+  }
+
+  double[] logValues(Beliefs rows) {
+    return IntStream.range(0, rows.size())
+        .mapToDouble(row -> logValue(rows.means()[row], rows.sds()[row]))
+        .toArray();
   }
 }

@@ -16,10 +16,8 @@ import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.api.spi.learner.RowsView;
 import dev.dkm.api.spi.learner.Walk;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +39,7 @@ final class Shapley {
   private final OpenModel model;
   private final List<InputColumn> inputs;
   private final Matrix typical;
+  private final List<Double> shares;
 
   /**
    * Typical rows with some columns from the row explained, and how each counts towards an effect.
@@ -66,7 +65,9 @@ final class Shapley {
               + " report.");
     }
     int d = inputs.size();
-    this.typical = typical(model, d <= 16 ? 32 : d <= MOST_MIXED ? 16 : 8);
+    Background background = Background.of(model, d <= 16 ? 32 : d <= MOST_MIXED ? 16 : 8);
+    this.typical = background.features();
+    this.shares = background.shares();
     this.orders =
         IntStream.range(0, typical.rows())
             .mapToObj(k -> Ints.asList(KeyedRandom.of(k, "shapley").permutation(d)))
@@ -85,7 +86,7 @@ final class Shapley {
         for (int column : path) {
           own.set(column);
           int to = place(new Mix(k, (BitSet) own.clone()), known);
-          steps.add(new Step(column, from, to, share()));
+          steps.add(new Step(column, from, to, share(k)));
           from = to;
         }
       }
@@ -114,11 +115,15 @@ final class Shapley {
             double[] result = results[t][row];
             steps.forEach(
                 step -> result[step.column] += step.weight * (values[step.to] - values[step.from]));
-            result[d] = Arrays.stream(values, 0, typical.rows()).average().orElseThrow();
+            result[d] =
+                IntStream.range(0, typical.rows())
+                    .mapToDouble(k -> shares.get(k) * values[k])
+                    .sum();
             result[d + 1] = output.of(whole, row, t);
           }
           for (int k = 0; k < typical.rows() && d > MOST_MIXED; k++) {
             for (List<Integer> path : orders.get(k)) {
+              double share = share(k);
               Predictions walked = model.predict(new Walk(typical.row(k), examples, row, path));
               for (int t = 0; t < targets; t++) {
                 double[] values = output.each(walked, t);
@@ -127,7 +132,7 @@ final class Shapley {
                 values[0] = output.of(mixed, k, t);
                 values[d] = result[d + 1];
                 IntStream.range(0, d)
-                    .forEach(i -> result[path.get(i)] += share() * (values[i + 1] - values[i]));
+                    .forEach(i -> result[path.get(i)] += share * (values[i + 1] - values[i]));
               }
             }
           }
@@ -142,34 +147,9 @@ final class Shapley {
         .toList();
   }
 
-  /**
-   * The features of up to so many training rows, across the target's range; of made-up ones if the
-   * model holds none.
-   */
-  private static Matrix typical(OpenModel model, int count) {
-    return model
-        .heldRows()
-        .map(model::encode)
-        .map(
-            rows -> {
-              List<Integer> sorted =
-                  IntStream.range(0, rows.size())
-                      .boxed()
-                      .sorted(Comparator.comparingDouble(row -> rows.target(row, 0)))
-                      .toList();
-              int size = Math.min(count, sorted.size());
-              return rows.select(
-                      IntStream.range(0, size)
-                          .map(i -> sorted.get((int) ((i + 0.5) * sorted.size() / size)))
-                          .toArray())
-                  .features();
-            })
-        .orElseGet(() -> model.schema().madeUp(count));
-  }
-
-  /** What one path counts for. */
-  private double share() {
-    return 1.0 / orders.get(0).size() / typical.rows();
+  /** What one path from a typical row counts for. */
+  private double share(int k) {
+    return shares.get(k) / orders.get(k).size();
   }
 
   /** The number that is explained. */

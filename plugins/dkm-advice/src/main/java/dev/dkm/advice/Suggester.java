@@ -1,306 +1,342 @@
 package dev.dkm.advice;
 
 import com.google.common.primitives.Ints;
-import dev.dkm.api.Estimate;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Suggestions;
 import dev.dkm.api.Task;
+import dev.dkm.api.data.Column;
+import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.data.Scaling;
 import dev.dkm.api.data.Table;
-import dev.dkm.api.math.Matrix;
-import dev.dkm.api.math.Pivots;
 import dev.dkm.api.spi.advice.OpenModel;
-import dev.dkm.api.spi.input.Feature;
+import dev.dkm.api.spi.input.InputColumn;
 import dev.dkm.api.spi.learner.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Picks the rows to measure next, each given those before it. */
+/** Finds the rows to measure next. */
 final class Suggester {
+
   /** The best single rows, among which a batch is spread. */
-  private static final int POOL = 512;
+  private static final int POOL = 400;
 
   private static final int RANDOM_POINTS = 1500;
   private static final int STARTS = 10;
-  private static final int MOVES = 24;
-  private static final int ROUNDS = 14;
 
+  /** The places along a trade-off that get a search of their own. */
+  private static final int MOST_SEARCHES = 8;
+
+  /** The measured rows whose place on a trade-off is taken to be in doubt. */
+  private static final int DOUBTED = 40;
+
+  /** The logarithm of a chance that is none: six standard deviations. */
+  private static final double HOPELESS = -21;
+
+  private final Options options;
+  private final Wishes wishes;
+  private final Campaign campaign;
   private final OpenModel model;
+  private final Optional<Dataset> pending;
+  private final Beliefs underWay;
   private final int count;
-  private final int target;
   private final Random random;
-  private final Acquisition acquisition;
-  private final BitSet indices = new BitSet();
 
-  /** The measured rows, the best first; typical ones if the model keeps none. */
-  private final Optional<Table> known;
-
-  Suggester(OpenModel model, Options options) {
-    this.model = model;
-    List<Feature> features =
-        model.schema().columns().stream().flatMap(column -> column.features().stream()).toList();
-    IntStream.range(0, features.size())
-        .forEach(j -> indices.set(j, features.get(j).role() == Feature.Role.INDEX));
+  Suggester(
+      OpenModel given, Optional<Dataset> candidates, Optional<Dataset> pending, Options options) {
+    this.options = options;
+    this.pending = pending;
+    this.wishes = Wishes.of(given.model().info(), options);
+    this.campaign = new Campaign(given, wishes, candidates, pending);
+    this.model = campaign.model;
+    this.underWay = beliefs(pending);
     this.count = options.get(Option.COUNT).orElse(1);
     this.random = new Random(options.get(Option.SEED).orElse(0));
-    List<Option<Boolean>> goals =
-        Stream.of(Option.MAXIMISE, Option.MINIMISE, Option.EXPLORE)
-            .filter(goal -> options.get(goal).orElse(false))
-            .toList();
-    if (goals.size() != 1) {
-      throw new InputException(
-          "Say what to look for with one of --maximise, --minimise and --explore.");
-    }
-    int direction = goals.get(0) == Option.MAXIMISE ? 1 : goals.get(0) == Option.MINIMISE ? -1 : 0;
-    if (direction != 0 && isClassifier()) {
-      throw new InputException("A classifier has no number to raise or lower; use --explore.");
-    }
-    List<String> targets = model.schema().targets();
-    List<String> named = targets.size() == 1 ? targets : options.get(Option.TARGET).orElse(targets);
-    if (named.size() != 1 || !targets.contains(named.get(0))) {
-      throw new InputException(
-          "The model has the targets %s; name one with --target.", String.join(", ", targets));
-    }
-    this.target = targets.indexOf(named.get(0));
-    Optional<Table> rows =
-        model
-            .heldRows()
-            .or(
-                () ->
-                    model.hasPlainColumns()
-                        ? model.decode(model.schema().madeUp(POOL))
-                        : Optional.empty());
-    double[] means = rows.filter(table -> direction != 0).map(this::means).orElse(new double[0]);
-    this.known =
-        direction == 0
-            ? rows
-            : rows.map(
-                table ->
-                    table.select(
-                        Ranks.highest(
-                            Arrays.stream(means).map(mean -> direction * mean).toArray(),
-                            table.rows())));
-    Scaling scaling = direction == 0 ? Scaling.NONE : model.schema().scalings().get(target);
-    this.acquisition =
-        new Acquisition(
-            direction,
-            direction
-                * Arrays.stream(means)
-                    .map(mean -> direction * mean)
-                    .max()
-                    .orElse(direction * scaling.decode(2 * direction)));
   }
 
   Suggestions among(Dataset candidates) {
     if (candidates.rows() == 0) {
       throw new InputException("There are no candidates; give at least one row.");
     }
-    Dataset pool =
-        candidates.select(
-            fresh(candidates, Ranks.highest(logValues(candidates), candidates.rows())));
-    List<Integer> chosen = new ArrayList<>();
-    List<Double> scores = new ArrayList<>();
-    if (count == 1 || isClassifier() || !model.pairsNewRows()) {
-      apart(pool, chosen, scores);
+    Table table = candidates.table();
+    int[] allowed = keeping(table, wishes.onInputs()).toArray();
+    if (allowed.length == 0) {
+      throw new InputException(
+          "No candidate meets %s; loosen that, or give others.",
+          Limit.texts(
+              Limit.conflict(
+                  wishes.onInputs(), some -> keeping(table, some).findAny().isPresent())));
+    }
+    return choose(
+        candidates.select(allowed),
+        known()
+            .map(rows -> rows.select(keeping(rows, wishes.onInputs()).toArray()))
+            .filter(rows -> rows.rows() > 0)
+            .or(this::known));
+  }
+
+  /** Among random rows, and the ends of climbs from the best of those and of the measured rows. */
+  Suggestions within() {
+    Map<String, InputColumn.Range> axes = Bounds.of(model, options);
+    SearchSpace space =
+        new SearchSpace(
+            axes, Stream.concat(wishes.onInputs().stream(), keptSums(axes).stream()).toList());
+    Optional<Table> rivals = known().map(rows -> rivals(rows, space));
+    Beliefs measured = beliefs(rivals);
+    Acquisition worth = start(measured).after(List.of(measured.plus(underWay).means()));
+    List<double[]> all = new ArrayList<>(space.random(Math.max(RANDOM_POINTS, 4 * count), random));
+    rivals.ifPresent(rows -> all.addAll(0, space.nearest(rows.select(best(measured)))));
+    int leaders = rivals.isPresent() ? best(measured).length : 0;
+    Rows sample = model.encode(space.table(all));
+    Beliefs sampled = Beliefs.of(model, wishes, sample);
+    for (int search = 0;
+        search < (wishes.goals().size() > 1 ? Math.min(count, MOST_SEARCHES) : 1);
+        search++) {
+      Acquisition now = worth;
+      Function<Table, double[]> value = rows -> logValues(now, model.encode(rows));
+      List<double[]> ends =
+          new LocalSearch(space, random)
+              .climb(
+                  IntStream.concat(
+                          IntStream.of(
+                              Ranks.highest(
+                                  logValues(now, sample, sampled),
+                                  search == 0 ? STARTS : STARTS / 2)),
+                          IntStream.range(0, search == 0 ? leaders : 0))
+                      .mapToObj(all::get)
+                      .toList(),
+                  value);
+      all.addAll(ends);
+      Table found = space.table(ends);
+      worth =
+          now.after(
+              List.of(
+                  beliefs(Optional.of(found.select(Ranks.highest(value.apply(found), 1))))
+                      .means()));
+    }
+    return choose(space.table(all), rivals);
+  }
+
+  private Suggestions choose(Dataset candidates, Optional<Table> rivals) {
+    Beliefs measured = beliefs(rivals);
+    Acquisition start = start(measured);
+    Acquisition worth = start.after(List.of(measured.means()));
+    Rows all = model.encode(candidates);
+    Beliefs beliefs = Beliefs.of(model, wishes, all);
+    checkChances(beliefs);
+    double[] values = logValues(worth, all, beliefs);
+    boolean alone = count == 1 && pending.isEmpty() && wishes.goals().size() <= 1;
+    int[] pool =
+        campaign.fresh(
+            all, Ranks.highest(values, values.length), alone ? 1 : Math.max(POOL, 2 * count));
+    Batch batch =
+        new Batch(
+            all.select(pool).features(), count, pending.map(rows -> model.encode(rows).features()));
+    if (alone
+        || model.schema().task() == Task.CLASSIFICATION
+        || !model.pairsNewRows()
+        || (pending.isPresent() && !model.hasPlainColumns())) {
+      batch.apart(IntStream.of(pool).mapToDouble(row -> values[row]).toArray());
     } else {
-      believing(pool, chosen, scores);
-    }
-    Dataset rows = pool.select(Ints.toArray(chosen));
-    return new Suggestions(rows, model.model().predict(rows), List.copyOf(scores));
-  }
-
-  /** Random points, and ever smaller moves around the best of those and of the measured rows. */
-  Suggestions within(List<String> bounds) {
-    SearchSpace space = new SearchSpace(model, bounds);
-    List<double[]> all =
-        new ArrayList<>(
-            Stream.generate(() -> random.doubles(space.size()).toArray())
-                .limit(Math.max(RANDOM_POINTS, 4L * count))
-                .toList());
-    List<double[]> points =
-        new ArrayList<>(
-            IntStream.of(Ranks.highest(logValues(space.table(all)), STARTS))
-                .mapToObj(all::get)
-                .toList());
-    known.ifPresent(
-        table ->
-            points.addAll(
-                space.points(
-                    table.select(IntStream.range(0, Math.min(3, table.rows())).toArray()))));
-    for (int round = 0; round < ROUNDS; round++) {
-      double size = 0.2 * Math.pow(0.7, round);
-      List<double[]> moves =
-          points.stream()
-              .flatMap(
-                  point ->
-                      IntStream.range(0, MOVES)
-                          .mapToObj(
-                              move ->
-                                  move == 0
-                                      ? point
-                                      : Arrays.stream(point)
-                                          .map(
-                                              share ->
-                                                  SearchSpace.inside(
-                                                      share
-                                                          + (move % 2 == 0 || random.nextBoolean()
-                                                              ? size * random.nextGaussian()
-                                                              : 0)))
-                                          .toArray()))
+      int[] doubted =
+          Ranks.highest(worth.logValues(measured), wishes.goals().size() > 1 ? DOUBTED : 0);
+      List<double[]> sure =
+          IntStream.range(0, measured.size())
+              .filter(row -> !Ints.contains(doubted, row))
+              .mapToObj(row -> measured.means()[row])
               .toList();
-      double[] values = logValues(space.table(moves));
-      for (int i = 0; i < points.size(); i++) {
-        points.set(
-            i,
-            moves.get(
-                i * MOVES
-                    + Ranks.highest(Arrays.copyOfRange(values, i * MOVES, (i + 1) * MOVES), 1)[0]));
-      }
+      Dataset together =
+          joined(
+              Stream.of(
+                      rivals.filter(rows -> doubted.length > 0).map(rows -> rows.select(doubted)),
+                      pending,
+                      Optional.of(candidates.select(pool)))
+                  .<Dataset>flatMap(Optional::stream)
+                  .toList());
+      Futures futures =
+          new Futures(
+              start.after(sure),
+              measured.select(doubted).plus(underWay).plus(beliefs.select(pool)),
+              model.model().predictJoint(together).covariances(),
+              random);
+      int first = doubted.length + underWay.size();
+      IntStream.range(0, first).forEach(futures::measure);
+      batch.believing(futures, first, campaign.failures.logChances(all.select(pool)));
     }
-    all.addAll(points);
-    return among(space.table(all));
-  }
-
-  /** Takes each choice for measured at its mean, which removes the doubt around it. */
-  private void believing(Dataset pool, List<Integer> chosen, List<Double> scores) {
-    Pivots doubt = new Pivots(model.model().predictJoint(pool).covariances().get(target));
-    double[] means = means(pool);
-    Matrix x = features(pool);
-    // A sure model would otherwise ask for the same row with other last digits.
-    double near = reach(x) / 25;
-
-    for (Acquisition now = acquisition; chosen.size() < Math.min(count, means.length); ) {
-      Acquisition worth = now;
-      int next =
-          choose(
-              IntStream.range(0, means.length)
-                  .mapToDouble(
-                      i ->
-                          worth.logValue(means[i], Math.sqrt(doubt.variance(i)))
-                              - (chosen.stream()
-                                      .anyMatch(other -> squaredDistance(x, i, other) < near)
-                                  ? Float.MAX_VALUE
-                                  : 0))
-                  .toArray(),
-              chosen,
-              scores);
-      doubt.condition(next);
-      now = now.after(means[next]);
-    }
-  }
-
-  /** With no covariance to go by, a choice lowers the worth of the rows that are near it. */
-  private void apart(Dataset pool, List<Integer> chosen, List<Double> scores) {
-    double[] values = logValues(pool);
-    Matrix x = features(pool);
-    double reach = reach(x);
-    while (chosen.size() < Math.min(count, values.length)) {
-      int next = choose(values.clone(), chosen, scores);
-      Arrays.setAll(
-          values,
-          i ->
-              values[i]
-                  + Math.log(Double.MIN_NORMAL - Math.expm1(-squaredDistance(x, i, next) / reach)));
-    }
-  }
-
-  private Matrix features(Dataset rows) {
-    return model.encode(rows).features();
-  }
-
-  /** Each choice's share of the typical squared distance between two rows. */
-  private double reach(Matrix x) {
-    return Double.MIN_NORMAL
-        + IntStream.range(0, x.rows())
-                .mapToDouble(i -> squaredDistance(x, i, (i + x.rows() / 2) % x.rows()))
-                .average()
-                .orElseThrow()
-            / count;
-  }
-
-  private static int choose(double[] logValues, List<Integer> chosen, List<Double> scores) {
-    int next =
-        IntStream.of(Ranks.highest(logValues, logValues.length))
-            .filter(row -> !chosen.contains(row))
-            .findFirst()
-            .orElseThrow();
-    chosen.add(next);
-    scores.add(Math.exp(logValues[next]));
-    return next;
-  }
-
-  /**
-   * The first of some rows that differ from each other and, unless none does, from the measured
-   * ones.
-   */
-  private int[] fresh(Dataset candidates, int[] order) {
-    Rows examples = model.encode(candidates);
-    Set<Matrix> seen = new HashSet<>();
-    model
-        .heldRows()
-        .map(rows -> model.encode(rows))
-        .ifPresent(
-            rows -> IntStream.range(0, rows.size()).forEach(row -> seen.add(key(rows, row))));
-    int most = count == 1 ? 1 : Math.max(POOL, 2 * count);
-    int[] unmeasured =
-        IntStream.of(order).filter(row -> seen.add(key(examples, row))).limit(most).toArray();
-    seen.clear();
-    return unmeasured.length > 0
-        ? unmeasured
-        : IntStream.of(order).filter(row -> seen.add(key(examples, row))).limit(most).toArray();
-  }
-
-  /** A row's features to four decimals; those that point to raw values stay as they are. */
-  private Matrix key(Rows examples, int row) {
-    Matrix x = examples.select(row).features();
-    return Matrix.of(
-        1,
-        x.columns(),
-        (i, j) -> indices.get(j) ? x.get(0, j) : Math.rint(1e4 * x.get(0, j)) + 0.0);
-  }
-
-  private double[] logValues(Dataset rows) {
+    Dataset rows = candidates.select(batch.chosen.stream().mapToInt(i -> pool[i]).toArray());
     Predictions predictions = model.model().predict(rows);
-    return IntStream.range(0, rows.rows())
-        .mapToDouble(
-            row -> {
-              if (isClassifier()) {
-                return Math.log(Math.max(Double.MIN_NORMAL, predictions.information(row)));
-              }
-              Estimate estimate = predictions.estimate(row, target);
-              return acquisition.logValue(estimate.mean(), estimate.modelSd());
-            })
+    List<Double> chances =
+        IntStream.range(0, wishes.ranges().isEmpty() ? 0 : rows.rows())
+            .mapToObj(
+                row ->
+                    wishes.ranges().stream()
+                        .mapToDouble(
+                            range -> range.chance(predictions.estimate(row, range.target())))
+                        .reduce(1, (a, b) -> a * b))
+            .toList();
+    return new Suggestions(
+        rows, predictions, List.copyOf(batch.scores), chances, List.copyOf(campaign.notes));
+  }
+
+  /** The measured rows; typical ones if the model keeps none. */
+  private Optional<Table> known() {
+    return campaign.measured.or(
+        () ->
+            model.hasPlainColumns() ? model.decode(model.schema().madeUp(POOL)) : Optional.empty());
+  }
+
+  /** The rows to improve on: those that could be suggested, or else the nearest that could. */
+  private Table rivals(Table rows, SearchSpace space) {
+    int[] inside = keeping(rows, wishes.onInputs()).filter(space.bounds(rows)).toArray();
+    if (inside.length > 0) {
+      return rows.select(inside);
+    }
+    return space.table(
+        Stream.concat(
+                space.nearest(rows.select(best(beliefs(Optional.of(rows))))).stream(),
+                space.random(1, random).stream())
+            .toList());
+  }
+
+  /** The best few rows in each goal. */
+  private int[] best(Beliefs rows) {
+    return wishes.goals().stream()
+        .flatMapToInt(
+            goal ->
+                IntStream.of(
+                    Ranks.highest(
+                        Stream.of(rows.means())
+                            .mapToDouble(
+                                means ->
+                                    wishes.allows(means)
+                                        ? goal.score(means[goal.target()])
+                                        : Double.NEGATIVE_INFINITY)
+                            .toArray(),
+                        3)))
+        .distinct()
         .toArray();
   }
 
-  private double[] means(Dataset rows) {
-    Predictions predictions = model.model().predict(rows);
-    return IntStream.range(0, rows.rows())
-        .mapToDouble(row -> predictions.estimate(row, target).mean())
-        .toArray();
-  }
-
-  private boolean isClassifier() {
-    return model.schema().task() == Task.CLASSIFICATION;
-  }
-
-  private static double squaredDistance(Matrix x, int a, int b) {
-    double sum = 0;
-    for (int j = 0; j < x.columns(); j++) {
-      sum += (x.get(a, j) - x.get(b, j)) * (x.get(a, j) - x.get(b, j));
+  /** With no rows to go by, the best is taken to lie two standard deviations out. */
+  private Acquisition start(Beliefs measured) {
+    if (measured.size() > 0) {
+      return Acquisition.below(wishes, List.of(measured.means()));
     }
-    return sum;
+    double[] far = new double[model.schema().targets().size()];
+    wishes
+        .goals()
+        .forEach(
+            goal ->
+                far[goal.target()] =
+                    model
+                        .schema()
+                        .scalings()
+                        .get(goal.target())
+                        .decode(
+                            wishes.goals().size() > 1 ? -goal.direction() : 2 * goal.direction()));
+    return Acquisition.below(wishes, List.of(far));
+  }
+
+  /** A limit of the user's on the same columns takes a sum's place. */
+  private List<Limit> keptSums(Map<String, InputColumn.Range> axes) {
+    List<String> numbers =
+        axes.keySet().stream()
+            .filter(name -> Objects.requireNonNull(axes.get(name)).numbers().isPresent())
+            .toList();
+    List<Limit> sums =
+        campaign.measured.stream()
+            .flatMap(rows -> KeptSums.in(rows, numbers).stream())
+            .filter(
+                sum ->
+                    wishes.onInputs().stream()
+                        .noneMatch(
+                            limit ->
+                                limit.weights().keySet().equals(sum.weights().keySet())
+                                    && limit.weights().values().stream().distinct().count()
+                                        == sum.weights().values().stream().distinct().count()
+                                    && (limit.low() == limit.high() || sum.weights().size() > 2)))
+            .toList();
+    sums.forEach(
+        sum ->
+            campaign.notes.add(
+                "Suggestions keep " + sum.text() + "; --subject-to on that sum replaces it."));
+    return sums;
+  }
+
+  private void checkChances(Beliefs rows) {
+    Predicate<List<Wishes.Range>> canHold =
+        some ->
+            IntStream.range(0, rows.size())
+                .anyMatch(
+                    row ->
+                        some.stream()
+                                .mapToDouble(
+                                    range ->
+                                        range.logChance(
+                                            rows.means()[row][range.target()],
+                                            rows.sds()[row][range.target()]))
+                                .sum()
+                            > HOPELESS);
+    if (!canHold.test(wishes.ranges())) {
+      throw new InputException(
+          "By this model no row that may be suggested can meet %s; loosen that, or widen --bounds.",
+          Limit.texts(
+              Limit.conflict(wishes.ranges(), canHold).stream()
+                  .flatMap(range -> range.limits().stream())
+                  .toList()));
+    }
+  }
+
+  private double[] logValues(Acquisition worth, Rows rows) {
+    return logValues(worth, rows, Beliefs.of(model, wishes, rows));
+  }
+
+  private double[] logValues(Acquisition worth, Rows rows, Beliefs beliefs) {
+    double[] values = worth.logValues(beliefs);
+    double[] chances = campaign.failures.logChances(rows);
+    Arrays.setAll(values, row -> values[row] + chances[row]);
+    return values;
+  }
+
+  private Beliefs beliefs(Optional<? extends Dataset> rows) {
+    return rows.map(own -> Beliefs.of(model, wishes, model.encode(own))).orElse(Beliefs.NONE);
+  }
+
+  /** The inputs of several tables, one below another. */
+  private Dataset joined(List<Dataset> parts) {
+    return parts.size() == 1
+        ? parts.get(0)
+        : Table.of(
+            model.schema().columns().stream()
+                .map(
+                    input ->
+                        Column.of(
+                            input.name(),
+                            parts.stream()
+                                .map(
+                                    part ->
+                                        input.respelled(new ColumnText(part.table(), input.name())))
+                                .flatMap(
+                                    cells -> IntStream.range(0, cells.size()).mapToObj(cells::text))
+                                .toArray(String[]::new)))
+                .toList());
+  }
+
+  private static IntStream keeping(Table table, List<Limit> limits) {
+    return IntStream.range(0, table.rows())
+        .filter(
+            limits.stream().map(limit -> limit.rows(table)).reduce(row -> true, IntPredicate::and));
   }
 }

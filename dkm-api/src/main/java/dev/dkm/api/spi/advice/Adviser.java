@@ -6,6 +6,7 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Options;
 import dev.dkm.api.Suggestions;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,9 +31,17 @@ public interface Adviser {
     return Optional.empty();
   }
 
-  /** The rows to measure next: among some candidates, or else within bounds. */
+  /**
+   * The rows to measure next: among some candidates, or else within bounds; and beside any that are
+   * under way.
+   */
   default Optional<Suggestions> suggest(
-      OpenModel model, Optional<Dataset> candidates, Options options) {
+      OpenModel model, Optional<Dataset> candidates, Optional<Dataset> pending, Options options) {
+    return Optional.empty();
+  }
+
+  /** The first rows to measure, before there is any model. */
+  default Optional<Table> design(Options options) {
     return Optional.empty();
   }
 

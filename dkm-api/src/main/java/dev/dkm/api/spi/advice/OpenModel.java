@@ -42,6 +42,14 @@ public interface OpenModel {
   /** Its training rows, if it holds them. */
   Optional<Table> heldRows();
 
+  /**
+   * The inputs of the latest thousand rows that it was given with no target, if it holds its rows.
+   */
+  Optional<Table> unlabelledRows();
+
+  /** The model that its options give on other rows, which have the columns of {@link #heldRows}. */
+  OpenModel retrained(Table rows);
+
   /** The input columns that gave some features, if each can say. */
   Optional<Table> decode(Matrix features);
 

@@ -7,7 +7,7 @@ import dev.dkm.api.data.Spread;
  * One of the numbers that a column becomes.
  *
  * @param label names it to users, as in {@code site=north}
- * @param scaling takes it back to the column's own units
+ * @param scaling takes it back to the units of its label
  * @param spread where a {@link Role#NUMBER} lay in training; it may be {@link Spread#NONE}
  */
 public record Feature(Role role, String label, Scaling scaling, Spread spread) {

@@ -29,6 +29,11 @@ public interface InputColumn {
 
     /** The nearest place to each cell; NaN for a gap. */
     double[] places(ColumnText cells);
+
+    /** The values, if they are plain numbers. Limits may then be put on their sums. */
+    default Optional<Interval> numbers() {
+      return Optional.empty();
+    }
   }
 
   /** Its name in the table. */

@@ -127,13 +127,14 @@ public interface Rows {
         columns().stream()
             .filter(column -> column.name().equals(name) && column.width() == 1)
             .map(column -> column.features().get(0))
-            .filter(only -> only.role() == Feature.Role.NUMBER)
+            .filter(only -> only.role() == Feature.Role.NUMBER && only.label().equals(name))
             .findFirst()
             .orElseThrow(
                 () ->
                     new InputException(
-                        "The column '%s' must be an input with a number or a date in every row; dkm"
-                            + " inspect shows how it is read.",
+                        "The column '%s' must be an input with a number or a date in every row, on"
+                            + " its own scale; dkm inspect shows how it is read, and --numeric"
+                            + " keeps the scale.",
                         name));
     double[] row = new double[width()];
     return IntStream.range(0, size())

@@ -1,6 +1,5 @@
 package dev.dkm.core.internal.model;
 
-import dev.dkm.api.InputException;
 import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.data.Dataset;
@@ -13,7 +12,6 @@ import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.api.spi.learner.Schema;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.PlainRows;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -21,21 +19,10 @@ import java.util.function.IntConsumer;
 
 /** A model, as advisers see it. */
 record Opened(TrainedModel model) implements OpenModel {
+
   /** The first answer that an adviser gives. */
   <T> T ask(Function<Adviser, Optional<T>> question) {
-    Registry registry = model.info().blocks().get(0).assignment().registry();
-    return registry.blaming(
-        () ->
-            registry.all(Adviser.class).values().stream()
-                .sorted(Comparator.comparingInt(adviser -> -adviser.priority()))
-                .map(question)
-                .flatMap(Optional::stream)
-                .findFirst()
-                .orElseThrow(
-                    () ->
-                        new InputException(
-                            "No plugin answers that; put dkm-advice and dkm-series on the class"
-                                + " path.")));
+    return registry().ask(question);
   }
 
   @Override
@@ -81,5 +68,24 @@ record Opened(TrainedModel model) implements OpenModel {
   @Override
   public List<Predictor> predictors() {
     return model.info().all().stream().map(Member::predictor).toList();
+  }
+
+  @Override
+  public Optional<Table> unlabelledRows() {
+    return model.encoder().review().unlabelledRows();
+  }
+
+  @Override
+  public OpenModel retrained(Table rows) {
+    return new Opened(
+        (TrainedModel)
+            registry()
+                .fit(
+                    rows,
+                    new PlainRows(model.encoder()).reading(model.info().options(), registry())));
+  }
+
+  private Registry registry() {
+    return model.info().blocks().get(0).assignment().registry();
   }
 }

@@ -210,17 +210,9 @@ public final class TrainedModel implements Model {
   }
 
   @Override
-  public Suggestions suggest(Dataset candidates, Options options) {
-    if (options.get(Option.BOUNDS).isPresent()) {
-      throw new InputException(
-          "--candidates and --bounds both say where to look; give one of them.");
-    }
-    return opened.ask(adviser -> adviser.suggest(opened, Optional.of(candidates), options));
-  }
-
-  @Override
-  public Suggestions suggest(Options options) {
-    return opened.ask(adviser -> adviser.suggest(opened, Optional.empty(), options));
+  public Suggestions suggest(
+      Optional<Dataset> candidates, Optional<Dataset> pending, Options options) {
+    return opened.ask(adviser -> adviser.suggest(opened, candidates, pending, options));
   }
 
   @Override
@@ -290,6 +282,20 @@ public final class TrainedModel implements Model {
   public TrainedModel from(List<Path> more) {
     return new TrainedModel(
         description, workers, Stream.concat(sources.stream(), more.stream()).toList());
+  }
+
+  /** This model, also keeping some rows that have no target, if it keeps those that have one. */
+  public TrainedModel keeping(Optional<Table> unlabelled) {
+    return unlabelled
+        .filter(rows -> keptRows().isPresent())
+        .map(rows -> encoder().with(encoder().review().keeping(rows, encoder().columns())))
+        .map(
+            wider ->
+                new TrainedModel(
+                    description.with(description.blocks(), wider, description.provenance()),
+                    workers,
+                    sources))
+        .orElse(this);
   }
 
   public List<Path> sources() {

@@ -4,9 +4,11 @@ import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import com.google.inject.Singleton;
 import dev.dkm.api.InputException;
+import dev.dkm.api.Model;
 import dev.dkm.api.NumericalException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.data.Dataset;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.api.spi.ColumnKernel;
 import dev.dkm.api.spi.DataReader;
@@ -32,6 +34,7 @@ import dev.dkm.api.spi.learner.Learner;
 import dev.dkm.engine.graph.Graphs;
 import dev.dkm.network.trace.Catalogue;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,6 +45,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -79,11 +83,21 @@ public final class Registry implements Catalogue {
   /** Where what is made is recorded. */
   private final Usage used;
 
+  /** Trains a model, for an adviser. The classes that do so lie above this one. */
+  private final BiFunction<Dataset, Options, Model> trainer;
+
   private record Entry(Listing offer, Function<Settings, ?> factory) {}
 
   @Inject
   public Registry(Set<Plugin> plugins) {
-    this(new LinkedHashMap<>(), new ArrayList<>(Option.builtIn()), Map.of(), new Usage());
+    this(
+        new LinkedHashMap<>(),
+        new ArrayList<>(Option.builtIn()),
+        Map.of(),
+        new Usage(),
+        (rows, given) -> {
+          throw new InputException("This model cannot train again here; load it with Dkm.load.");
+        });
     KINDS.forEach(kind -> entries.put(kind, new TreeMap<>()));
     Map<String, String> owners = new HashMap<>();
     options.forEach(option -> owners.put(option.name(), "dkm"));
@@ -94,7 +108,9 @@ public final class Registry implements Catalogue {
       Map<Class<?>, Map<String, Entry>> entries,
       List<Option<?>> options,
       Map<String, Object> values,
-      Usage used) {
+      Usage used,
+      BiFunction<Dataset, Options, Model> trainer) {
+    this.trainer = trainer;
     this.used = used;
     this.entries = entries;
     this.options = options;
@@ -103,14 +119,38 @@ public final class Registry implements Catalogue {
 
   /** The same factories, seeing these values of the options. */
   public Registry with(Map<String, Object> optionValues) {
-    return new Registry(entries, options, optionValues, new Usage());
+    return new Registry(entries, options, optionValues, new Usage(), trainer);
   }
 
   /**
    * The same factories and values, recording what each extension, and every one nested in it, uses.
    */
   public Registry recording(Usage into) {
-    return new Registry(entries, options, values, into);
+    return new Registry(entries, options, values, into, trainer);
+  }
+
+  public Registry trainingBy(BiFunction<Dataset, Options, Model> own) {
+    return new Registry(entries, options, values, used, own);
+  }
+
+  public Model fit(Dataset rows, Options given) {
+    return trainer.apply(rows, given);
+  }
+
+  /** The first answer that an adviser gives. */
+  public <T> T ask(Function<Adviser, Optional<T>> question) {
+    return blaming(
+        () ->
+            all(Adviser.class).values().stream()
+                .sorted(Comparator.comparingInt(adviser -> -adviser.priority()))
+                .map(question)
+                .flatMap(Optional::stream)
+                .findFirst()
+                .orElseThrow(
+                    () ->
+                        new InputException(
+                            "No plugin answers that; put dkm-advice and dkm-series on the class"
+                                + " path.")));
   }
 
   /** The values that factories see. */

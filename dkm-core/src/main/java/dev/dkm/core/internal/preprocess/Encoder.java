@@ -48,7 +48,7 @@ public record Encoder(
             entry.decimalComma(),
             entry.reader().stream().findFirst()),
         new InputPlaces(entry.offered(), entry.places(), entry.vector()),
-        new Review(entry.tableRules(), entry.constants()));
+        new Review(entry.tableRules(), entry.constants(), entry.unlabelled()));
   }
 
   public EncoderEntry toEntry() {
@@ -66,7 +66,12 @@ public record Encoder(
         places.vector(),
         spelling.reader().stream().toList(),
         review.rules(),
-        review.constants());
+        review.constants(),
+        review.unlabelled());
+  }
+
+  public Encoder with(Review other) {
+    return new Encoder(rules, inputs, targets, sides, spelling, places, other);
   }
 
   public Encoder with(InputPlaces others) {
@@ -111,6 +116,16 @@ public record Encoder(
    */
   public Dataset screened(
       Dataset data, Factories factories, Optional<Model> model, Listener listener) {
+    return labelled(reviewed(data, factories, model, listener), listener);
+  }
+
+  public Dataset labelled(Dataset rows, Listener listener) {
+    return RowFilters.labelled(rows, targets.names(), rules, listener);
+  }
+
+  /** The same, with those that have none. */
+  public Dataset reviewed(
+      Dataset data, Factories factories, Optional<Model> model, Listener listener) {
     Dataset rows = seen(data, listener);
     if (!review.rules().isEmpty()) {
       targets.names().forEach(rows.table()::column);
@@ -128,7 +143,7 @@ public record Encoder(
                       model,
                       listener));
     }
-    return RowFilters.labelled(rows, targets.names(), rules, listener);
+    return rows;
   }
 
   /** Without the ends of its targets' ranges that some rows lie beyond. */

@@ -81,14 +81,10 @@ final class Preparation {
     List<String> names =
         kind.flatMap(own -> own.targets(all, options)).orElseGet(() -> targetNames(all.table()));
 
-    Dataset data =
-        RowFilters.usable(
-            kind.map(own -> own.prepare(all, options, others(names), rules.encoding()))
-                .orElseGet(() -> reviewed(all.table(), names)),
-            names,
-            options,
-            rules.encoding(),
-            listener);
+    Dataset offered =
+        kind.map(own -> own.prepare(all, options, others(names), rules.encoding()))
+            .orElseGet(() -> reviewed(all.table(), names));
+    Dataset data = RowFilters.usable(offered, names, options, rules.encoding(), listener);
     if (data.rows() < 2) {
       throw new InputException(
           "The data has %d rows with a target; training needs at least 2.", data.rows());
@@ -115,6 +111,7 @@ final class Preparation {
     if (encoding.shape().isPresent()) {
       return new TrainingData(
           data,
+          Optional.empty(),
           new Encoder(
               rules.encoding(),
               new Inputs(id, encoding, List.of(), List.of()),
@@ -139,6 +136,7 @@ final class Preparation {
     free(table).forEach(name -> places.put(name, places.size()));
     return new TrainingData(
         data,
+        RowFilters.unlabelled(RowFilters.limited(offered, options), names),
         new Encoder(
             rules.encoding(),
             inputs,
@@ -154,7 +152,9 @@ final class Preparation {
                 places.size(),
                 inputs.names().stream().map(name -> Graphs.at(places, name)).toList(),
                 false),
-            kind.isPresent() ? Review.NONE : new Review(review.rules(), constants(table, inputs))),
+            kind.isPresent()
+                ? Review.NONE
+                : new Review(review.rules(), constants(table, inputs), Map.of())),
         described,
         review.each(registry).toList());
   }

@@ -8,6 +8,7 @@ import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.internal.Picks;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
@@ -39,6 +40,18 @@ public final class RowFilters {
         listener);
   }
 
+  /** A table's rows in which none of these columns is filled, if there are any. */
+  public static Optional<Table> unlabelled(Dataset data, List<String> names) {
+    Table table = data.table();
+    List<ColumnText> columns = names.stream().map(name -> new ColumnText(table, name)).toList();
+    return Optional.of(
+            IntStream.range(0, table.rows())
+                .filter(row -> columns.stream().allMatch(column -> column.label(row).isEmpty()))
+                .toArray())
+        .filter(rows -> rows.length > 0)
+        .map(table::select);
+  }
+
   /** The rows whose label is one of these classes. */
   public static Dataset withClasses(Dataset data, String name, List<String> classes) {
     ColumnText column = new ColumnText(data.table(), name);
@@ -49,7 +62,7 @@ public final class RowFilters {
             .toArray());
   }
 
-  private static Dataset limited(Dataset data, Options options) {
+  static Dataset limited(Dataset data, Options options) {
     int limit = options.get(Option.LIMIT).orElse(Integer.MAX_VALUE);
     // Files in folders are sorted by class, so the first ones would all be alike.
     return limit >= data.rows()

@@ -26,13 +26,18 @@ import java.util.stream.IntStream;
  * Training data with its preprocessing fitted.
  *
  * @param data the rows that have a target
+ * @param unlabelled those that have none
  * @param columns how each column is read, in words
  */
 public record TrainingData(
-    Dataset data, Encoder encoder, Map<String, String> columns, List<TableRule> rules) {
+    Dataset data,
+    Optional<Table> unlabelled,
+    Encoder encoder,
+    Map<String, String> columns,
+    List<TableRule> rules) {
   /** The same rows under another encoder. */
   public TrainingData with(Encoder other) {
-    return new TrainingData(data, other, columns, rules);
+    return new TrainingData(data, unlabelled, other, columns, rules);
   }
 
   Optional<TableRule.Repeats> repeats(Rows examples, Rules editions) {

@@ -288,7 +288,8 @@ public final class Fit {
                           registry)),
                   workers,
                   sources)
-              .knowingGroups(data.examples().select(data.distinct(data.folds().all())));
+              .knowingGroups(data.examples().select(data.distinct(data.folds().all())))
+              .keeping(data.prepared().unlabelled());
       checkpoints.finish();
       // Where folds have an order, their own mean is no fair rival.
       if (registry.splitter(options).isEmpty()) {

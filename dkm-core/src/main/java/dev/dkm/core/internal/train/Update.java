@@ -60,21 +60,30 @@ public final class Update {
   }
 
   public Model with(Dataset given) {
-    return added(given)
-        .from(Stream.concat(model.sources().stream(), given.sources().stream()).toList());
-  }
-
-  private TrainedModel added(Dataset given) {
     Encoder encoder = model.info().encoder();
     if (!encoder.hasPlainColumns()) {
       throw new InputException(
           "A model of %s cannot take in rows; train again on all of them.",
           encoder.encoding().noun());
     }
-    Table rows = encoder.screened(given, registry, Optional.of(model), listener).table();
-    if (rows.rows() == 0) {
+    Dataset all = encoder.reviewed(given, registry, Optional.of(model), listener);
+    Table rows = encoder.labelled(all, listener).table();
+    if (rows.rows() == 0 && (all.rows() == 0 || model.keptRows().isEmpty())) {
       throw new InputException("No new row has a target; give labelled rows.");
     }
+    TrainedModel updated = rows.rows() == 0 ? model : added(rows);
+    return updated
+        .keeping(
+            encoder
+                .review()
+                .unlabelledRows()
+                .filter(old -> updated.info().encoder().review().unlabelled().isEmpty()))
+        .keeping(RowFilters.unlabelled(all, encoder.targets().names()))
+        .from(Stream.concat(model.sources().stream(), given.sources().stream()).toList());
+  }
+
+  private TrainedModel added(Table rows) {
+    Encoder encoder = model.info().encoder();
     Rows examples = encoder.encode(rows, Listener.SILENT);
     List<List<String>> flags = IntStream.range(0, rows.rows()).mapToObj(examples::flags).toList();
     long novel =

@@ -16,6 +16,12 @@ public final class ColumnKinds {
         "Numbers, with a marker for any gaps",
         settings -> new NumberKind());
     extensions.add(
+        ColumnKind.class,
+        "log-number",
+        "Numbers that span orders of magnitude, by their logarithms",
+        settings -> new LogKind());
+    extensions.add(LogKind.OPTION);
+    extensions.add(
         ColumnKind.class, "date", "Dates and times, as days", settings -> new DateKind());
     extensions.add(
         ColumnKind.class,

@@ -15,6 +15,7 @@ import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.input.ColumnKind;
 import dev.dkm.api.spi.input.Feature;
 import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.input.Interval;
 import dev.dkm.api.spi.input.SavedState;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -40,6 +41,7 @@ import java.util.stream.Stream;
  * @param century the first of the hundred years that a year of two digits lies in; 0 before edition
  *     3, which also brings sentinels
  * @param sentinels the numbers that stood for gaps in training
+ * @param knee as in {@link Interval#bent}, which comes before the scaling
  */
 record NumberColumn(
     String name,
@@ -49,7 +51,8 @@ record NumberColumn(
     Spread spread,
     boolean limited,
     int century,
-    Set<Double> sentinels)
+    Set<Double> sentinels,
+    double knee)
     implements InputColumn {
   /** Standard deviations beyond which a value could overflow a kernel, and is cut off. */
   private static final double FARTHEST = 1e6;
@@ -85,6 +88,11 @@ record NumberColumn(
   }
 
   static ColumnKind.Verdict fit(ColumnText cells, Spelling spelling, ColumnKind.Request request) {
+    return fit(cells, spelling, request, false);
+  }
+
+  static ColumnKind.Verdict fit(
+      ColumnText cells, Spelling spelling, ColumnKind.Request request, boolean logarithmic) {
     boolean lenient = request.edition() > 2;
     double[] first = spelling.read(cells, 0);
     int century =
@@ -96,7 +104,7 @@ record NumberColumn(
     Set<Double> sentinels =
         lenient && spelling == Spelling.NUMBER ? Sentinels.in(cells, first) : Set.of();
     Sentinels.note(cells, first, sentinels, request.listener());
-    double[] values =
+    double[] read =
         spelling != Spelling.NUMBER
             ? spelling.read(cells, century)
             : sentinels.isEmpty()
@@ -104,6 +112,9 @@ record NumberColumn(
                 : Arrays.stream(first)
                     .map(value -> sentinels.contains(value) ? Double.NaN : value)
                     .toArray();
+    double knee = logarithmic ? LogKind.knee(read) : 0;
+    double[] values =
+        knee == 0 ? read : Arrays.stream(read).map(value -> Interval.bent(value, knee)).toArray();
     boolean onKernel = request.onKernel() || isTime(cells, request);
     WildValues split =
         onKernel
@@ -123,7 +134,7 @@ record NumberColumn(
               "Column '"
                   + cells.name()
                   + "' "
-                  + split.finding().orElseThrow()
+                  + WildValues.of(read).finding().orElse("holds values far from its others")
                   + ". Such values count for less; correct any that are slips.");
     }
     Scaling usable = scaling.sd() > 0 ? scaling : new Scaling(scaling.mean(), 1);
@@ -132,12 +143,15 @@ record NumberColumn(
             ? Spread.of(Arrays.stream(split.tame()).map(usable::encode).toArray())
             : Spread.NONE;
     String what =
-        spelling == Spelling.NUMBER
-            ? String.format(Locale.ROOT, "number, mean %.4g, sd %.4g", scaling.mean(), scaling.sd())
-            : "date, around " + LocalDate.ofEpochDay((long) scaling.mean());
+        knee > 0
+            ? "number, by its logarithm (--numeric keeps its own scale)"
+            : spelling == Spelling.NUMBER
+                ? String.format(
+                    Locale.ROOT, "number, mean %.4g, sd %.4g", scaling.mean(), scaling.sd())
+                : "date, around " + LocalDate.ofEpochDay((long) scaling.mean());
     return ColumnKind.Verdict.of(
         new NumberColumn(
-            cells.name(), spelling, usable, gaps > 0, spread, limited, century, sentinels),
+            cells.name(), spelling, usable, gaps > 0, spread, limited, century, sentinels, knee),
         what + (gaps > 0 ? ", " + gaps + " gaps" : ""));
   }
 
@@ -157,7 +171,8 @@ record NumberColumn(
         new Spread(state.numbers("values"), state.numbers("shares")),
         traits.contains("limited"),
         state.numbers("century").stream().mapToInt(Double::intValue).sum(),
-        new TreeSet<>(state.numbers("sentinels")));
+        new TreeSet<>(state.numbers("sentinels")),
+        state.numbers("knee").stream().mapToDouble(own -> own).sum());
   }
 
   @Override
@@ -172,13 +187,15 @@ record NumberColumn(
         .withNumbers("scaling", List.of(scaling.mean(), scaling.sd()))
         .withNumbers("century", List.of((double) century))
         .withNumbers("sentinels", sentinels)
+        .withNumbers("knee", knee == 0 ? List.of() : List.of(knee))
         .withNumbers("values", spread.values())
         .withNumbers("shares", spread.shares());
   }
 
   @Override
   public List<Feature> features() {
-    Feature value = new Feature(Feature.Role.NUMBER, name, scaling, spread);
+    Feature value =
+        new Feature(Feature.Role.NUMBER, knee == 0 ? name : "log " + name, scaling, spread);
     return gapFlag
         ? List.of(value, Feature.of(Feature.Role.MARKER, name + " is empty"))
         : List.of(value);
@@ -232,15 +249,15 @@ record NumberColumn(
   @Override
   public IntFunction<Optional<String>> flags(ColumnText cells) {
     double[] values = read(cells);
-    double low = end(-4);
-    double high = end(4);
+    double low = Interval.bent(end(-4), knee);
+    double high = Interval.bent(end(4), knee);
     double margin = MARGIN * (high - low);
+    double least = Interval.unbent(low - margin, knee);
+    double most = Interval.unbent(high + margin, knee);
     return row ->
         Double.isNaN(values[row])
             ? Optional.of("gap")
-            : values[row] < low - margin || values[row] > high + margin
-                ? Optional.of("outside")
-                : Optional.empty();
+            : values[row] < least || values[row] > most ? Optional.of("outside") : Optional.empty();
   }
 
   @Override
@@ -274,10 +291,16 @@ record NumberColumn(
   public Optional<Range> range(Optional<String> bounds) {
     double[] ends =
         bounds.map(this::ends).orElse(new double[] {end(-Math.sqrt(3)), end(Math.sqrt(3))});
-    boolean whole =
-        hasSpread() && spread.values().stream().allMatch(value -> rounded(value, 1e-12) % 1 == 0);
+    int decimals =
+        !hasSpread()
+            ? Double.MAX_EXPONENT
+            : spread.values().stream()
+                .mapToInt(
+                    value -> BigDecimal.valueOf(rounded(value, 1e-12)).stripTrailingZeros().scale())
+                .max()
+                .orElseThrow();
     return Optional.of(
-        new Interval(this, ends[0], ends[1], whole && ends[0] % 1 == 0 && ends[1] % 1 == 0));
+        new Span(this, Interval.of(ends[0], ends[1], Math.pow(10, -Math.max(0, decimals)), knee)));
   }
 
   /**
@@ -286,8 +309,8 @@ record NumberColumn(
   double[] read(ColumnText cells) {
     double[] values = spelling.read(cells, century);
     if (century != 0 && spelling == Spelling.NUMBER) {
-      double low = scaling.decode(spread.lowest());
-      double high = scaling.decode(spread.highest());
+      double low = value(spread.lowest());
+      double high = value(spread.highest());
       for (int row = 0; row < values.length; row++) {
         double value = values[row];
         if ((value < low || value > high)
@@ -330,7 +353,7 @@ record NumberColumn(
   private double end(double deviations) {
     return hasSpread()
         ? rounded(deviations < 0 ? spread.lowest() : spread.highest(), 1e-12)
-        : scaling.decode(deviations);
+        : value(deviations);
   }
 
   /** A feature in the column's units, without the digits that scaling has made up. */
@@ -339,7 +362,8 @@ record NumberColumn(
         Math.max(
             precision * scaling.sd() * Math.max(1, Math.abs(feature)),
             1e-14 * Math.abs(scaling.mean()));
-    return BigDecimal.valueOf(scaling.decode(feature))
+    least *= knee == 0 ? 1 : Math.hypot(knee, value(feature));
+    return BigDecimal.valueOf(value(feature))
         .setScale(-(int) Math.ceil(Math.log10(least)), RoundingMode.HALF_EVEN)
         .doubleValue();
   }
@@ -349,11 +373,16 @@ record NumberColumn(
   }
 
   private double feature(double value) {
-    double scaled = Math.max(-FARTHEST, Math.min(FARTHEST, scaling.encode(value)));
+    double scaled =
+        Math.max(-FARTHEST, Math.min(FARTHEST, scaling.encode(Interval.bent(value, knee))));
     if (!limited) {
       return scaled;
     }
     double edge = Math.max(spread.lowest(), Math.min(spread.highest(), scaled));
     return edge + Math.copySign(StrictMath.log1p(Math.abs(scaled - edge)), scaled - edge);
+  }
+
+  private double value(double feature) {
+    return Interval.unbent(scaling.decode(feature), knee);
   }
 }

@@ -41,11 +41,16 @@ final class NumberKind implements ColumnKind {
 
   @Override
   public Verdict fit(ColumnText cells, Request request) {
+    return fit(cells, request, false);
+  }
+
+  Verdict fit(ColumnText cells, Request request, boolean logarithmic) {
     if (cells.isDeclaredText()) {
       // The user has asked, and has no other way to have text read as dates.
       ColumnKind dates = new DateKind();
-      return (dates.suitability(cells.interpreted()) > 0 ? dates : this)
-          .fit(cells.interpreted(), request);
+      return dates.suitability(cells.interpreted()) > 0
+          ? dates.fit(cells.interpreted(), request)
+          : fit(cells.interpreted(), request, logarithmic);
     }
     if (census(cells, request.asked()).filled() == 0) {
       return Verdict.leftOut("it is empty");
@@ -57,7 +62,7 @@ final class NumberKind implements ColumnKind {
     if (!wanted && request.edition() > 2 && Ids.isCounter(cells)) {
       return Verdict.leftOut("it only numbers the rows (--numeric keeps it)");
     }
-    return NumberColumn.fit(cells, NumberColumn.Spelling.NUMBER, request);
+    return NumberColumn.fit(cells, NumberColumn.Spelling.NUMBER, request, logarithmic);
   }
 
   @Override
