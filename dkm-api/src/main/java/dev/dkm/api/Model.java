@@ -74,7 +74,10 @@ public interface Model {
    */
   Forecast forecast(Dataset future, Options options);
 
-  /** Each input's effect in each row of a table; one explanation for each target. */
+  /**
+   * Each input's effect in each row of a table, or each region's in an image; one explanation for
+   * each target.
+   */
   List<Explanation> explain(Dataset data);
 
   /**

@@ -71,6 +71,12 @@ public interface ModelInfo {
   /** Each input's share of the predictions' sensitivity, largest first. */
   Map<String, Double> relevance();
 
+  /**
+   * For a classifier: up to 24 held-out rows whose own labels it found least likely, the least
+   * first. They are counted from 0 among the rows that it trained on.
+   */
+  List<Integer> doubtedRows();
+
   /** A member's training loss at evenly spaced steps. */
   List<Double> lossHistory(int member);
 

@@ -355,6 +355,13 @@ public final class Option<T> {
           text("imageTypes", "A,B", "Read only image files with these endings, such as png,jpg.")
               .list());
 
+  /** Whether images of another shape are stretched, and not padded. */
+  public static final Option<Boolean> STRETCH =
+      reading(
+          flag(
+              "stretch",
+              "Stretch images of another shape, in place of padding them. The model keeps this."));
+
   /** More spellings of a gap. */
   public static final Option<List<String>> MISSING =
       reading(
@@ -445,6 +452,16 @@ public final class Option<T> {
                   0,
                   1)
               .about(OptionTopic.PREDICTING));
+
+  /** For the report, what it costs to get a row of each class wrong, as {@code CLASS=COST}. */
+  public static final Option<List<String>> COSTS =
+      asking(
+          text(
+                  "costs",
+                  "A=10,B=1",
+                  "For report: what it costs to get a row of each of two classes wrong. Default:"
+                      + " 1.")
+              .list());
 
   /** Whether a row with {@link Predictions#flags} is refused. */
   public static final Option<Boolean> STRICT =

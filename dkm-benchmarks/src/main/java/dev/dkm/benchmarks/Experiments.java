@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.math.Quantiles;
 import com.google.common.primitives.Ints;
+import dev.dkm.advice.AdvicePlugin;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
@@ -47,6 +48,11 @@ final class Experiments implements Callable<Integer> {
       description =
           "Instead, count the rows picked from this table until one of the five highest y is.")
   @Nullable Path table;
+
+  @CommandLine.Option(
+      names = "--no-reference",
+      description = "Do not tell dkm the reference point, which BoTorch always gets.")
+  boolean unaided;
 
   @CommandLine.Mixin Peer peer = new Peer();
 
@@ -124,7 +130,7 @@ final class Experiments implements Callable<Integer> {
             .toArray());
   }
 
-  /** Neither the mixture's sum nor any reference point is given. */
+  /** The mixture's sum is not given. */
   private List<double[]> measured(Trial trial, List<double[]> rows) {
     boolean mixture = trial.name().equals(Trial.MIXTURE);
     Options asking =
@@ -136,6 +142,12 @@ final class Experiments implements Callable<Integer> {
                 IntStream.rangeClosed(1, trial.columns() - (mixture ? 1 : 0))
                     .mapToObj(j -> "x" + j + "=0:1")
                     .toList());
+    if (unaided) {
+      asking =
+          asking.with(
+              AdvicePlugin.SUBJECT_TO,
+              asking.get(AdvicePlugin.SUBJECT_TO).orElse(List.of()).stream().skip(2).toList());
+    }
     while (rows.size() < trial.measurements()) {
       List<double[]> targets = rows.stream().map(trial.targets()).toList();
       Table table = Table.of(rows.toArray(double[][]::new));

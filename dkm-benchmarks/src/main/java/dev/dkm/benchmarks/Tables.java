@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -43,7 +44,7 @@ final class Tables implements Callable<Integer> {
 
   @CommandLine.Option(
       names = "--ablate",
-      description = "Also train without the DKM, as --model full-rank does.")
+      description = "Also train the blend without any learned Gram matrix.")
   boolean ablate;
 
   @CommandLine.Mixin Peer peer = new Peer();
@@ -90,7 +91,7 @@ final class Tables implements Callable<Integer> {
     }
     System.out.println(
         "| Table | Rows | Loss | CatBoost's | Ratio | Coverage, or calibration error | DKM's share"
-            + " | Loss without it | Seconds | CatBoost's | MB | µs a row |\n"
+            + " | Loss without Gram layers | Seconds | CatBoost's | MB | µs a row |\n"
             + "|---".repeat(12)
             + "|");
     List<Double> ratios = new ArrayList<>();
@@ -101,7 +102,10 @@ final class Tables implements Callable<Integer> {
       Trained ours = train(train, test, List.of());
       ModelInfo info = ours.model.info();
       double without =
-          ablate ? train(train, test, List.of("--model", "full-rank")).loss() : Double.NaN;
+          ablate
+              ? train(train, test, List.of("--learners", "full-rank,boosting", "--nu", "inf"))
+                  .loss()
+              : Double.NaN;
       long begun = System.nanoTime();
       double theirs =
           peer.isPresent()
@@ -135,7 +139,7 @@ final class Tables implements Callable<Integer> {
         String.format(
                 Locale.ROOT,
                 "%nBetter than CatBoost on %d of %d. Geometric mean of the loss over CatBoost's:"
-                    + " %.3f; over that without the DKM: %.3f.",
+                    + " %.3f; over that without Gram layers: %.3f.",
                 ratios.stream().filter(ratio -> ratio < 1).count(),
                 ratios.size(),
                 geometricMean(ratios),
@@ -174,10 +178,10 @@ final class Tables implements Callable<Integer> {
         String.format(Locale.ROOT, "%nGeometric mean of the ratio: %.3f.", geometricMean(ratios)));
   }
 
-  /** That of the members with learned Gram matrices. */
+  /** That of the DKMs on inducing points. */
   static double deepShare(ModelInfo info) {
     return info.parts().stream()
-        .filter(part -> part.model().equals("sparse"))
+        .filter(part -> Set.of("sparse", "signal").contains(part.model()))
         .mapToDouble(ModelInfo.Part::share)
         .sum();
   }

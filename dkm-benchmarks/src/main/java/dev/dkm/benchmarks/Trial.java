@@ -71,20 +71,20 @@ record Trial(
               2,
               34,
               4,
-              goals(2),
+              goals(2).with(AdvicePlugin.SUBJECT_TO, List.of("y1<=18", "y2<=6")),
               x -> new double[] {branin(x), currin(x)},
               ys -> 59.36011874867746 - volume(ys, 18, 6)),
           new Trial(
               "constrained",
               4,
-              34,
+              26,
               4,
-              goals(2).with(AdvicePlugin.SUBJECT_TO, List.of("y3<=0")),
+              goals(2).with(AdvicePlugin.SUBJECT_TO, List.of("y1<=1.1", "y2<=1.1", "y3<=0")),
               Trial::c2Dtlz2,
               ys ->
                   0.3996406303723544
                       - volume(ys.stream().filter(y -> y[2] <= 0).toList(), 1.1, 1.1)),
-          new Trial(MIXTURE, 5, 24, 1, goals(1), x -> new double[] {mixture(x)}, Trial::least));
+          new Trial(MIXTURE, 5, 20, 1, goals(1), x -> new double[] {mixture(x)}, Trial::least));
 
   /** A random row. */
   double[] draw(Random random) {

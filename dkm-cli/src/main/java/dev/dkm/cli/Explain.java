@@ -22,7 +22,7 @@ final class Explain extends RowsAction {
     boolean classes = info.task() == Task.CLASSIFICATION;
     Predictions predictions = model.predict(part, console);
     List<Explanation> all = model.explain(part);
-    List<String> inputs = info.inputs();
+    List<String> inputs = all.get(0).inputs();
     return Stream.concat(
             classes
                 ? Stream.of(RowsOutput.labels("prediction", part.rows(), predictions::label))

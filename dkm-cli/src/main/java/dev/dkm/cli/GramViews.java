@@ -31,8 +31,13 @@ final class GramViews {
                     classes
                         ? (targets[i] == targets[j] ? 1 : 0)
                         : targets[i] / size * (targets[j] / size)));
-    List<Matrix> learned = model.grams(rows, 0);
-    List<Matrix> fixed = model.deepKernelGrams(rows, 0);
+    int member =
+        IntStream.range(0, model.info().members())
+            .filter(k -> !model.grams(rows.select(0), k).isEmpty())
+            .findFirst()
+            .orElse(0);
+    List<Matrix> learned = model.grams(rows, member);
+    List<Matrix> fixed = model.deepKernelGrams(rows, member);
     int step = (int) Math.ceil(targets.length * Math.sqrt((double) learned.size() / MOST_CELLS));
     return IntStream.range(0, learned.size())
         .mapToObj(

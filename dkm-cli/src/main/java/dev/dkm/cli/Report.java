@@ -8,6 +8,7 @@ import dev.dkm.api.Option;
 import dev.dkm.api.OptionTopic;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Images;
 import dev.dkm.core.Dkm;
 import dev.dkm.files.AtomicFile;
 import dev.dkm.files.Json;
@@ -16,6 +17,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -34,7 +37,9 @@ final class Report extends ModelAction {
 
   @Override
   List<Option<?>> own() {
-    return Suggest.OPTIONS;
+    return Stream.concat(
+            Stream.of(Option.THRESHOLD, Option.COSTS, Option.MIRROR), Suggest.OPTIONS.stream())
+        .toList();
   }
 
   @Override
@@ -53,7 +58,12 @@ final class Report extends ModelAction {
             file.getFileName() + " on " + data.toAbsolutePath().normalize().getFileName(),
             model,
             rows,
+            options,
             console);
+    if (rows instanceof Images images) {
+      contents.put(
+          "galleries", new Galleries(model).all(images, training(dkm, model, images, options)));
+    }
     if (options.hasAny(AdvicePlugin.GOALS)) {
       Options asking = Options.DEFAULTS.with(Option.COUNT, SUGGESTIONS).with(options);
       contents.put(
@@ -73,8 +83,9 @@ final class Report extends ModelAction {
     console.note("Wrote " + output + ".");
   }
 
-  static Map<String, Object> contents(String title, Model model, Dataset rows, Listener listener) {
-    Map<String, Object> contents = new ReportData(model, rows, listener).all();
+  static Map<String, Object> contents(
+      String title, Model model, Dataset rows, Options options, Listener listener) {
+    Map<String, Object> contents = new ReportData(model, rows, options, listener).all();
     contents.put("title", title);
     return contents;
   }
@@ -89,5 +100,31 @@ final class Report extends ModelAction {
         + "</script>\n<script>"
         + Main.resource("report/report.js")
         + "</script>\n";
+  }
+
+  /** Whether so many labelled rows are presumably those that the model was trained on. */
+  static boolean isTraining(Model model, int rows) {
+    return Integer.toString(rows).equals(model.info().provenance().get("rows"));
+  }
+
+  /** The training images, if they are these or lie beside them. */
+  private Optional<Images> training(Dkm dkm, Model model, Images shown, Options options) {
+    if (isTraining(model, shown.rows())) {
+      return Optional.of(shown);
+    }
+    try {
+      Options reading =
+          model
+              .info()
+              .options()
+              .get(Option.LIMIT)
+              .map(limit -> options.with(Option.LIMIT, limit))
+              .orElse(options);
+      return Optional.of(
+              (Images) dkm.read(data, reading.with(Option.SPLIT, "train"), Listener.SILENT))
+          .filter(images -> isTraining(model, images.rows()));
+    } catch (InputException noSuchSplit) {
+      return Optional.empty();
+    }
   }
 }

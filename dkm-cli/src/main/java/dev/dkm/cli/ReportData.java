@@ -1,23 +1,22 @@
 package dev.dkm.cli;
 
 import dev.dkm.api.Estimate;
+import dev.dkm.api.InputException;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,23 +27,27 @@ final class ReportData {
   private static final int MOST_TARGETS = 6;
   private static final int MOST_CLASSES = 40;
   private static final int BINS = 15;
-  private static final int PICTURES = 12;
 
   private final Model model;
   private final ModelInfo info;
   private final Dataset data;
+  private final Options options;
   private final Scores scores;
   private final Predictions predictions;
 
   /** The labelled rows, in order of their target. */
   private final List<Integer> rows;
 
-  ReportData(Model model, Dataset data, Listener listener) {
+  ReportData(Model model, Dataset data, Options options, Listener listener) {
+    if (options.hasAny(Option.COSTS) && model.info().classes().size() != 2) {
+      throw new InputException("--costs needs a model of two classes; drop it.");
+    }
+    this.options = options;
     this.model = model;
     this.info = model.info();
     this.data = data;
-    this.scores = model.evaluate(data, listener);
-    this.predictions = model.predict(data);
+    this.scores = model.evaluate(data, options, listener);
+    this.predictions = model.predict(data, options, Listener.SILENT);
     this.rows =
         IntStream.range(0, data.rows())
             .filter(row -> !Double.isNaN(target(row)))
@@ -59,7 +62,15 @@ final class ReportData {
     all.put("verdict", verdict.sentences());
     all.put("summary", Summary.scores(info));
     if (info.classes().size() == 2) {
-      all.put("thresholds", verdict.thresholds());
+      Thresholds thresholds = new Thresholds(info.classes(), predictions, rows);
+      all.put("thresholds", thresholds.all(info.targets().get(0), options.get(Option.THRESHOLD)));
+      options
+          .get(Option.COSTS)
+          .ifPresent(
+              costs ->
+                  all.put(
+                      "advice",
+                      thresholds.suggestion(costs, !Report.isTraining(model, rows.size()))));
     }
     if (info.model().equals("structural")) {
       int[] plain =
@@ -138,9 +149,7 @@ final class ReportData {
     } else {
       all.put("classification", classification());
     }
-    if (data instanceof Images images) {
-      all.put("pictures", pictures(images));
-    }
+
     return all;
   }
 
@@ -229,47 +238,5 @@ final class ReportData {
             .filter(bin -> bin[2] > 0)
             .map(bin -> List.of(bin[0] / bin[2], bin[1] / bin[2], bin[2]))
             .toList());
-  }
-
-  private Map<String, Object> pictures(Images images) {
-    Map<String, Object> pictures = new LinkedHashMap<>();
-    pictures.put(
-        "Learned patches",
-        Thumbnails.patches(model.parameters(0).get("input/patches"), images.shape().columns())
-            .stream()
-            .map(uri -> List.of(uri, ""))
-            .toList());
-    if (info.task() == Task.CLASSIFICATION) {
-      Map<Integer, Double> confidence =
-          rows.stream()
-              .collect(
-                  Collectors.toMap(
-                      row -> row,
-                      row -> DoubleStream.of(predictions.probabilities(row)).max().orElseThrow()));
-      Comparator<Integer> order = Comparator.comparing(row -> confidence.getOrDefault(row, 0.0));
-      Function<Stream<Integer>, Object> gallery =
-          chosen ->
-              chosen
-                  .limit(PICTURES)
-                  .map(
-                      row ->
-                          List.of(
-                              Thumbnails.of(images.select(row)),
-                              "is "
-                                  + images.get(row).label()
-                                  + "; said "
-                                  + predictions.label(row)
-                                  + ", "
-                                  + Summary.percent(confidence.getOrDefault(row, 0.0))))
-                  .toList();
-      pictures.put("Least certain", gallery.apply(rows.stream().sorted(order)));
-      pictures.put(
-          "Most wrongly confident",
-          gallery.apply(
-              rows.stream()
-                  .filter(row -> info.classes().indexOf(predictions.label(row)) != target(row))
-                  .sorted(order.reversed())));
-    }
-    return pictures;
   }
 }

@@ -7,12 +7,11 @@ import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Table;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -21,51 +20,62 @@ record Verdict(ModelInfo info, Scores scores, Predictions predictions, List<Inte
   private static final int WORST = 10;
   private static final int COLUMNS = 4;
 
+  /** A class is rare with under this much of an even share. */
+  private static final double RARE = 0.5;
+
   List<String> sentences() {
     Map<String, Double> guess = scores.baseline();
     if (info.task() == Task.CLASSIFICATION) {
       return List.of(
-          "On these "
-              + scores.rows()
-              + " rows the model is right for "
-              + Summary.percent(scores.get("accuracy"))
-              + ". Always guessing the commonest class would be right for "
+          opening(),
+          "Always guessing the commonest class would be right for "
               + Summary.percent(guess.getOrDefault("accuracy", 0.0))
-              + ".",
-          "Its stated confidence is off by " + Summary.percent(scores.get("ece")) + " on average.");
+              + ". The model's stated confidence is off by "
+              + Summary.percent(scores.get("ece"))
+              + " on average.");
     }
     double covered = scores.get("coverage90");
     double chance = 2 * Math.sqrt(0.9 * 0.1 / scores.rows()) + 0.02;
+    int worst = rows.stream().max(Comparator.comparingDouble(this::error)).orElseThrow();
     return List.of(
         "On these "
             + scores.rows()
-            + " rows the typical error (RMSE) is "
+            + " rows the model is typically off by "
             + (scores.targets().size() > 1
                 ? scores.targets().entrySet().stream()
-                    .map(
-                        target ->
-                            Summary.number(target.getValue().getOrDefault("rmse", 0.0))
-                                + " for "
-                                + target.getKey())
-                    .collect(Collectors.joining(", "))
-                : Summary.number(scores.get("rmse"))
-                    + Summary.rival(info, "always guessing the training mean")
                         .map(
-                            rival ->
-                                ". "
-                                    + rival
-                                    + " would be off by "
-                                    + Summary.number(guess.getOrDefault("rmse", 0.0)))
-                        .orElse(""))
-            + ".",
-        "The 90% intervals cover "
+                            target ->
+                                Summary.number(target.getValue().getOrDefault("rmse", 0.0))
+                                    + " for "
+                                    + target.getKey())
+                        .collect(Collectors.joining(", "))
+                    + "."
+                : Summary.number(scores.get("rmse"))
+                    + ", and at worst by "
+                    + Summary.number(error(worst))
+                    + ", where "
+                    + info.targets().get(0)
+                    + " is "
+                    + Summary.number(predictions.actual(worst, 0).orElseThrow())
+                    + "."),
+        "That is the root of the mean squared error (RMSE). "
+            + Summary.rival(info, "always guessing the training mean")
+                .filter(rival -> scores.targets().size() <= 1)
+                .map(
+                    rival ->
+                        rival
+                            + " would be off by "
+                            + Summary.number(guess.getOrDefault("rmse", 0.0))
+                            + ". ")
+                .orElse("")
+            + "The 90% intervals cover "
             + Summary.percent(covered)
             + " of the rows, so they "
             + (covered < 0.9 - chance
                 ? "are too narrow here."
                 : covered > 0.9 + chance
                     ? "are wider than these rows need, as is usual on rows that the model was"
-                        + " trained on."
+                          + " trained on."
                     : "hold."));
   }
 
@@ -79,12 +89,7 @@ record Verdict(ModelInfo info, Scores scores, Predictions predictions, List<Inte
             .collect(
                 Collectors.toMap(
                     row -> row,
-                    row ->
-                        classes
-                            ? predictions.probabilities(row)[label(row)]
-                            : -Math.abs(
-                                predictions.actual(row, 0).orElseThrow()
-                                    - predictions.estimate(row).mean())));
+                    row -> classes ? predictions.probabilities(row)[label(row)] : -error(row)));
     List<List<String>> worst =
         new ArrayList<>(
             List.of(
@@ -116,48 +121,6 @@ record Verdict(ModelInfo info, Scores scores, Predictions predictions, List<Inte
     return worst;
   }
 
-  /** For two classes: the ROC curve, and a table of thresholds. */
-  Map<String, Object> thresholds() {
-    double[] p = rows.stream().mapToDouble(row -> predictions.probabilities(row)[1]).toArray();
-    int[] labels = rows.stream().mapToInt(this::label).toArray();
-    double second = Math.max(1, IntStream.of(labels).sum());
-    double first = Math.max(1, labels.length - IntStream.of(labels).sum());
-    DoubleFunction<int[]> above =
-        cut -> {
-          int[] counts = new int[2];
-          IntStream.range(0, p.length).filter(i -> p[i] >= cut).forEach(i -> counts[labels[i]]++);
-          return counts;
-        };
-    double[] sorted = DoubleStream.of(p).sorted().toArray();
-    List<List<String>> table =
-        new ArrayList<>(
-            List.of(List.of("Threshold", "Found", "False alarms", "Precision", "Accuracy")));
-    for (int tenth = 1; tenth < 10; tenth++) {
-      int[] n = above.apply(tenth / 10.0);
-      table.add(
-          List.of(
-              "0." + tenth,
-              Summary.percent(n[1] / second),
-              Summary.percent(n[0] / first),
-              n[0] + n[1] == 0 ? "" : Summary.percent((double) n[1] / (n[0] + n[1])),
-              Summary.percent(
-                  (n[1] + labels.length - IntStream.of(labels).sum() - n[0]) / (double) p.length)));
-    }
-    return Map.of(
-        "name",
-        info.targets().get(0) + " = " + info.classes().get(1),
-        "table",
-        table,
-        "roc",
-        IntStream.rangeClosed(0, 200)
-            .mapToObj(
-                i ->
-                    above.apply(
-                        i == 0 ? 2 : sorted[(int) ((sorted.length - 1L) * (200 - i) / 199)]))
-            .map(n -> List.of(n[0] / first, n[1] / second))
-            .toList());
-  }
-
   private Stream<String> numbers(int row) {
     Estimate e = predictions.estimate(row);
     return Stream.of(
@@ -168,5 +131,64 @@ record Verdict(ModelInfo info, Scores scores, Predictions predictions, List<Inte
 
   private int label(int row) {
     return info.classes().indexOf(predictions.actualLabel(row).orElseThrow());
+  }
+
+  /**
+   * Accuracy says little of a rare class, so that comes first. Otherwise it names the class that is
+   * missed most.
+   */
+  private String opening() {
+    List<String> classes = info.classes();
+    int[] sizes = new int[classes.size()];
+    int[] missed = new int[classes.size()];
+    int[] alarms = new int[classes.size()];
+    for (int row : rows) {
+      int said = classes.indexOf(predictions.label(row));
+      sizes[label(row)]++;
+      missed[label(row)] += said == label(row) ? 0 : 1;
+      alarms[said] += said == label(row) ? 0 : 1;
+    }
+    List<Integer> present =
+        IntStream.range(0, sizes.length).filter(c -> sizes[c] > 0).boxed().toList();
+    Comparator<Integer> byMisses = Comparator.comparingDouble(c -> (double) missed[c] / sizes[c]);
+    String right =
+        "right for "
+            + Summary.percent(1 - (double) IntStream.of(missed).sum() / rows.size())
+            + " of these "
+            + rows.size()
+            + " rows";
+    int worst = Collections.max(present, byMisses);
+    return present.stream()
+        .filter(c -> sizes[c] < RARE * rows.size() / present.size())
+        .max(byMisses.thenComparing(c -> -sizes[c]))
+        .map(
+            rare ->
+                "The model misses "
+                    + missed[rare]
+                    + " of the "
+                    + sizes[rare]
+                    + " rows of the rare class '"
+                    + classes.get(rare)
+                    + "', takes "
+                    + alarms[rare]
+                    + " others for it, and is "
+                    + right
+                    + ".")
+        .orElse(
+            "The model is "
+                + right
+                + (missed[worst] == 0
+                    ? "."
+                    : ", and does worst on '"
+                        + classes.get(worst)
+                        + "', where it misses "
+                        + missed[worst]
+                        + " of "
+                        + sizes[worst]
+                        + "."));
+  }
+
+  private double error(int row) {
+    return Math.abs(predictions.actual(row, 0).orElseThrow() - predictions.estimate(row).mean());
   }
 }

@@ -3,12 +3,14 @@ package dev.dkm.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.dkm.advice.AdvicePlugin;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
 import dev.dkm.core.Dkm;
 import dev.dkm.data.DemoData;
@@ -16,6 +18,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,10 +58,23 @@ class ReportBrowserTest {
     Model model =
         Dkm.create()
             .fit(data, kind.equals("series") ? options.with(Option.TIME_COLUMN, LABEL) : options);
-    Path page =
-        Files.writeString(
-            folder.resolve("r.html"),
-            Report.page(Report.contents("Title", model, data, Listener.SILENT)));
+    Map<String, Object> contents =
+        Report.contents(
+            "Title",
+            model,
+            data,
+            kind.equals("classification")
+                ? Options.DEFAULTS.with(Option.COSTS, List.of("b=4"))
+                : Options.DEFAULTS,
+            Listener.SILENT);
+    if (data instanceof Images images) {
+      contents.put("galleries", new Galleries(model).all(images, Optional.of(images)));
+    }
+    if (kind.equals("regression")) {
+      Options goal = Options.DEFAULTS.with(AdvicePlugin.GOALS, List.of("y=max"));
+      contents.put("tradeOff", new TradeOffPlot(model, data, goal, model.suggest(goal)).all());
+    }
+    Path page = Files.writeString(folder.resolve("r.html"), Report.page(contents));
 
     Path log = folder.resolve("log");
     // The sandbox cannot start as root, and the page is our own.

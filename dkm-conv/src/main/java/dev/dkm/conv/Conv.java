@@ -11,6 +11,7 @@ import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Settings;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 
 /**
  * With D offsets d: {@code ii = sum of C_d kii C_d' / D}, and {@code ti(r) = sum of kti(r + d) C_d'
@@ -21,10 +22,18 @@ final class Conv implements Layer {
   private final double centring;
   private final boolean identity;
 
+  /** Whether the window is one line high. */
+  private final boolean line;
+
   Conv(Settings settings) {
     window = ConvSettings.of(settings);
     centring = settings.number("centring", 0, 0, 1);
     identity = settings.flag("identity", false);
+    line = settings.flag("line", false);
+  }
+
+  private int taps() {
+    return line ? window.size() : window.taps();
   }
 
   /**
@@ -32,7 +41,7 @@ final class Conv implements Layer {
    * weights of the same length.
    */
   private Matrix start(int in, RandomGenerator random) {
-    int taps = window.taps();
+    int taps = taps();
     return Matrix.of(
         window.inducing(),
         taps * in,
@@ -57,11 +66,22 @@ final class Conv implements Layer {
   public Blocks apply(Blocks input, LayerContext context) {
     int in = input.inducingCount();
 
-    int taps = window.taps();
+    int taps = taps();
     Expr learned = context.matrix("mixing", RateGroup.MIXING, random -> start(in, random));
     Expr raw = centring == 0 ? learned : centred(learned, in);
     // C is raw / sqrt(in). The small matrices take the scale, which spares passes over raw.
     Expr ii = Matrices.congruence(raw, input.ii()).div((double) taps * in);
-    return window.slide(ii, input.ti(), raw.div(taps * Math.sqrt(in)), input.t());
+    Expr filters = raw.div(taps * Math.sqrt(in));
+    int above = window.size() / 2 * taps * in;
+    return window.slide(
+        ii,
+        input.ti(),
+        line
+            ? Matrices.sumColumns(
+                filters,
+                IntStream.range(above, above + taps * in).boxed().toList(),
+                window.taps() * in)
+            : filters,
+        input.t());
   }
 }

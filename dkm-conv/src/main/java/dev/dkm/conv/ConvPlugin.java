@@ -7,7 +7,9 @@ import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.Plugin;
 import dev.dkm.api.spi.Recipe;
+import dev.dkm.api.spi.advice.Adviser;
 import dev.dkm.api.spi.input.DataKind;
+import dev.dkm.api.spi.learner.Learner;
 import java.util.List;
 
 /** Convolutional layers and presets. ServiceLoader finds this class. */
@@ -22,6 +24,27 @@ public final class ConvPlugin implements Plugin {
   public static final Option<List<Integer>> UNITS =
       Option.whole("units", "N,N", "The convolutions in each stage of the pooled preset.", 1, 9)
           .list();
+
+  /**
+   * A table's curves, each as the start of its columns' names and a star, or as {@code FIRST:LAST}.
+   */
+  public static final Option<List<String>> SIGNAL =
+      Option.text(
+              "signal",
+              "A*,B*",
+              "Columns that are one curve each, in the file's order. Default: long runs that are"
+                  + " strongly correlated.")
+          .list();
+
+  /**
+   * Whether the members of an ensemble of images take in all of them once their folds have
+   * calibrated it.
+   */
+  public static final Option<Boolean> REFIT =
+      Option.flag(
+          "refit",
+          "Calibrate on folds of the images, then train each member on all. Default: under 2,000,"
+              + " with no time limit.");
 
   @Override
   public int apiVersion() {
@@ -45,7 +68,7 @@ public final class ConvPlugin implements Plugin {
     extensions.add(
         Layer.class,
         "conv",
-        "Mixes inducing points across a window (inducing, size, stride, centring, identity)",
+        "Mixes inducing points across a window (inducing, size, stride, centring, identity, line)",
         Conv::new);
     extensions.add(
         Layer.class,
@@ -85,6 +108,28 @@ public final class ConvPlugin implements Plugin {
         settings -> new Pooled());
     extensions.add(WIDTHS);
     extensions.add(UNITS);
+    extensions.add(SIGNAL);
+    extensions.add(REFIT);
+    extensions.add(
+        InputLayer.class,
+        CurveInput.ID,
+        "Learned patches of whitened windows along curves (curves, positions, inducing)",
+        CurveInput::new);
+    extensions.add(
+        Learner.class,
+        SignalLearner.ID,
+        "A convolutional DKM on spectra, traces and channels by time",
+        settings -> new SignalLearner());
+    extensions.add(
+        Learner.class,
+        Refitting.ID,
+        "A model of images that is calibrated on folds, and trained on all",
+        settings -> new Refitting());
+    extensions.add(
+        Adviser.class,
+        "regions",
+        "Shapley values of an image's regions",
+        settings -> new Regions());
     extensions.add(
         Recipe.class,
         "compact",

@@ -23,8 +23,10 @@ import java.util.stream.IntStream;
  * How images become features.
  *
  * @param scaling brings the pixels to about 0 to 1; none for ordinary pictures
+ * @param stretch as {@link Option#STRETCH}, which always held before edition 3
  */
-record ImageEncoding(Shape size, Scaling scaling, int edition) implements Encoding {
+record ImageEncoding(Shape size, Scaling scaling, boolean stretch, int edition)
+    implements Encoding {
   private static final int SAMPLED_IMAGES = 256;
   private static final int FEWEST_VALUES = 100_000;
 
@@ -40,7 +42,7 @@ record ImageEncoding(Shape size, Scaling scaling, int edition) implements Encodi
   private static final double[] UNIT =
       IntStream.range(0, 256).mapToDouble(value -> value / 255.0).toArray();
 
-  static ImageEncoding fit(Images images, int edition) {
+  static ImageEncoding fit(Images images, boolean stretch, int edition) {
     int count = Math.min(SAMPLED_IMAGES, images.rows());
     int size = images.shape().size();
     // An odd stride that is no multiple of three meets every channel.
@@ -61,6 +63,7 @@ record ImageEncoding(Shape size, Scaling scaling, int edition) implements Encodi
         edition == 1 || ordinary || found.sd() == 0
             ? Scaling.NONE
             : new Scaling(found.mean() - 2 * found.sd(), 4 * found.sd()),
+        stretch,
         edition);
   }
 
@@ -70,6 +73,7 @@ record ImageEncoding(Shape size, Scaling scaling, int edition) implements Encodi
     return new ImageEncoding(
         Shape.image(shape[0], shape[1], shape[2]),
         scaling.isEmpty() ? Scaling.NONE : new Scaling(scaling.get(0), scaling.get(1)),
+        state.texts("traits").isEmpty(),
         edition);
   }
 
@@ -95,7 +99,8 @@ record ImageEncoding(Shape size, Scaling scaling, int edition) implements Encodi
                 .asDoubleStream()
                 .boxed()
                 .toList())
-        .withNumbers("scaling", List.of(scaling.mean(), scaling.sd()));
+        .withNumbers("scaling", List.of(scaling.mean(), scaling.sd()))
+        .withTexts("traits", stretch ? List.of() : List.of("padded"));
   }
 
   @Override
@@ -151,7 +156,7 @@ record ImageEncoding(Shape size, Scaling scaling, int edition) implements Encodi
               + size.columns()
               + " channels.");
     }
-    Images images = ((Images) data).convert(size);
+    Images images = ((Images) data).convert(size, stretch);
     int[] sample = IntStream.range(0, Math.min(SAMPLE, images.rows())).toArray();
     if (sample.length > 0
         && IntStream.of(sample)
@@ -175,8 +180,9 @@ record ImageEncoding(Shape size, Scaling scaling, int edition) implements Encodi
 
   @Override
   public Options reading() {
-    return Options.DEFAULTS.with(
-        Option.IMAGE_SIZE, List.of(size.width(), size.height(), size.columns()));
+    return Options.DEFAULTS
+        .with(Option.STRETCH, stretch)
+        .with(Option.IMAGE_SIZE, List.of(size.width(), size.height(), size.columns()));
   }
 
   @Override

@@ -109,8 +109,9 @@ final class ImageKind implements DataKind {
   }
 
   @Override
-  public Encoding fit(Dataset data, int edition) {
-    return ImageEncoding.fit((Images) data, edition);
+  public Encoding fit(Dataset data, Options options, int edition) {
+    return ImageEncoding.fit(
+        (Images) data, options.get(Option.STRETCH).orElse(edition < 3), edition);
   }
 
   @Override

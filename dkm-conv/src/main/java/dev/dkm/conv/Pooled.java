@@ -51,7 +51,10 @@ final class Pooled extends ImageRecipe {
    */
   private static final double QUICK_STEPS = 200;
 
-  private static final int FEWEST_TO_CALIBRATE = 100;
+  private static final int FEWEST_TO_CALIBRATE = 24;
+  private static final int SMALL = 2000;
+  private static final int FOLDS = 3;
+  private static final int FEWEST_MEMBER_STEPS = 120;
   private static final double MOST_TO_CALIBRATE = 1000;
   private static final Spec STANDARDISE = Spec.of("standardise");
 
@@ -79,24 +82,42 @@ final class Pooled extends ImageRecipe {
     return !data.images() ? 0 : own ? Offer.USUAL - 20 : Offer.USUAL + 10;
   }
 
-  /** Smoothed labels train better, but only calibration makes their probabilities true. */
+  /**
+   * Smoothed labels train better, but only calibration makes their probabilities true. A small set
+   * can spare too few images for that, so it is calibrated on folds.
+   */
   @Override
   public Options defaults(DataSummary data, Options options) {
-    boolean holdOut =
-        data.rows() >= FEWEST_TO_CALIBRATE
-            && Stream.of(Option.FOLDS, Option.VALIDATION)
-                .allMatch(option -> options.get(option).isEmpty());
-    Options held =
-        holdOut
-            ? Options.DEFAULTS.with(
-                Option.CALIBRATION, Math.min(0.1, MOST_TO_CALIBRATE / data.rows()))
-            : Options.DEFAULTS;
+    Options held = Options.DEFAULTS;
+    if (data.rows() >= FEWEST_TO_CALIBRATE
+        && !options.hasAny(Option.FOLDS, Option.VALIDATION, Option.CALIBRATION)) {
+      held =
+          options
+                  .get(ConvPlugin.REFIT)
+                  .orElse(data.rows() < SMALL && !options.hasAny(Option.TIME_LIMIT, Option.PACE))
+              ? held.with(ConvPlugin.REFIT, true).with(Option.FOLDS, FOLDS)
+              : held.with(Option.CALIBRATION, heldOut(data.rows()));
+    }
+    if (held.hasAny(ConvPlugin.REFIT) && !options.hasAny(Option.EPOCHS)) {
+      // Together the members make up for a shorter schedule.
+      held =
+          held.with(
+              Option.STEPS,
+              Math.max(FEWEST_MEMBER_STEPS, epochs(data) * data.rows() / batch(data) * 5 / 9));
+    }
+    Options all = held.with(options);
     boolean calibrated =
-        held.with(options).get(Option.CALIBRATION).orElse(0.0) > 0
-            || options.get(Option.VALIDATION).isPresent();
+        all.get(Option.CALIBRATION).orElse(0.0) > 0
+            || all.hasAny(Option.VALIDATION)
+            || (all.get(ConvPlugin.REFIT).orElse(false) && all.get(Option.FOLDS).orElse(1) > 1);
     return calibrated && data.task() == Task.CLASSIFICATION
         ? held.with(Option.LIKELIHOOD, Spec.of("softmax").with("smoothing", 0.1))
         : held;
+  }
+
+  /** The share of a large set that calibrates its model. */
+  static double heldOut(int rows) {
+    return Math.min(0.1, MOST_TO_CALIBRATE / rows);
   }
 
   @Override

@@ -38,21 +38,25 @@ final class WhitenedPatches implements InputLayer {
   public Blocks apply(Expr features, LayerContext context) {
     Expr patches = Windows.patches(PatchInput.standardised(features, context), size, stride);
     int axes = Math.min(mostAxes, patches.columns());
-    Expr whitener =
-        context.initial(
-            "whitener",
-            IMAGES,
-            () -> {
-              Expr moment = Sums.cross(patches, patches).div(Sums.rows(patches));
-              Expr vectors = Matrices.eigenvectors(moment, axes);
-              return vectors.div(
-                  Sums.perRow(Matrices.product(vectors, moment).times(vectors))
-                      .max(0)
-                      .plus(RIDGE)
-                      .sqrt());
-            });
+    Expr whitener = whitener(patches, axes, RIDGE, context);
     Expr signs = Expr.of(Matrix.of(2 * axes, axes, (i, j) -> i == j ? 1 : i == axes + j ? -1 : 0));
     Expr ti = Matrices.product(patches, Matrices.transpose(Matrices.product(signs, whitener)));
     return new Blocks(Matrices.outer(signs), ti, Sums.squaresPerRow(ti).div(2).plus(floor));
+  }
+
+  /** The leading axes of some patches, a row each, scaled to unit variance along them. */
+  static Expr whitener(Expr patches, int axes, double ridge, LayerContext context) {
+    return context.initial(
+        "whitener",
+        IMAGES,
+        () -> {
+          Expr moment = Sums.cross(patches, patches).div(Sums.rows(patches));
+          Expr vectors = Matrices.eigenvectors(moment, axes);
+          return vectors.div(
+              Sums.perRow(Matrices.product(vectors, moment).times(vectors))
+                  .max(0)
+                  .plus(ridge)
+                  .sqrt());
+        });
   }
 }

@@ -245,7 +245,11 @@ public final class Dkm {
   /** Finishes a run whose data has moved. */
   public Model resume(Path folder, Path data, Listener listener) {
     Run run = Checkpoints.read(folder);
-    Options options = Options.of(run.file().options(), options());
+    // Earlier releases stretched every picture.
+    Options options =
+        Options.DEFAULTS
+            .with(Option.STRETCH, run.rules().encoding() < 3)
+            .with(Options.of(run.file().options(), options()));
     // The first release hashed the rows beyond a limit too.
     return resume(
         folder,

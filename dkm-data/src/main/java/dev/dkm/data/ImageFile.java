@@ -130,7 +130,7 @@ record ImageFile(
         : Math.max(1, count);
   }
 
-  Images.Image read(String label, Shape target) {
+  Images.Image read(String label, Shape target, boolean stretch) {
     BufferedImage image =
         open(
             path,
@@ -183,7 +183,7 @@ record ImageFile(
                     label,
                     pixels,
                     fine)))
-        .convert(target)
+        .convert(target, stretch)
         .get(0);
   }
 

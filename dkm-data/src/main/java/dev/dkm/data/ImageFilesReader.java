@@ -128,7 +128,14 @@ final class ImageFilesReader implements DataReader {
     return new Images(
         shape,
         IntStream.range(0, files.size())
-            .mapToObj(i -> files.get(i).read(labels.get(Math.min(i, labels.size() - 1)), shape))
+            .mapToObj(
+                i ->
+                    files
+                        .get(i)
+                        .read(
+                            labels.get(Math.min(i, labels.size() - 1)),
+                            shape,
+                            options.get(Option.STRETCH).orElse(false)))
             .toList());
   }
 

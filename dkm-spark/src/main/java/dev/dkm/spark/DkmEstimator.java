@@ -208,7 +208,7 @@ public abstract sealed class DkmEstimator<T extends DkmEstimator<T>> extends Est
               weight ? Field.Gaps.REFUSED : Field.Gaps.KEPT));
     }
     others.add(label(schema));
-    return Layout.ofTraining(schema, this, others);
+    return Layout.ofTraining(schema, this, others, options);
   }
 
   private Field label(StructType schema) {

@@ -1,6 +1,7 @@
 package dev.dkm.spark;
 
 import dev.dkm.api.InputException;
+import dev.dkm.api.Option;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Images;
@@ -21,8 +22,9 @@ import org.apache.spark.sql.types.StructField;
  * Images, as bytes or in Spark's type.
  *
  * @param size the width, height and channels that they are read at; empty until training settles it
+ * @param stretch as {@link Option#STRETCH}
  */
-record ImageInputs(StructField source, List<Integer> size) implements Inputs {
+record ImageInputs(StructField source, List<Integer> size, boolean stretch) implements Inputs {
   private static final Trait COLOUR = new Trait(Trait.Kind.COLOUR, 0, "");
 
   ImageInputs {
@@ -53,7 +55,7 @@ record ImageInputs(StructField source, List<Integer> size) implements Inputs {
               cell instanceof Row own ? redFirst(own) : (byte[]) cell);
       images.add(
           new Images(cell instanceof Row own ? shape(own) : shape, List.of(image))
-              .convert(shape)
+              .convert(shape, stretch)
               .get(0));
     }
     Images read = new Images(shape, images);
@@ -86,7 +88,8 @@ record ImageInputs(StructField source, List<Integer> size) implements Inputs {
     return first.get(0) instanceof Row image
         ? new ImageInputs(
             source,
-            List.of(shape(image).width(), shape(image).height(), traits.contains(COLOUR) ? 3 : 1))
+            List.of(shape(image).width(), shape(image).height(), traits.contains(COLOUR) ? 3 : 1),
+            stretch)
         : this;
   }
 

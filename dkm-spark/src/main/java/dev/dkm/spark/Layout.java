@@ -2,6 +2,8 @@ package dev.dkm.spark;
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.Model;
+import dev.dkm.api.Option;
+import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.spark.internal.Host;
 import dev.dkm.spark.internal.Places;
@@ -22,7 +24,8 @@ import org.apache.spark.sql.types.StructType;
  */
 record Layout(Inputs inputs, List<Field> others) implements Serializable {
   /** Checks the schema for an estimator. */
-  static Layout ofTraining(StructType schema, DkmParams<?> stage, List<Field> others) {
+  static Layout ofTraining(
+      StructType schema, DkmParams<?> stage, List<Field> others, Options options) {
     List<String> taken = others.stream().map(Field::name).toList();
     if (stage.isSet(stage.inputCols())) {
       List<String> names = List.of(stage.getOrDefault(stage.inputCols()));
@@ -40,7 +43,10 @@ record Layout(Inputs inputs, List<Field> others) implements Serializable {
     List<Field> renamed = new ArrayList<>(others);
     Field label = renamed.remove(others.size() - 1);
     renamed.add(new Field(label.source(), "label", label.gaps()));
-    return new Layout(new ImageInputs(field, imageSize(stage, List.of())), renamed);
+    return new Layout(
+        new ImageInputs(
+            field, imageSize(stage, List.of()), options.get(Option.STRETCH).orElse(false)),
+        renamed);
   }
 
   /** Checks the schema for a model. */
@@ -58,7 +64,8 @@ record Layout(Inputs inputs, List<Field> others) implements Serializable {
       var shape = model.info().imageShape().get();
       return new ImageInputs(
           features(schema, stage),
-          imageSize(stage, List.of(shape.width(), shape.height(), shape.columns())));
+          imageSize(stage, List.of(shape.width(), shape.height(), shape.columns())),
+          model.info().reading().get(Option.STRETCH).orElse(false));
     }
     List<String> names = model.info().inputs();
     Places trained = Host.places(model);

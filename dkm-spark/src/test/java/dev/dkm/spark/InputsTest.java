@@ -184,7 +184,7 @@ class InputsTest {
             .withColumn("y", expr("if(image.nChannels = 1, 'NA', 'colour')"));
     Images two =
         (Images)
-            new ImageInputs(rows.schema().apply("image"), List.of(4, 4, 3))
+            new ImageInputs(rows.schema().apply("image"), List.of(4, 4, 3), true)
                 .read(pictures.subList(0, 2), List.of());
     assertThat(two.get(0).pixels()).startsWith(0, 0, 0, 1, 1, 1);
     assertThat(two.get(1).pixels()).startsWith(11, 10, 9, 14, 13, 12);
@@ -194,7 +194,7 @@ class InputsTest {
             RowFactory.create("p", 1, 2, 4, 24, new byte[] {9, 9, 9, 0, 1, 2, 3, -1}));
     assertThat(
             ((Images)
-                    new ImageInputs(rows.schema().apply("image"), List.of(2, 1, 3))
+                    new ImageInputs(rows.schema().apply("image"), List.of(2, 1, 3), true)
                         .read(List.of(clear), List.of()))
                 .get(0)
                 .pixels())

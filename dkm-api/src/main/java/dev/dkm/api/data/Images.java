@@ -106,6 +106,14 @@ public final class Images implements Dataset {
 
   /** These images stretched to another size, with grey and colour converted as needed. */
   public Images convert(Shape target) {
+    return convert(target, true);
+  }
+
+  /**
+   * The same if {@code stretch}. Otherwise each keeps its proportions, in the middle of a field of
+   * its border's mean colour.
+   */
+  public Images convert(Shape target, boolean stretch) {
     if (target.equals(shape)) {
       return this;
     }
@@ -116,7 +124,7 @@ public final class Images implements Dataset {
     }
     return new Images(
         target,
-        images.stream().map(image -> Resampler.resample(image, shape, target)).toList(),
+        images.stream().map(image -> Resampler.resample(image, shape, target, stretch)).toList(),
         columns,
         sources);
   }

@@ -2,14 +2,27 @@ package dev.dkm.api.data;
 
 import dev.dkm.api.math.Shape;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** Resizes by averaging over areas. It avoids java.desktop, which services often lack. */
 final class Resampler {
   private Resampler() {}
 
-  static Images.Image resample(Images.Image image, Shape from, Shape to) {
-    double[] coarse = resample(at -> image.pixels()[at] & 255, from, to);
-    double[] precise = image.fine().length == 0 ? new double[0] : resample(image::value, from, to);
+  static Images.Image resample(Images.Image image, Shape from, Shape to, boolean stretch) {
+    double zoom =
+        Math.min((double) to.height() / from.height(), (double) to.width() / from.width());
+    Shape inner =
+        stretch
+            ? to
+            : Shape.image(
+                (int) Math.max(1, Math.round(zoom * from.height())),
+                (int) Math.max(1, Math.round(zoom * from.width())),
+                to.columns());
+    double[] coarse = padded(resample(at -> image.pixels()[at] & 255, from, inner), inner, to);
+    double[] precise =
+        image.fine().length == 0
+            ? new double[0]
+            : padded(resample(image::value, from, inner), inner, to);
     byte[] pixels = new byte[coarse.length];
     float[] fine = new float[precise.length];
     for (int i = 0; i < pixels.length; i++) {
@@ -59,5 +72,41 @@ final class Resampler {
           + 0.114 * pixels.applyAsDouble(at + 2);
     }
     return pixels.applyAsDouble(at + (have == want ? channel : 0));
+  }
+
+  private static double[] padded(double[] pixels, Shape from, Shape to) {
+    if (from.equals(to)) {
+      return pixels;
+    }
+    int channels = to.columns();
+    int[] border =
+        IntStream.range(0, from.height() * from.width())
+            .filter(
+                p ->
+                    p < from.width()
+                        || p / from.width() == from.height() - 1
+                        || (p + 1) % from.width() < 2)
+            .toArray();
+    double[] colour =
+        IntStream.range(0, channels)
+            .mapToDouble(
+                c ->
+                    IntStream.of(border)
+                        .mapToDouble(p -> pixels[p * channels + c])
+                        .average()
+                        .orElseThrow())
+            .toArray();
+    double[] field =
+        IntStream.range(0, to.size()).mapToDouble(at -> colour[at % channels]).toArray();
+    int corner = (to.height() - from.height()) / 2 * to.width() + (to.width() - from.width()) / 2;
+    for (int y = 0; y < from.height(); y++) {
+      System.arraycopy(
+          pixels,
+          y * from.width() * channels,
+          field,
+          (corner + y * to.width()) * channels,
+          from.width() * channels);
+    }
+    return field;
   }
 }

@@ -198,6 +198,26 @@
     headed(document.body, next);
   };
 
+  /** @type {(row: {title: string, text: string, pictures: Array<[string, string, number[][]?]>}) => void} */
+  const gallery = ({ title, text, pictures }) => {
+    const row = section(title, text, "gallery");
+    for (const [src, caption, regions] of pictures) {
+      const figure = add(row, "figure", "", regions ? "looked" : "");
+      const picture = (/** @type {HTMLElement} */ parent) => Object.assign(add(parent, "img"), { src, alt: caption || title });
+      picture(figure);
+      if (regions) {
+        const frame = add(figure, "div");
+        picture(frame);
+        const map = add(frame, "div");
+        map.style.gridTemplateColumns = `repeat(${regions[0].length}, 1fr)`;
+        for (const effect of regions.flat()) {
+          add(map, "span").style.background = `rgb(${effect > 0 ? "255 110 0" : "0 114 178"} / ${0.8 * Math.abs(effect)})`;
+        }
+      }
+      add(figure, "figcaption", caption);
+    }
+  };
+
   const draw = () => {
     for (const [element, options] of pending) {
       const drawn = echarts.init(element);
@@ -213,7 +233,9 @@
     draw();
     return;
   }
-  data.verdict.forEach((/** @type {string} */ sentence) => add(document.body, "p", sentence, "verdict"));
+  add(document.body, "p", data.verdict[0], "verdict");
+  add(document.body, "p", data.verdict[1]);
+  if (data.advice) add(document.body, "p", data.advice, "verdict");
   table(document.body, data.scores);
   if (data.tradeOff) tradeOff(data.tradeOff);
   if (data.forecast) forecasts(data.forecast);
@@ -221,7 +243,9 @@
   if (data.classification) classification(data.classification);
   if (data.thresholds) {
     const grid = section(`Finding ${data.thresholds.name}`,
-      "A lower threshold finds more of these rows, and raises more false alarms. Set it with --threshold.");
+      "A lower threshold finds more of these rows, and raises more false alarms. " +
+      "Set it with --threshold, or have one suggested with --costs.",
+      "grid layers series");
     againstDiagonal(grid, "ROC curve", "false alarms", "found", line(data.thresholds.roc));
     headed(grid, data.thresholds.table);
   }
@@ -237,19 +261,11 @@
       "once those above it are allowed for. They show what the model does, and not causes.", ""), rows);
   }
   if (data.worst) headed(section("The rows that it gets most wrong", "", ""), data.worst);
-  for (const [title, pictures] of Object.entries(data.pictures ?? {}).reverse()) {
-    if (!pictures.length) continue;
-    const gallery = section(title, "", "gallery");
-    for (const [src, caption] of pictures) {
-      const figure = add(gallery, "figure");
-      Object.assign(add(figure, "img"), { src, alt: caption || title });
-      add(figure, "figcaption", caption);
-    }
-  }
+  (data.galleries ?? []).filter((own) => own.pictures.length).forEach(gallery);
 
   if (data.grams.length) {
     const layers = section("What each layer learned",
-      "Each square shows how alike the first member finds each pair of rows, beside the deep kernel: the same " +
+      "Each square shows how alike one member finds each pair of rows, beside the deep kernel: the same " +
       "model with its Gram matrices left unlearned. Rows are sorted by target, so a good layer is blue around the " +
       "diagonal. Alignment is 1 if the matrix mirrors the targets.", "grid layers");
     data.grams.forEach((layer, i) => {

@@ -10,6 +10,7 @@ import java.util.Map;
  * @param held the scores on held-out rows; of no rows if there were none
  * @param losses a list for each member
  * @param plugins the jar behind each extension, to name if it is missing
+ * @param doubted the numbers of the held-out rows whose labels were least likely
  */
 public record ModelFile(
     String model,
@@ -21,7 +22,8 @@ public record ModelFile(
     List<List<Double>> losses,
     Map<String, String> plugins,
     Map<String, String> provenance,
-    @MayBeAbsent List<GroupsEntry> groups) {
+    @MayBeAbsent List<GroupsEntry> groups,
+    @MayBeAbsent List<Integer> doubted) {
   /**
    * The effects of groups of rows.
    *

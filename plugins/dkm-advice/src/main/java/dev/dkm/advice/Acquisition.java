@@ -12,7 +12,10 @@ record Acquisition(Wishes wishes, Front front) {
    */
   private static final double MARGIN = 0.1;
 
-  /** With nothing to beat yet, but with the reference point that some rows' targets suggest. */
+  /**
+   * With nothing to beat yet, but with the reference point that the goals' own limits give, or else
+   * some rows' targets suggest.
+   */
   static Acquisition below(Wishes wishes, List<double[]> targets) {
     List<double[]> all = targets.stream().map(wishes::scores).toList();
     List<double[]> best =
@@ -29,6 +32,14 @@ record Acquisition(Wishes wishes, Front front) {
               front.getMax() - front.getMin(),
               sorted[sorted.length - 1] - sorted[sorted.length / 2]);
       reference[m] = front.getMin() - MARGIN * range - 1e-9 * Math.abs(front.getMin());
+      Goal own = wishes.goals().get(m);
+      for (Wishes.Range limit : wishes.ranges()) {
+        double edge = Math.min(own.score(limit.low()), own.score(limit.high()));
+        reference[m] =
+            limit.target() == own.target() && Double.isFinite(edge) && reference.length > 1
+                ? edge
+                : reference[m];
+      }
     }
     return new Acquisition(wishes, Front.of(wishes.goals(), reference, List.of()));
   }

@@ -48,11 +48,13 @@ final class Batch {
    */
   void believing(Futures futures, int first, double[] logChances) {
     while (chosen.size() < count) {
-      // A sure model would otherwise ask for the same row with other last digits.
+      // For one goal, a sure model would otherwise ask for the same row with other last digits.
+
       futures.measure(
           first
               + choose(
-                  i -> futures.logValue(first + i) + logChances[i], i -> gaps[i] >= reach / 25));
+                  i -> futures.logValue(first + i) + logChances[i],
+                  i -> futures.tradesOff() || gaps[i] >= reach / 25));
     }
   }
 

@@ -41,6 +41,11 @@ final class Futures {
             .toArray(double[][][]::new);
   }
 
+  /** Whether there are several goals. */
+  boolean tradesOff() {
+    return worth.length > 1;
+  }
+
   /** Takes a row for measured, which removes the doubt around it. */
   void measure(int row) {
     doubts.forEach(

@@ -143,7 +143,8 @@ final class Shapley {
                 new Explanation(
                     Matrix.of(rows.length, 1, (i, j) -> rows[i][d + 1]),
                     Matrix.of(rows.length, 1, (i, j) -> rows[i][d]),
-                    Matrix.of(rows.length, d, (i, j) -> rows[i][j])))
+                    Matrix.of(rows.length, d, (i, j) -> rows[i][j]),
+                    model.model().info().inputs()))
         .toList();
   }
 

@@ -114,7 +114,9 @@ final class Suggester {
                               Ranks.highest(
                                   logValues(now, sample, sampled),
                                   search == 0 ? STARTS : STARTS / 2)),
-                          IntStream.range(0, search == 0 ? leaders : 0))
+                          IntStream.range(0, leaders)
+                              .filter(
+                                  i -> wishes.goals().size() == 1 || random.nextInt(leaders) < 3))
                       .mapToObj(all::get)
                       .toList(),
                   value);

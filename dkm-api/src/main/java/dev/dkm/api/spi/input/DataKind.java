@@ -43,7 +43,7 @@ public interface DataKind {
   default void digest(Dataset data, Consumer<ByteBuffer> hash, int edition) {}
 
   /** Fits the encoding on the training examples. */
-  Encoding fit(Dataset data, int edition);
+  Encoding fit(Dataset data, Options options, int edition);
 
   /** The encoding that had this {@link Encoding#state}. */
   Encoding restore(SavedState state, int edition);

@@ -32,8 +32,25 @@ public record Validation(
   /** The parts that few held-out rows are scored in. */
   private static final int PARTS = 4;
 
+  private static final int MOST_DOUBTED = 24;
+
   /** Rows that pin four numbers down well; quadrature, being slow, gets a tenth of them. */
   private static final int ENOUGH_ROWS = 10_000;
+
+  /** Those of the rows of a classifier whose labels are least likely. */
+  public List<Integer> doubted(Rows examples, Task task) {
+    return predictions.filter(own -> task == Task.CLASSIFICATION).stream()
+        .flatMap(
+            own ->
+                rows.stream()
+                    .map(
+                        row ->
+                            Map.entry(row, own.probabilities(row)[(int) examples.target(row, 0)])))
+        .sorted(Map.Entry.comparingByValue())
+        .limit(MOST_DOUBTED)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
 
   /** For a model that leaves no rows out. */
   public static Validation none(Targets targets) {

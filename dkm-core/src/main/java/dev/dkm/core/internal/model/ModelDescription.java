@@ -44,7 +44,8 @@ public record ModelDescription(
     Scores held,
     Map<String, Double> relevance,
     Map<String, String> provenance,
-    Optional<GroupEffects> groups)
+    Optional<GroupEffects> groups,
+    List<Integer> doubtedRows)
     implements ModelInfo {
   public ModelDescription {
     relevance = Collections.unmodifiableMap(new LinkedHashMap<>(relevance));
@@ -77,16 +78,20 @@ public record ModelDescription(
                         ? Relevance.of(examples, heaviest.members())
                         : Map.of()),
         provenance,
-        GroupEffects.of(encoder, examples, validation));
+        GroupEffects.of(encoder, examples, validation),
+        validation.doubted(examples, encoder.targets().task()).stream()
+            .filter(row -> row < Long.parseLong(provenance.getOrDefault("rows", "0")))
+            .toList());
   }
 
   public ModelDescription with(List<ModelPart> parts, Encoder other, Map<String, String> origin) {
-    return new ModelDescription(model, parts, other, calibrations, held, relevance, origin, groups);
+    return new ModelDescription(
+        model, parts, other, calibrations, held, relevance, origin, groups, doubtedRows);
   }
 
   ModelDescription with(Optional<GroupEffects> effects) {
     return new ModelDescription(
-        model, blocks, encoder, calibrations, held, relevance, provenance, effects);
+        model, blocks, encoder, calibrations, held, relevance, provenance, effects, doubtedRows);
   }
 
   /** Every member, those of the noise included. */

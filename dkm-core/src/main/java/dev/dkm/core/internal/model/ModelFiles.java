@@ -88,7 +88,8 @@ public final class ModelFiles {
                 model.all().stream().map(Member::losses).toList(),
                 used.sources(),
                 model.provenance(),
-                model.groups().stream().map(GroupEffects::entry).toList()),
+                model.groups().stream().map(GroupEffects::entry).toList(),
+                model.doubtedRows()),
             model.matrices())
         .write(out, FileType.MODEL);
   }
@@ -126,7 +127,8 @@ public final class ModelFiles {
                   Map.of()),
               header.relevance(),
               header.provenance(),
-              header.groups().stream().findFirst().map(GroupEffects::new)),
+              header.groups().stream().findFirst().map(GroupEffects::new),
+              List.copyOf(header.doubted())),
           workers,
           List.of());
     } catch (InputException e) {

@@ -106,7 +106,8 @@ final class Preparation {
           .ifPresent(sides::add);
     }
     targets = targets.with(Answers.of(names, options, balance));
-    Encoding encoding = kind.map(own -> own.fit(data, rules.encoding())).orElse(Inputs.PLAIN_TABLE);
+    Encoding encoding =
+        kind.map(own -> own.fit(data, options, rules.encoding())).orElse(Inputs.PLAIN_TABLE);
     Optional<String> id = found.map(Map.Entry::getKey);
     if (encoding.shape().isPresent()) {
       return new TrainingData(

@@ -64,6 +64,7 @@ final class Blender {
   private final Lineup lineup;
   private final RunData data;
   private final Options options;
+  private final Planner planner;
   private final Trainer trainer;
   private final Optional<Deadline> deadline;
   private final Map<List<Integer>, List<Vote>> predicted = new HashMap<>();
@@ -78,7 +79,13 @@ final class Blender {
   private record Part(int number, Assignment assignment, OptionalInt earlier) {}
 
   Blender(
-      Lineup lineup, RunData data, Options options, Trainer trainer, Optional<Deadline> deadline) {
+      Lineup lineup,
+      RunData data,
+      Options options,
+      Planner planner,
+      Trainer trainer,
+      Optional<Deadline> deadline) {
+    this.planner = planner;
     this.lineup = lineup;
     this.data = data;
     this.options = options;
@@ -219,7 +226,7 @@ final class Blender {
     Map<String, Matrix> start =
         part.earlier.isPresent() && fold < firstFolds(part)
             ? trainer.get(part.earlier.getAsInt(), fold).member().weights()
-            : Map.of();
+            : planner.start(part.assignment, fold);
     return task(
         part.number,
         fold,
@@ -252,7 +259,7 @@ final class Blender {
                   own.with(refit.candidate()),
                   data.examples().select(data.distinct(rows)),
                   Snapshot.start(
-                      refit.start(),
+                      afresh ? planner.start(own, k) : refit.start(),
                       afresh && deadline.isPresent()
                           ? trainer.get(part.number, 0).pace()
                           : List.of()));

@@ -266,7 +266,7 @@ public final class Fit {
       Trainer trainer = new Trainer(workers, checkpoints, listener, resuming);
       Outcome outcome =
           lineup.blend()
-              ? new Blender(lineup, data, options, trainer, deadline).run()
+              ? new Blender(lineup, data, options, planner, trainer, deadline).run()
               : ensemble().run(lineup.candidates(), trainer);
       if (!lineup.blend() && data.members() == 1 && !trainer.get(0, 0).pace().isEmpty()) {
         options = options.with(Option.PACE, trainer.get(0, 0).pace());

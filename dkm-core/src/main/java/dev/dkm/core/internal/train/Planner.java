@@ -202,7 +202,7 @@ record Planner(
     if (!named.isEmpty() && !request.isOpen()) {
       throw new InputException(
           "--learners chooses the parts of a blend, and other options choose one model; drop it, or"
-              + " drop --model, --preset, --nu, --layers, --init and any stack.");
+              + " drop --model, --preset, --layers, --init and any stack.");
     }
     return named;
   }

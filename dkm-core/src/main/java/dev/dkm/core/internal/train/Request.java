@@ -40,8 +40,8 @@ record Request(
   @Override
   public boolean isOpen() {
     return model().isEmpty()
-        && !given.hasAny(
-            Option.PRESET, Option.STACK, Option.INPUT, Option.NU, Option.LAYERS, Option.INIT);
+        && !given.hasAny(Option.PRESET, Option.STACK, Option.INPUT, Option.LAYERS, Option.INIT)
+        && (!given.hasAny(Option.NU) || given.hasAny(Option.LEARNERS));
   }
 
   /** The one that the user has named. */

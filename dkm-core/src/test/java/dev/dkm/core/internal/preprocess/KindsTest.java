@@ -134,7 +134,7 @@ class KindsTest {
     }
 
     @Override
-    public Encoding fit(Dataset data, int edition) {
+    public Encoding fit(Dataset data, Options options, int edition) {
       return this;
     }
 

@@ -59,10 +59,20 @@ final class LogKind implements ColumnKind {
       return 0;
     }
     List<Double> quantiles = Spread.of(positive).values();
-    int strays = quantiles.size() / 17;
+    // A campaign that ends near a bound of 0 leaves small values too, but its first design stays in
+    // the top order.
+    boolean fromZero = values[0] == 0;
+    int strays = quantiles.size() / (fromZero ? 8 : 17) > 0 ? 1 : 0;
     boolean spans =
         quantiles.size() > 2
-            && quantiles.get(quantiles.size() - 1 - strays) >= SPAN * quantiles.get(strays);
+            && quantiles.get(quantiles.size() - 1 - strays)
+                >= (fromZero ? SPAN * SPAN : SPAN) * quantiles.get(strays)
+            && (!fromZero
+                || 3
+                        * Arrays.stream(positive)
+                            .filter(value -> 10 * value > values[values.length - 1])
+                            .count()
+                    <= positive.length + 1);
     return spans
             && entropy(Arrays.stream(positive).map(StrictMath::log).toArray())
                 > entropy(positive) + EVENER

@@ -68,7 +68,7 @@ final class Precomputed implements DataKind, Encoding {
   }
 
   @Override
-  public Encoding fit(Dataset data, int edition) {
+  public Encoding fit(Dataset data, Options options, int edition) {
     return this;
   }
 

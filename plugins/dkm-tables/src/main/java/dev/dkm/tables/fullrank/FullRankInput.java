@@ -6,10 +6,12 @@ import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Gram;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Sums;
+import dev.dkm.api.math.Whitened;
 import dev.dkm.api.spi.ColumnKernel;
 import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Kernel;
 import dev.dkm.api.spi.LayerContext;
+import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Stacks;
 import java.util.List;
@@ -29,9 +31,11 @@ import java.util.function.UnaryOperator;
  * @param linear whether it has the last two
  * @param additive multiplies the additive term once the kernel has been learned
  * @param peak rounds off the rough term, where its derivative would be infinite
+ * @param nu the pull on the Gram layer below the rough and smooth terms; with infinity there is
+ *     none
  */
 record FullRankInput(
-    int batch, Optional<Kernel> kernel, boolean linear, double additive, double peak)
+    int batch, Optional<Kernel> kernel, boolean linear, double additive, double peak, double nu)
     implements InputLayer {
   static final String ID = "full-rank-input";
   static final double SHARP_PEAK = 1e-4;
@@ -41,6 +45,14 @@ record FullRankInput(
 
   /** How freely a term's scales leave those that all terms share. */
   private static final double OWN_SCALES = 0.7;
+
+  /** With more numbers, a Gram layer's parameters would outnumber what any batch can teach. */
+  private static final int MOST_IN_GRAM = 128;
+
+  /** Whether so many numbers get a Gram layer. */
+  static boolean suitsGram(long numbers) {
+    return numbers > 1 && numbers <= MOST_IN_GRAM;
+  }
 
   static InputLayer of(Settings settings) {
     // The solver reads these two.
@@ -53,7 +65,8 @@ record FullRankInput(
             settings.spec("kernel").map(spec -> settings.create(Kernel.class, spec)),
             settings.flag("linear", true),
             settings.number("additive", 1, 0, 1e6),
-            settings.number("peak", SHARP_PEAK, 1e-8, 1));
+            settings.number("peak", SHARP_PEAK, 1e-8, 1),
+            settings.number("nu", Double.POSITIVE_INFINITY, 0, Double.POSITIVE_INFINITY));
     return settings
         .spec("written")
         .map(spec -> written(batch, settings.create(ColumnKernel.class, spec)))
@@ -106,12 +119,15 @@ record FullRankInput(
                     .map(own -> own.evaluate(gram, context.scope(name)))
                     .orElseGet(() -> name.equals("rough") ? rough(gram) : bell(gram))
                     .times(weight.apply(name, -1.2));
+
+    UnaryOperator<Expr> learned = gramLayer(warp.numbers(), context);
     List<Term> terms =
         List.of(
-            new Term("rough", x -> warp.summed(x).times(rough), curve.apply("rough")),
+            new Term(
+                "rough", x -> learned.apply(warp.summed(x).times(rough)), curve.apply("rough")),
             new Term(
                 "smooth",
-                x -> warp.mixed(x).times(smooth),
+                x -> learned.apply(warp.mixed(x).times(smooth)),
                 gram ->
                     plusLinear(
                             curve.apply("smooth").apply(gram),
@@ -130,6 +146,12 @@ record FullRankInput(
                                 .apply("additive", -1.2)
                                 .times(context.isTraining() ? 1 : additive))));
     Expr rows = context.batchRows(batch);
+    if (hasGram(warp.numbers())) {
+      Term first = terms.get(1);
+      context.expose(
+          Blocks.of(first.features.apply(features), first.features.apply(rows))
+              .plusDiagonal(Expr.of(NUGGET)));
+    }
     Likenesses raw = new Likenesses(context, features, rows, warp.groups());
     Blocks sum =
         terms.stream()
@@ -142,6 +164,31 @@ record FullRankInput(
         Matrices.addDiagonal(sum.ii(), own.apply(rows)),
         sum.ti(),
         sum.t().plus(own.apply(features)));
+  }
+
+  private boolean hasGram(List<Integer> numbers) {
+    return Double.isFinite(nu) && suitsGram(numbers.size());
+  }
+
+  /**
+   * A Gram layer on the numbers' inner products. Those have a root of few columns, so it is exact
+   * on all rows: the root is multiplied by W.
+   */
+  private UnaryOperator<Expr> gramLayer(List<Integer> numbers, LayerContext context) {
+    if (!hasGram(numbers) || !context.learnsGrams()) {
+      return x -> x;
+    }
+    Expr w = context.root("root", RateGroup.GRAM, numbers.size());
+    context.penalise(Whitened.divergence(w).times(nu));
+    return x ->
+        x.columns() == numbers.size()
+            ? Matrices.product(x, w)
+            : x.plus(
+                Matrices.sumColumns(
+                    Matrices.product(
+                        Matrices.columns(x, numbers), Matrices.addDiagonal(w, Expr.of(-1))),
+                    numbers,
+                    x.columns()));
   }
 
   private Expr plusLinear(Expr k, Gram gram, Supplier<Expr> weight) {

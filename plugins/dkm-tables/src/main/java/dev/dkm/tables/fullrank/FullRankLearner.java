@@ -12,6 +12,7 @@ import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.WrittenKernels;
+import dev.dkm.api.spi.input.Feature;
 import dev.dkm.api.spi.learner.Candidate;
 import dev.dkm.api.spi.learner.Job;
 import dev.dkm.api.spi.learner.Learner;
@@ -42,6 +43,8 @@ public final class FullRankLearner implements Learner {
    */
   private static final int BESIDE_THE_USUAL = Offer.USUAL - 10;
 
+  private static final int FEW_ROWS = 1000;
+
   public static void register(Extensions extensions) {
     extensions.add(
         InputLayer.class,
@@ -51,7 +54,7 @@ public final class FullRankLearner implements Learner {
     extensions.add(
         InputLayer.class,
         FullRankInput.ID,
-        "A kernel between all training rows (batch, rows, kernel, written, linear, additive)",
+        "A kernel between all training rows (batch, rows, kernel, written, linear, additive, nu)",
         FullRankInput::of);
     extensions.add(
         Learner.class,
@@ -61,7 +64,8 @@ public final class FullRankLearner implements Learner {
     extensions.add(
         Learner.class,
         ID,
-        "A GP on warped columns or a written kernel, solved on all rows",
+        "A DKM of one Gram layer on warped columns, or a GP with a written kernel, solved on all"
+            + " rows",
         settings -> new FullRankLearner());
   }
 
@@ -90,7 +94,11 @@ public final class FullRankLearner implements Learner {
     Candidate part = candidate.withPlan(FullRankPlans.inBlend(problem.summary(), options));
     boolean needed = !options.hasAny(Option.INDUCING) && !isCovered(problem);
     if (solves(problem, problem.likelihood())) {
-      return List.of(Offer.of(part, needed ? BESIDE_THE_USUAL : Offer.IF_NAMED, "gp"));
+      return List.of(
+          new Offer(
+              part,
+              needed ? BESIDE_THE_USUAL : Offer.IF_NAMED,
+              isDeepEnough(problem) ? Set.of("gp", "sparse") : Set.of("gp")));
     }
     return nearest(problem.create(Likelihood.class, problem.likelihood()))
         .map(
@@ -103,10 +111,11 @@ public final class FullRankLearner implements Learner {
   public double check(LearnerContext context) {
     Options options = context.options();
     if (options.get(Option.MODEL).filter(ID::equals).isPresent()) {
-      for (Option<?> option : List.of(Option.LAYERS, Option.NU, Option.INDUCING)) {
+      for (Option<?> option : List.of(Option.LAYERS, Option.INDUCING)) {
         if (options.hasAny(option)) {
           throw new InputException(
-              "A full-rank model has no layers or inducing points; drop %s, or use --model sparse.",
+              "A full-rank model has one Gram layer and no inducing points; drop %s, or use --model"
+                  + " sparse.",
               option);
         }
       }
@@ -146,6 +155,38 @@ public final class FullRankLearner implements Learner {
   public Optional<Map<String, Matrix>> update(
       LearnerContext context, Map<String, Matrix> weights, Rows added, Optional<Rows> all) {
     return all.map(rows -> new Solver(context, Solver.average(List.of(weights))).solve(rows, 0));
+  }
+
+  /**
+   * Whether its own Gram layer does the sparse DKM's work. That one then gains under 1% for half of
+   * the time, unless the rows are so few that any second opinion helps, or too many for one solve.
+   * A user who sets its options gets it.
+   */
+  private static boolean isDeepEnough(Problem problem) {
+    int rows = problem.summary().rows();
+    return rows > FEW_ROWS
+        && rows <= Solver.ONE_SOLVE
+        && FullRankInput.suitsGram(
+            problem.schema().columns().stream()
+                .flatMap(column -> column.features().stream())
+                .filter(feature -> feature.role() == Feature.Role.NUMBER)
+                .count())
+        && problem.schema().columns().stream()
+            .flatMap(column -> column.features().stream())
+            .noneMatch(feature -> feature.role() == Feature.Role.SUMMARY)
+        && !problem
+            .options()
+            .hasAny(
+                Option.KERNEL,
+                Option.STEPS,
+                Option.EPOCHS,
+                Option.BATCH,
+                Option.RATE,
+                Option.OPTIMISER,
+                Option.SELECTOR,
+                Option.STOCHASTIC,
+                Option.TAYLOR,
+                Option.LINEAR);
   }
 
   private static boolean solves(Factories factories, Spec likelihood) {

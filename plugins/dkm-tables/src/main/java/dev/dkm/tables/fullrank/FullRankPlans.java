@@ -5,7 +5,9 @@ import dev.dkm.api.Options;
 import dev.dkm.api.Task;
 import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Plan;
+import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.Stacks;
 import dev.dkm.api.spi.Stage;
 import dev.dkm.api.spi.WrittenKernels;
 import java.util.List;
@@ -30,6 +32,11 @@ final class FullRankPlans {
    */
   private static final double BLUNT_PEAK = 0.01;
 
+  /** The Gram layer's pull, and its share of the rate. Both were chosen on out-of-fold rows. */
+  private static final double NU = 10;
+
+  private static final double GRAM_RATE = 0.3;
+
   private FullRankPlans() {}
 
   static Plan alone(DataSummary data, Options options) {
@@ -39,12 +46,13 @@ final class FullRankPlans {
     double pace = !large ? 3 : data.task() == Task.REGRESSION ? 4.5 : 2.2;
     Stage stage =
         Stage.of(
-            options,
-            data.rows(),
-            Spec.of("adam"),
-            steps(data),
-            large ? 384 : BATCH,
-            pace / Math.sqrt(steps(data)));
+                options,
+                data.rows(),
+                Spec.of("adam"),
+                steps(data),
+                large ? 384 : BATCH,
+                pace / Math.sqrt(steps(data)))
+            .scale(RateGroup.GRAM, GRAM_RATE);
     Spec input =
         options
             .get(Option.INPUT)
@@ -104,6 +112,8 @@ final class FullRankPlans {
                 data.rows() >= Solver.FEWEST_ROUNDED && data.rows() <= Solver.ONE_SOLVE
                     ? BLUNT_PEAK
                     : FullRankInput.SHARP_PEAK)
+            .with(
+                "nu", options.get(Option.NU).map(nu -> Stacks.nu(options, 1, NU).get(0)).orElse(NU))
             .with("additive", data.task() == Task.REGRESSION ? 1 : ADDITIVE_LOGITS);
     return options
         .get(Option.KERNEL)

@@ -46,6 +46,7 @@ final class Warp {
   private final List<Ramp> ramps = new ArrayList<>();
   private final Map<String, Expr> learned = new HashMap<>();
   private final Set<Integer> passed = new HashSet<>();
+  private final List<Integer> numbers = new ArrayList<>();
   private final Expr shape;
   private int groups;
 
@@ -80,14 +81,14 @@ final class Warp {
     this.scope = scope;
     List<List<Feature>> columns =
         scope.schema().columns().stream().map(InputColumn::features).toList();
-    long numbers =
+    long count =
         columns.isEmpty()
             ? width
             : columns.stream()
                 .flatMap(List::stream)
                 .filter(feature -> feature.role() == Feature.Role.NUMBER)
                 .count();
-    int pieces = numbers <= 2 ? 32 : numbers <= 4 ? 16 : numbers <= 128 ? 8 : 4;
+    int pieces = count <= 2 ? 32 : count <= 4 ? 16 : count <= 128 ? 8 : 4;
     for (List<Feature> column : columns) {
       int indicators = 0;
       for (Feature feature : column) {
@@ -115,6 +116,11 @@ final class Warp {
   /** The number of columns, with each marker of gaps counted as one. */
   int groups() {
     return groups;
+  }
+
+  /** The places of the features that are no indicators. */
+  List<Integer> numbers() {
+    return numbers;
   }
 
   /** A logarithm for each feature, which starts at 0. */
@@ -210,6 +216,7 @@ final class Warp {
   }
 
   private void addNumber(Spread spread, int pieces) {
+    numbers.add(features.size());
     List<Double> values = new ArrayList<>(spread.values());
     int last = values.size() - 1;
     if (last > Spread.MOST_VALUES / 2) {
