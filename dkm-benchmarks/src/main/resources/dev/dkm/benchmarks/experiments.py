@@ -43,7 +43,9 @@ def one_goal(name: str, x: torch.Tensor) -> torch.Tensor:
 def two_goals(name: str, x: torch.Tensor, batch: int) -> torch.Tensor:
     """It is told the reference point that the result is scored from."""
     limited = name == "constrained"
-    function = C2DTLZ2(dim=4, num_objectives=2, negate=True) if limited else BraninCurrin(negate=True)
+    function = (
+        C2DTLZ2(dim=4, num_objectives=2, negate=True) if limited else BraninCurrin(negate=True)
+    )
     y = torch.cat([function(x), -function.evaluate_slack(x)], dim=1) if limited else function(x)
     worth = qLogNoisyExpectedHypervolumeImprovement(
         fitted(SingleTaskGP(x, y)),
@@ -60,21 +62,33 @@ def mixture(x: torch.Tensor) -> torch.Tensor:
     best = torch.tensor(RECIPES)[x[:, 4].long()]
     distance = (torch.tensor([2, 4, 6, 8]) * (x[:, :4] - best[:, :4]) ** 2).sum(dim=1)
     y = ((1 - best[:, 4]) * torch.exp(-distance))[:, None]
-    worth = qLogNoisyExpectedImprovement(fitted(MixedSingleTaskGP(x, y, cat_dims=[4])), X_baseline=x)
+    worth = qLogNoisyExpectedImprovement(
+        fitted(MixedSingleTaskGP(x, y, cat_dims=[4])), X_baseline=x
+    )
     return optimize_acqf_mixed(
         worth,
         cube(x) * torch.tensor([1, 1, 1, 1, 2]),
         q=1,
         fixed_features_list=[{4: float(level)} for level in range(3)],
         equality_constraints=[(torch.arange(4), torch.ones(4), 1.0)],
+        # Its sampler's defaults would take most of a round.
+        options={"n_burnin": 200, "n_thinning": 2},
         **SEARCH,
     )[0]
 
 
-def measured(name: str, measurements: int, batch: int, start: list[list[float]]) -> list[list[float]]:
+def measured(
+    name: str, measurements: int, batch: int, start: list[list[float]]
+) -> list[list[float]]:
     x = torch.tensor(start)
     while len(x) < measurements:
-        more = mixture(x) if name == "mixture" else two_goals(name, x, batch) if batch > 1 else one_goal(name, x)
+        more = (
+            mixture(x)
+            if name == "mixture"
+            else two_goals(name, x, batch)
+            if batch > 1
+            else one_goal(name, x)
+        )
         x = torch.cat([x, more])
     return x.tolist()
 
@@ -84,5 +98,8 @@ if __name__ == "__main__":
     torch.set_default_dtype(torch.float64)
     torch.manual_seed(0)
     begun = time.perf_counter()
-    runs = [measured(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), start) for start in json.loads(sys.argv[4])]
+    runs = [
+        measured(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), start)
+        for start in json.loads(sys.argv[4])
+    ]
     print(json.dumps({"rows": runs, "seconds": time.perf_counter() - begun}))

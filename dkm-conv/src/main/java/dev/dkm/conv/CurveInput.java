@@ -15,6 +15,7 @@ import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.input.Feature;
 import dev.dkm.api.spi.input.InputColumn;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -36,12 +37,18 @@ final class CurveInput implements InputLayer {
    */
   private static final double RIDGE = 2e-4;
 
-  private final List<Curve> curves;
+  /** With none, all inputs are one. */
+  private final List<Curve> named;
+
   private final int positions;
   private final int inducing;
 
   CurveInput(Settings settings) {
-    curves = Curve.parse(settings.text("curves", ""));
+    named =
+        Optional.of(settings.text("curves", ""))
+            .filter(text -> !text.isEmpty())
+            .map(Curve::parse)
+            .orElse(List.of());
     positions = settings.integer("positions", 32, 1, 4096);
     inducing = settings.integer("inducing", 32, 1, 4096);
   }
@@ -54,6 +61,7 @@ final class CurveInput implements InputLayer {
         columns.isEmpty()
             ? IntStream.rangeClosed(0, row.columns()).toArray()
             : Curve.starts(columns);
+    List<Curve> curves = named.isEmpty() ? List.of(new Curve(0, starts.length - 1, 1)) : named;
     if (curves.stream()
         .anyMatch(
             curve -> curve.first() + (curve.count() - 1L) * curve.step() >= starts.length - 1)) {

@@ -14,6 +14,7 @@ import dev.dkm.core.Dkm;
 import dev.dkm.samples.Samples;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -70,10 +71,19 @@ class BlendTest {
   }
 
   @Test
-  void learnedGramMatricesEarnTheLargerShareOfADiagonalStep() {
-    Model model = DKM.fit(step(300, 1), Options.target("y").with(Option.FOLDS, 3));
-    assertThat(model.info().parts().get(0).model()).isEqualTo("sparse");
-    assertThat(model.info().parts().get(0).share()).isGreaterThan(0.5);
+  void learnedGramMatricesCutTheErrorOnADiagonalStep() {
+    ToDoubleFunction<Options> rmse =
+        options ->
+            DKM.fit(step(300, 1), options.with(Option.FOLDS, 3))
+                .evaluate(step(3000, 2))
+                .get("rmse");
+    assertThat(rmse.applyAsDouble(Options.target("y")))
+        .isLessThan(
+            0.9
+                * rmse.applyAsDouble(
+                    Options.target("y")
+                        .with(Option.LEARNERS, List.of("full-rank", "boosting"))
+                        .with(Option.NU, List.of(Double.POSITIVE_INFINITY))));
   }
 
   @Test

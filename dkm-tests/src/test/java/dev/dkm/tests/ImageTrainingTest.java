@@ -17,6 +17,7 @@ import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.conv.ConvPlugin;
 import dev.dkm.core.Dkm;
 import dev.dkm.core.probe.Workbench;
 import dev.dkm.data.DemoData;
@@ -45,7 +46,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ImageTrainingTest {
   private static final Dkm DKM = Dkm.create();
   private static final Options SHORT =
-      Options.DEFAULTS.with(Option.STEPS, 40).with(Option.BATCH, 32);
+      Options.DEFAULTS.with(ConvPlugin.REFIT, false).with(Option.STEPS, 40).with(Option.BATCH, 32);
   private static final Dataset TEST =
       DemoData.digits().select(IntStream.range(1400, 1797).toArray());
 

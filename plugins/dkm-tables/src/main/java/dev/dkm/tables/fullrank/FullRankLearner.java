@@ -11,6 +11,7 @@ import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.Stacks;
 import dev.dkm.api.spi.WrittenKernels;
 import dev.dkm.api.spi.input.Feature;
 import dev.dkm.api.spi.learner.Candidate;
@@ -111,6 +112,7 @@ public final class FullRankLearner implements Learner {
   public double check(LearnerContext context) {
     Options options = context.options();
     if (options.get(Option.MODEL).filter(ID::equals).isPresent()) {
+      Stacks.nu(options, 1, 0);
       for (Option<?> option : List.of(Option.LAYERS, Option.INDUCING)) {
         if (options.hasAny(option)) {
           throw new InputException(

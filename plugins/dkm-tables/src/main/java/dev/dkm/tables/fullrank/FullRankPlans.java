@@ -7,7 +7,6 @@ import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Plan;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Spec;
-import dev.dkm.api.spi.Stacks;
 import dev.dkm.api.spi.Stage;
 import dev.dkm.api.spi.WrittenKernels;
 import java.util.List;
@@ -113,7 +112,7 @@ final class FullRankPlans {
                     ? BLUNT_PEAK
                     : FullRankInput.SHARP_PEAK)
             .with(
-                "nu", options.get(Option.NU).map(nu -> Stacks.nu(options, 1, NU).get(0)).orElse(NU))
+                "nu", options.get(Option.NU).flatMap(each -> each.stream().findFirst()).orElse(NU))
             .with("additive", data.task() == Task.REGRESSION ? 1 : ADDITIVE_LOGITS);
     return options
         .get(Option.KERNEL)
