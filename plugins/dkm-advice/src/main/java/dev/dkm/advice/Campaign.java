@@ -1,5 +1,6 @@
 package dev.dkm.advice;
 
+import dev.dkm.api.Options;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
@@ -57,7 +58,7 @@ final class Campaign {
                         IntStream.range(0, rows.rows())
                             .filter(row -> !diverged.get(row))
                             .toArray()));
-    model = diverged.isEmpty() ? given : given.retrained(measured.orElseThrow());
+    model = diverged.isEmpty() ? given : given.retrained(measured.orElseThrow(), Options.DEFAULTS);
     List<Feature> features =
         model.schema().columns().stream().flatMap(column -> column.features().stream()).toList();
     IntStream.range(0, features.size())

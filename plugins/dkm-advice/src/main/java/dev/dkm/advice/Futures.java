@@ -28,11 +28,9 @@ final class Futures {
   private final Acquisition[] worth;
 
   /** The covariances are between the rows, for each target. */
-  Futures(Acquisition start, Beliefs rows, List<Matrix> covariances, Random random) {
+  Futures(Acquisition start, Beliefs rows, Map<Integer, Matrix> covariances, Random random) {
     this.random = random;
-    this.targets = covariances.size();
-    IntStream.of(start.wishes().targets())
-        .forEach(target -> doubts.put(target, new Pivots(covariances.get(target))));
+    this.targets = rows.means()[0].length; covariances.forEach((target, covariance) -> doubts.put(target, new Pivots(covariance)));
     worth = new Acquisition[start.wishes().goals().size() > 1 ? DRAWS : 1];
     Arrays.fill(worth, start);
     means =

@@ -48,7 +48,7 @@ final class Suggester {
   private final Options options;
   private final Wishes wishes;
   private final Campaign campaign;
-  private final OpenModel model;
+  private final OpenModel model; private final Surrogate surrogate;
   private final Optional<Dataset> pending;
   private final Beliefs underWay;
   private final int count;
@@ -60,7 +60,7 @@ final class Suggester {
     this.pending = pending;
     this.wishes = Wishes.of(given.model().info(), options);
     this.campaign = new Campaign(given, wishes, candidates, pending);
-    this.model = campaign.model;
+    this.model = campaign.model; this.surrogate = new Surrogate(model, wishes, campaign.measured);
     this.underWay = beliefs(pending);
     this.count = options.get(Option.COUNT).orElse(1);
     this.random = new Random(options.get(Option.SEED).orElse(0));
@@ -99,13 +99,12 @@ final class Suggester {
     List<double[]> all = new ArrayList<>(space.random(Math.max(RANDOM_POINTS, 4 * count), random));
     rivals.ifPresent(rows -> all.addAll(0, space.nearest(rows.select(best(measured)))));
     int leaders = rivals.isPresent() ? best(measured).length : 0;
-    Rows sample = model.encode(space.table(all));
-    Beliefs sampled = Beliefs.of(model, wishes, sample);
+    Table sample = space.table(all); Beliefs sampled = surrogate.beliefs(sample);
     for (int search = 0;
         search < (wishes.goals().size() > 1 ? Math.min(count, MOST_SEARCHES) : 1);
         search++) {
       Acquisition now = worth;
-      Function<Table, double[]> value = rows -> logValues(now, model.encode(rows));
+      Function<Table, double[]> value = rows -> logValues(now, rows, surrogate.beliefs(rows));
       List<double[]> ends =
           new LocalSearch(space, random)
               .climb(
@@ -136,9 +135,9 @@ final class Suggester {
     Acquisition start = start(measured);
     Acquisition worth = start.after(List.of(measured.means()));
     Rows all = model.encode(candidates);
-    Beliefs beliefs = Beliefs.of(model, wishes, all);
+    Beliefs beliefs = surrogate.beliefs(candidates);
     checkChances(beliefs);
-    double[] values = logValues(worth, all, beliefs);
+    double[] values = logValues(worth, candidates, beliefs);
     boolean alone = count == 1 && pending.isEmpty() && wishes.goals().size() <= 1;
     int[] pool =
         campaign.fresh(
@@ -171,7 +170,7 @@ final class Suggester {
           new Futures(
               start.after(sure),
               measured.select(doubted).plus(underWay).plus(beliefs.select(pool)),
-              model.model().predictJoint(together).covariances(),
+              surrogate.covariances(together),
               random);
       int first = doubted.length + underWay.size();
       IntStream.range(0, first).forEach(futures::measure);
@@ -301,19 +300,15 @@ final class Suggester {
     }
   }
 
-  private double[] logValues(Acquisition worth, Rows rows) {
-    return logValues(worth, rows, Beliefs.of(model, wishes, rows));
-  }
-
-  private double[] logValues(Acquisition worth, Rows rows, Beliefs beliefs) {
+  private double[] logValues(Acquisition worth, Dataset rows, Beliefs beliefs) {
     double[] values = worth.logValues(beliefs);
-    double[] chances = campaign.failures.logChances(rows);
+    double[] chances = campaign.failures.logChances(model.encode(rows));
     Arrays.setAll(values, row -> values[row] + chances[row]);
     return values;
   }
 
   private Beliefs beliefs(Optional<? extends Dataset> rows) {
-    return rows.map(own -> Beliefs.of(model, wishes, model.encode(own))).orElse(Beliefs.NONE);
+    return rows.map(surrogate::beliefs).orElse(Beliefs.NONE);
   }
 
   /** The inputs of several tables, one below another. */

@@ -1,6 +1,7 @@
 package dev.dkm.api.spi.advice;
 
 import dev.dkm.api.Model;
+import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
@@ -47,8 +48,12 @@ public interface OpenModel {
    */
   Optional<Table> unlabelledRows();
 
-  /** The model that its options give on other rows, which have the columns of {@link #heldRows}. */
-  OpenModel retrained(Table rows);
+
+/** The model that its options, with some changes, give on other rows. Those are spelled as {@link #heldRows} are. */
+
+OpenModel retrained(Table rows, Options changes);
+
+
 
   /** The input columns that gave some features, if each can say. */
   Optional<Table> decode(Matrix features);

@@ -13,6 +13,7 @@ import dev.dkm.api.spi.learner.Schema;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.PlainRows;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -75,15 +76,12 @@ record Opened(TrainedModel model) implements OpenModel {
     return model.encoder().review().unlabelledRows();
   }
 
-  @Override
-  public OpenModel retrained(Table rows) {
-    return new Opened(
-        (TrainedModel)
-            registry()
-                .fit(
-                    rows,
-                    new PlainRows(model.encoder()).reading(model.info().options(), registry())));
-  }
+@Override public OpenModel retrained(Table rows, Options changes) {
+ Options options = new PlainRows(model.encoder()).reading(model.info().options(), registry());
+ return new Opened((TrainedModel) registry().fit(rows, options.with(changes)));
+}
+
+
 
   private Registry registry() {
     return model.info().blocks().get(0).assignment().registry();
