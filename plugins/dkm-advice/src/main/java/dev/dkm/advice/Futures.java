@@ -30,7 +30,8 @@ final class Futures {
   /** The covariances are between the rows, for each target. */
   Futures(Acquisition start, Beliefs rows, Map<Integer, Matrix> covariances, Random random) {
     this.random = random;
-    this.targets = rows.means()[0].length; covariances.forEach((target, covariance) -> doubts.put(target, new Pivots(covariance)));
+    this.targets = rows.means()[0].length;
+    covariances.forEach((target, covariance) -> doubts.put(target, new Pivots(covariance)));
     worth = new Acquisition[start.wishes().goals().size() > 1 ? DRAWS : 1];
     Arrays.fill(worth, start);
     means =

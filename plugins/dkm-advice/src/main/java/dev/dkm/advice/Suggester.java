@@ -48,7 +48,8 @@ final class Suggester {
   private final Options options;
   private final Wishes wishes;
   private final Campaign campaign;
-  private final OpenModel model; private final Surrogate surrogate;
+  private final OpenModel model;
+  private final Surrogate surrogate;
   private final Optional<Dataset> pending;
   private final Beliefs underWay;
   private final int count;
@@ -60,7 +61,8 @@ final class Suggester {
     this.pending = pending;
     this.wishes = Wishes.of(given.model().info(), options);
     this.campaign = new Campaign(given, wishes, candidates, pending);
-    this.model = campaign.model; this.surrogate = new Surrogate(model, wishes, campaign.measured);
+    this.model = campaign.model;
+    this.surrogate = new Surrogate(model, wishes, campaign.measured);
     this.underWay = beliefs(pending);
     this.count = options.get(Option.COUNT).orElse(1);
     this.random = new Random(options.get(Option.SEED).orElse(0));
@@ -99,7 +101,8 @@ final class Suggester {
     List<double[]> all = new ArrayList<>(space.random(Math.max(RANDOM_POINTS, 4 * count), random));
     rivals.ifPresent(rows -> all.addAll(0, space.nearest(rows.select(best(measured)))));
     int leaders = rivals.isPresent() ? best(measured).length : 0;
-    Table sample = space.table(all); Beliefs sampled = surrogate.beliefs(sample);
+    Table sample = space.table(all);
+    Beliefs sampled = surrogate.beliefs(sample);
     for (int search = 0;
         search < (wishes.goals().size() > 1 ? Math.min(count, MOST_SEARCHES) : 1);
         search++) {

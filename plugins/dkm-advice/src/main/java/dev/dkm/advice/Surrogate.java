@@ -21,13 +21,15 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * The models by which rows are judged. Early in a campaign the default model's doubt is widened, so that its intervals hold on few rows. That
- * would spend runs on exploring, so until then each target that matters is judged by an exact GP of its own, uncalibrated.
+ * The models by which rows are judged. Early in a campaign the default model's doubt is widened, so
+ * that its intervals hold on few rows. That would spend runs on exploring, so until then each
+ * target that matters is judged by an exact GP of its own, uncalibrated.
  */
-
 final class Surrogate {
-  private static final int FEW_ROWS = 40; private static final int FEWEST_ROWS = 4;
-private static final Options EXACT = Options.DEFAULTS.with(Option.LEARNERS, List.of("exact")).with(Option.FOLDS, 1);
+  private static final int FEW_ROWS = 40;
+  private static final int FEWEST_ROWS = 4;
+  private static final Options EXACT =
+      Options.DEFAULTS.with(Option.LEARNERS, List.of("exact")).with(Option.FOLDS, 1);
   private final OpenModel model;
   private final int[] targets;
   private final Map<Integer, OpenModel> own = new HashMap<>();
@@ -36,29 +38,61 @@ private static final Options EXACT = Options.DEFAULTS.with(Option.LEARNERS, List
     this.model = model;
     this.targets = wishes.targets();
     List<String> names = model.schema().targets();
-    measured.filter(rows -> rows.rows() <= FEW_ROWS && isUsual(model)).ifPresent(rows -> {
-  for (int target : targets) {
-    String name = names.get(target);
-    if (new ColumnText(rows, name).census().filled() > Math.max(FEWEST_ROWS, model.schema().features().size())) {
-      own.put(target, model.retrained(Table.of(rows.columns().stream().filter(column -> !names.contains(column.name()) || column.name().equals(name)).toList()), EXACT.with(Option.TARGET, List.of(name))));
-    }
+    measured
+        .filter(rows -> rows.rows() <= FEW_ROWS && isUsual(model))
+        .ifPresent(
+            rows -> {
+              for (int target : targets) {
+                String name = names.get(target);
+                if (new ColumnText(rows, name).census().filled()
+                    > Math.max(FEWEST_ROWS, model.schema().features().size())) {
+                  own.put(
+                      target,
+                      model.retrained(
+                          Table.of(
+                              rows.columns().stream()
+                                  .filter(
+                                      column ->
+                                          !names.contains(column.name())
+                                              || column.name().equals(name))
+                                  .toList()),
+                          EXACT.with(Option.TARGET, List.of(name))));
+                }
+              }
+            });
   }
-}); }
 
-/** Whether it is a regression on numbers and categories, whose user has chosen nothing that would be lost. */
-
-private static boolean isUsual(OpenModel model) {
-  return model.schema().task() == Task.REGRESSION && model.schema().columns().stream().allMatch(column -> column.values().isEmpty())
-    && model.model().info().model().equals("auto") && model.schema().sides().stream().noneMatch(SideColumn.GROUP::equals)
-    && !model.model().info().options().hasAny(Option.KERNEL, Option.LEARNERS, Option.LIKELIHOOD, Option.NOISE, Option.TIME_COLUMN, Option.TARGET_RANGE, Option.VALIDATION, Option.CALIBRATION);
-}
+  /**
+   * Whether it is a regression on numbers and categories, whose user has chosen nothing that would
+   * be lost.
+   */
+  private static boolean isUsual(OpenModel model) {
+    return model.schema().task() == Task.REGRESSION
+        && model.schema().columns().stream().allMatch(column -> column.values().isEmpty())
+        && model.model().info().model().equals("auto")
+        && model.schema().sides().stream().noneMatch(SideColumn.GROUP::equals)
+        && !model
+            .model()
+            .info()
+            .options()
+            .hasAny(
+                Option.KERNEL,
+                Option.LEARNERS,
+                Option.LIKELIHOOD,
+                Option.NOISE,
+                Option.TIME_COLUMN,
+                Option.TARGET_RANGE,
+                Option.VALIDATION,
+                Option.CALIBRATION);
+  }
 
   Beliefs beliefs(Dataset rows) {
     int width = model.schema().targets().size();
     Beliefs all = new Beliefs(new double[rows.rows()][width], new double[rows.rows()][width]);
     Supplier<Predictions> shared = Suppliers.memoize(() -> model.model().predict(rows));
     for (int target : targets) {
-      Predictions predictions = own.containsKey(target) ? own.get(target).model().predict(rows) : shared.get();
+      Predictions predictions =
+          own.containsKey(target) ? own.get(target).model().predict(rows) : shared.get();
       for (int row = 0; row < rows.rows(); row++) {
         if (model.schema().task() == Task.CLASSIFICATION) {
           all.sds()[row][target] = predictions.information(row);
@@ -72,11 +106,15 @@ private static boolean isUsual(OpenModel model) {
     return all;
   }
 
-  
-/** Between some rows, for each target that matters. */
-
+  /** Between some rows, for each target that matters. */
   Map<Integer, Matrix> covariances(Dataset rows) {
-    Supplier<List<Matrix>> shared = Suppliers.memoize(() -> model.model().predictJoint(rows).covariances());
-    return Maps.toMap(Ints.asList(targets), target -> own.containsKey(target) ? own.get(target).model().predictJoint(rows).covariances().get(0) : shared.get().get(target));
+    Supplier<List<Matrix>> shared =
+        Suppliers.memoize(() -> model.model().predictJoint(rows).covariances());
+    return Maps.toMap(
+        Ints.asList(targets),
+        target ->
+            own.containsKey(target)
+                ? own.get(target).model().predictJoint(rows).covariances().get(0)
+                : shared.get().get(target));
   }
 }

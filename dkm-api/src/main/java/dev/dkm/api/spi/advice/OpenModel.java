@@ -48,12 +48,11 @@ public interface OpenModel {
    */
   Optional<Table> unlabelledRows();
 
-
-/** The model that its options, with some changes, give on other rows. Those are spelled as {@link #heldRows} are. */
-
-OpenModel retrained(Table rows, Options changes);
-
-
+  /**
+   * The model that its options, with some changes, give on other rows. Those are spelled as {@link
+   * #heldRows} are.
+   */
+  OpenModel retrained(Table rows, Options changes);
 
   /** The input columns that gave some features, if each can say. */
   Optional<Table> decode(Matrix features);

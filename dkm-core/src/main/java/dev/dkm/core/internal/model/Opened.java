@@ -13,7 +13,6 @@ import dev.dkm.api.spi.learner.Schema;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.PlainRows;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -76,12 +75,11 @@ record Opened(TrainedModel model) implements OpenModel {
     return model.encoder().review().unlabelledRows();
   }
 
-@Override public OpenModel retrained(Table rows, Options changes) {
- Options options = new PlainRows(model.encoder()).reading(model.info().options(), registry());
- return new Opened((TrainedModel) registry().fit(rows, options.with(changes)));
-}
-
-
+  @Override
+  public OpenModel retrained(Table rows, Options changes) {
+    Options options = new PlainRows(model.encoder()).reading(model.info().options(), registry());
+    return new Opened((TrainedModel) registry().fit(rows, options.with(changes)));
+  }
 
   private Registry registry() {
     return model.info().blocks().get(0).assignment().registry();

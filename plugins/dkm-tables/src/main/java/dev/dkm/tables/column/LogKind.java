@@ -36,12 +36,10 @@ final class LogKind implements ColumnKind {
   /** How much more evenly the logarithms must fill their range, in nats. */
   private static final double EVENER = 0.25;
 
-  
-/** How many times the lower quartile the largest must be. */
+  /** How many times the lower quartile the largest must be. */
+  private static final double LOW_QUARTILE = 16;
 
-private static final double LOW_QUARTILE = 16;
-
-private static final int BINS = 12;
+  private static final int BINS = 12;
   private final NumberKind plain = new NumberKind();
 
   /**
@@ -79,7 +77,9 @@ private static final int BINS = 12;
                             .count()
                     <= positive.length + 1);
     // The parts of a mixture are often small too, but few are that small.
-return spans && LOW_QUARTILE * quantiles.get(quantiles.size() / 4) <= values[values.length - 1] && entropy(Arrays.stream(positive).map(StrictMath::log).toArray())
+    return spans
+            && LOW_QUARTILE * quantiles.get(quantiles.size() / 4) <= values[values.length - 1]
+            && entropy(Arrays.stream(positive).map(StrictMath::log).toArray())
                 > entropy(positive) + EVENER
         ? usual + 1
         : 0;

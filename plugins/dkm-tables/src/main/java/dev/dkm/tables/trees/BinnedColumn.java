@@ -5,6 +5,7 @@ import dev.dkm.api.spi.input.Feature;
 import dev.dkm.api.spi.learner.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -91,6 +92,22 @@ record BinnedColumn(int feature, double[] cuts, int usual, int[] rows, byte[] bi
         .mapToDouble(k -> (float) ((sorted[ends[k] - 1] + sorted[ends[k]]) / 2) + 0f)
         .distinct()
         .toArray();
+  }
+
+  /**
+   * The rows of the two bins beside a cut; none if each value has a bin, or if these are far fuller
+   * than an even share.
+   */
+  int[] beside(int cut, int size) {
+    if (cuts.length < MOST_BINS / 2) {
+      return new int[0];
+    }
+    BitSet near = new BitSet();
+    near.set(0, size, usual == cut || usual == cut + 1);
+    for (int i = 0; i < rows.length; i++) {
+      near.set(rows[i], bins[i] == cut || bins[i] == cut + 1);
+    }
+    return near.cardinality() > 8L * size / MOST_BINS ? new int[0] : near.stream().toArray();
   }
 
   /** Appends each row's answer, of whether it exceeds a cut, to the number of its leaf. */

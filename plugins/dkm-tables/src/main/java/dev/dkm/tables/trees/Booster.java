@@ -114,9 +114,9 @@ final class Booster {
     double[] asked = new double[2 * Forest.DEPTH];
     for (int level = 0; level < Forest.DEPTH && !columns.isEmpty(); level++) {
       Questions.Question best = questions.best(leaves, 1 << level, pulls, random);
-      best.column().ask(best.cut(), leaves);
+
       asked[2 * level] = best.column().feature();
-      asked[2 * level + 1] = best.column().cuts()[best.cut()];
+      asked[2 * level + 1] = questions.ask(best, rows, leaves, 1 << level, pulls);
     }
     double[] values = values(leaves);
     Forest.add(values, leaves, outputs, 0);
