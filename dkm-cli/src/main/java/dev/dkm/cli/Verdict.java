@@ -75,7 +75,7 @@ record Verdict(ModelInfo info, Scores scores, Predictions predictions, List<Inte
                 ? "are too narrow here."
                 : covered > 0.9 + chance
                     ? "are wider than these rows need, as is usual on rows that the model was"
-                          + " trained on."
+                        + " trained on."
                     : "hold."));
   }
 

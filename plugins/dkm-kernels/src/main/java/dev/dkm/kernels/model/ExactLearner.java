@@ -31,11 +31,6 @@ record ExactLearner(boolean averages) implements NetworkLearner {
    */
   private static final int TINY = 75;
 
-  private static final Options SMOOTH =
-      Options.DEFAULTS
-          .with(Option.KERNEL, Spec.parse("matern52[*](lengthScale=~1,variance=~2)"))
-          .with(Option.STEPS, 30);
-
   @Override
   public List<Offer> offer(Problem problem) {
     DataSummary data = problem.summary();
@@ -50,7 +45,7 @@ record ExactLearner(boolean averages) implements NetworkLearner {
             && WrittenKernels.in(options).isEmpty()
             && !options.hasAny(Option.INDUCING);
     Options own =
-        (tiny ? SMOOTH.with(options).without(Option.OPTIMISER) : options)
+        (tiny ? smooth(problem).with(options).without(Option.OPTIMISER) : options)
             .with(Option.PRESET, PRESET);
     int suitability =
         tiny && problem.purpose() == Problem.Purpose.BLEND ? Offer.USUAL : Offer.IF_NAMED;
@@ -82,5 +77,25 @@ record ExactLearner(boolean averages) implements NetworkLearner {
                             name ->
                                 !name.equals(Network.ROWS) && !name.startsWith(Network.OUTPUT))))
             .toList();
+  }
+
+  /**
+   * Each category's level has a length scale too. Where no folds average those, their prior is
+   * tighter until there are six rows for each.
+   */
+  private static Options smooth(Problem problem) {
+    DataSummary data = problem.summary();
+    boolean loose =
+        problem.purpose() == Problem.Purpose.BLEND
+            || problem.schema().columns().size() == data.features().size();
+    double spread = Math.max(0.3, data.rows() / 6.0 / data.features().size());
+    return Options.DEFAULTS
+        .with(
+            Option.KERNEL,
+            Spec.parse(
+                "matern52[*](lengthScale=~"
+                    + (loose || spread >= 1 ? "1" : spread)
+                    + ",variance=~2)"))
+        .with(Option.STEPS, 30);
   }
 }
