@@ -102,9 +102,9 @@ record Curve(int first, int count, int step) {
             .filter(
                 j ->
                     ends.length == 2 && names.contains(ends[0]) && names.contains(ends[1])
-                        ? j >= names.indexOf(ends[0]) && j <= names.indexOf(ends[1])
-                        : pattern.endsWith("*")
-                            && names.get(j).startsWith(pattern.substring(0, pattern.length() - 1)))
+                        ? (j >= names.indexOf(ends[0]) && j <= names.indexOf(ends[1]))
+                        : (pattern.endsWith("*")
+                            && names.get(j).startsWith(pattern.substring(0, pattern.length() - 1))))
             .filter(j -> isNumber(columns.get(j)))
             .toArray();
     if (places.length < 4) {

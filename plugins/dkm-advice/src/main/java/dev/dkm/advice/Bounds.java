@@ -1,6 +1,5 @@
 package dev.dkm.advice;
 
-import com.google.common.collect.Maps;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
@@ -83,7 +82,9 @@ final class Bounds {
 
   /** The columns that the bounds themselves describe. */
   static Map<String, InputColumn.Range> of(Options options) {
-    return new LinkedHashMap<>(Maps.transformEntries(texts(options), Bounds::range));
+    Map<String, InputColumn.Range> axes = new LinkedHashMap<>();
+    texts(options).forEach((name, text) -> axes.put(name, range(name, text)));
+    return axes;
   }
 
   private static Map<String, String> texts(Options options) {

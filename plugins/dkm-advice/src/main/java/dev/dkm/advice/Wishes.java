@@ -1,6 +1,5 @@
 package dev.dkm.advice;
 
-import com.google.common.collect.Iterables;
 import dev.dkm.api.Estimate;
 import dev.dkm.api.InputException;
 import dev.dkm.api.ModelInfo;
@@ -167,7 +166,7 @@ record Wishes(List<Goal> goals, int explored, List<Range> ranges, List<Limit> on
     double low = Double.NEGATIVE_INFINITY;
     double high = Double.POSITIVE_INFINITY;
     for (Limit limit : limits) {
-      double weight = Iterables.getOnlyElement(limit.weights().values());
+      double weight = limit.weights().values().iterator().next();
       low = Math.max(low, Math.min(limit.low() / weight, limit.high() / weight));
       high = Math.min(high, Math.max(limit.low() / weight, limit.high() / weight));
     }
