@@ -67,7 +67,15 @@ record TradeOffPlot(Model model, Dataset data, Options options, Suggestions next
 
   /** A header, and the first rows. Only the added columns are rounded. */
   private static List<List<String>> cells(List<Column> own, List<Column> added) {
-    List<Column> all = Stream.concat(own.stream(), added.stream()).toList();
+    // A header can wrap at a space.
+    List<Column> all =
+        Stream.concat(
+                own.stream(),
+                added.stream()
+                    .map(
+                        column ->
+                            column.named(column.name().replaceFirst("_(prediction|sd)$", " $1"))))
+            .toList();
     return Stream.concat(
             Stream.of(all.stream().map(Column::name).toList()),
             IntStream.range(0, Math.min(MOST_LISTED, all.get(0).size()))
