@@ -32,9 +32,9 @@ record Galleries(Model model) {
 
   List<Map<String, Object>> all(Images images, Optional<Images> training) {
     List<Map<String, Object>> all = new ArrayList<>();
+    Predictions predictions = model.predict(images);
     String looked = " Beside each is where the model looked: orange regions ";
     if (model.info().task() == Task.CLASSIFICATION) {
-      Predictions predictions = model.predict(images);
       Map<Boolean, List<Integer>> byRight =
           labelled(predictions)
               .sorted(Comparator.comparingDouble(row -> -confidence(predictions, row)))
@@ -69,7 +69,6 @@ record Galleries(Model model) {
                   false)));
       training.ifPresent(own -> all.add(doubted(own)));
     } else {
-      Predictions predictions = model.predict(images);
       all.add(
           gallery(
               "Its largest errors",

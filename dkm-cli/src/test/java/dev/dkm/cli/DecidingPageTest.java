@@ -3,7 +3,6 @@ package dev.dkm.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -22,22 +20,7 @@ class DecidingPageTest {
   private final StringWriter err = new StringWriter();
 
   private String run(String command, int status) {
-    StringWriter out = new StringWriter();
-    assertThat(
-            Main.run(
-                new PrintWriter(out),
-                new PrintWriter(err),
-                Stream.of(command.split(" "))
-                    .skip(1)
-                    .map(
-                        word ->
-                            word.matches("\\w+\\.(csv|dkm|html)")
-                                ? folder.resolve(word).toString()
-                                : word)
-                    .toArray(String[]::new)))
-        .as("%s%n%s", command, err)
-        .isEqualTo(status);
-    return out.toString();
+    return new PageCommands(folder, err).run(command, status);
   }
 
   @Test

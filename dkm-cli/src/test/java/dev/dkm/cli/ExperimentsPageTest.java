@@ -3,7 +3,6 @@ package dev.dkm.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -19,23 +18,7 @@ class ExperimentsPageTest {
   @TempDir Path folder;
 
   private String run(String command) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    assertThat(
-            Main.run(
-                new PrintWriter(out),
-                new PrintWriter(err),
-                Stream.of(command.replace("'", "").split(" "))
-                    .skip(1)
-                    .map(
-                        word ->
-                            word.matches("\\w+\\.(csv|dkm|html)")
-                                ? folder.resolve(word).toString()
-                                : word)
-                    .toArray(String[]::new)))
-        .as("%s%n%s", command, err)
-        .isZero();
-    return out.toString();
+    return new PageCommands(folder, new StringWriter()).run(command, 0);
   }
 
   private static String measured(String row) {

@@ -57,7 +57,7 @@ final class SignalLearner implements NetworkLearner {
     return Optional.empty();
   }
 
-  /** Arrays get no folds unless they ask for them. */
+  /** The library would train one uncalibrated model of arrays, as it does of images. */
   @Override
   public Options defaults(LearnerContext context) {
     int rows = context.summary().rows();

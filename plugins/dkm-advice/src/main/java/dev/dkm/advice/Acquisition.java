@@ -18,8 +18,7 @@ record Acquisition(Wishes wishes, Front front) {
    */
   static Acquisition below(Wishes wishes, List<double[]> targets) {
     List<double[]> all = targets.stream().map(wishes::scores).toList();
-    List<double[]> best =
-        Front.best(targets.stream().filter(wishes::allows).map(wishes::scores).toList());
+    List<double[]> best = Front.best(allowedScores(wishes, targets));
     double[] reference = new double[wishes.goals().size()];
     for (int goal = 0; goal < reference.length; goal++) {
       int m = goal;
@@ -41,17 +40,12 @@ record Acquisition(Wishes wishes, Front front) {
                 : reference[m];
       }
     }
-    return new Acquisition(wishes, Front.of(wishes.goals(), reference, List.of()));
+    return new Acquisition(wishes, Front.of(wishes.goals(), reference));
   }
 
   /** Once rows with these targets have been measured. */
   Acquisition after(List<double[]> targets) {
-    Front now = front;
-    for (double[] scores :
-        Front.best(targets.stream().filter(wishes::allows).map(wishes::scores).toList())) {
-      now = now.with(scores);
-    }
-    return new Acquisition(wishes, now);
+    return new Acquisition(wishes, front.after(allowedScores(wishes, targets)));
   }
 
   /**
@@ -69,5 +63,9 @@ record Acquisition(Wishes wishes, Front front) {
     return IntStream.range(0, rows.size())
         .mapToDouble(row -> logValue(rows.means()[row], rows.sds()[row]))
         .toArray();
+  }
+
+  private static List<double[]> allowedScores(Wishes wishes, List<double[]> targets) {
+    return targets.stream().filter(wishes::allows).map(wishes::scores).toList();
   }
 }

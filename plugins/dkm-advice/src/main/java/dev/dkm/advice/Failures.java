@@ -47,7 +47,7 @@ final class Failures {
     return all;
   }
 
-  /** By how far the gap between the two means, or the failures' huddling, goes beyond chance. */
+  /** By how far the gap between the two means goes beyond chance. */
   private double weight(int feature) {
     Scaling bad = Scaling.of(failed.stream().mapToDouble(row -> row[feature]).toArray());
     Scaling good = Scaling.of(worked.stream().mapToDouble(row -> row[feature]).toArray());

@@ -33,12 +33,17 @@ final class Front {
     this.boxes = boxes;
   }
 
-  static Front of(List<Goal> goals, double[] reference, List<double[]> scores) {
-    Front front =
-        new Front(
-            goals,
-            List.of(reference),
-            List.of(IntStream.range(0, 2 * goals.size()).map(edge -> -(edge % 2)).toArray()));
+  /** Before any row is measured. */
+  static Front of(List<Goal> goals, double[] reference) {
+    return new Front(
+        goals,
+        List.of(reference),
+        List.of(IntStream.range(0, 2 * goals.size()).map(edge -> -(edge % 2)).toArray()));
+  }
+
+  /** Without what some more rows beat. */
+  Front after(List<double[]> scores) {
+    Front front = this;
     for (double[] point : best(scores)) {
       front = front.with(point);
     }
@@ -64,8 +69,7 @@ final class Front {
     return IntStream.range(0, one.length).allMatch(m -> one[m] >= other[m]);
   }
 
-  /** Without what one more row beats. */
-  Front with(double[] point) {
+  private Front with(double[] point) {
     Predicate<int[]> isCut =
         box -> IntStream.range(0, point.length).allMatch(m -> points.get(box[2 * m])[m] < point[m]);
     if (boxes.size() > MOST_BOXES || boxes.stream().noneMatch(isCut)) {

@@ -62,7 +62,7 @@ final class KeptSums {
     this.rows = rows;
   }
 
-  /** Among some columns of numbers. None has a column in common with an earlier one. */
+  /** Among some columns of numbers. */
   static List<Limit> in(Table table, List<String> inputs) {
     int rows = Math.min(MOST_ROWS, table.rows());
     Map<String, double[]> numbers = new LinkedHashMap<>();
@@ -153,11 +153,7 @@ final class KeptSums {
   }
 
   private void judge(int[] terms, IntToDoubleFunction weights) {
-    double widest =
-        IntStream.of(terms)
-            .mapToDouble(j -> Math.abs(weights.applyAsDouble(j)) * ranges[j])
-            .max()
-            .orElseThrow();
+    double widest = widest(terms, weights);
     // Among many sets and few rows, some sum is nearly level by chance.
     double allowed =
         widest
@@ -179,6 +175,14 @@ final class KeptSums {
             looseness < EXACT ? 0 : looseness));
   }
 
+  /** The largest of the terms' ranges. */
+  private double widest(int[] terms, IntToDoubleFunction weights) {
+    return IntStream.of(terms)
+        .mapToDouble(j -> Math.abs(weights.applyAsDouble(j)) * ranges[j])
+        .max()
+        .orElseThrow();
+  }
+
   private double sum(int[] terms, IntToDoubleFunction weights, int row) {
     double sum = 0;
     for (int j : terms) {
@@ -193,12 +197,7 @@ final class KeptSums {
     IntToDoubleFunction weights = j -> sum.weights.getOrDefault(j, 0.0);
     double[] sums =
         IntStream.range(0, rows).mapToDouble(row -> sum(terms, weights, row)).sorted().toArray();
-    double slack =
-        EXACT
-            * IntStream.of(terms)
-                .mapToDouble(j -> Math.abs(weights.applyAsDouble(j)) * ranges[j])
-                .max()
-                .orElseThrow();
+    double slack = EXACT * widest(terms, weights);
     double total =
         DoubleStream.concat(
                 DoubleStream.of(0),

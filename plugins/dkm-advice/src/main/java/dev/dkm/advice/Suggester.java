@@ -99,8 +99,9 @@ final class Suggester {
     Beliefs measured = beliefs(rivals);
     Acquisition worth = start(measured).after(List.of(measured.plus(underWay).means()));
     List<double[]> all = new ArrayList<>(space.random(Math.max(RANDOM_POINTS, 4 * count), random));
-    rivals.ifPresent(rows -> all.addAll(0, space.nearest(rows.select(best(measured)))));
-    int leaders = rivals.isPresent() ? best(measured).length : 0;
+    int[] best = best(measured);
+    rivals.ifPresent(rows -> all.addAll(0, space.nearest(rows.select(best))));
+    int leaders = best.length;
     Table sample = space.table(all);
     Beliefs sampled = surrogate.beliefs(sample);
     for (int search = 0;

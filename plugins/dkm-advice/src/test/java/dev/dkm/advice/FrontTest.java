@@ -41,9 +41,9 @@ class FrontTest {
             .orElseThrow();
     Front front =
         Front.of(
-            IntStream.range(0, goals).mapToObj(m -> new Goal(m, 1, 0)).toList(),
-            new double[goals],
-            points);
+                IntStream.range(0, goals).mapToObj(m -> new Goal(m, 1, 0)).toList(),
+                new double[goals])
+            .after(points);
     assertThat(Math.exp(front.logImprovement(means, sds)) / sampled).isCloseTo(1, within(0.03));
   }
 }
