@@ -4,6 +4,7 @@ import dev.dkm.api.Estimate;
 import dev.dkm.api.Forecast;
 import dev.dkm.api.ModelInfo;
 import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Picks;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -44,10 +45,7 @@ record ForecastPlots(ModelInfo info, Forecast forecast, double interval) {
     Matrix past = series.past();
     int count = series.times().size();
     double unit = forecast.dated() ? MILLIS : 1;
-    int[] shown =
-        IntStream.range(0, Math.min(count, MOST_POINTS))
-            .map(k -> (int) ((long) k * count / Math.min(count, MOST_POINTS)))
-            .toArray();
+    int[] shown = Picks.thin(count, MOST_POINTS);
     return Map.of(
         "name",
         info.targets().get(target) + (series.name().isEmpty() ? "" : ": " + series.name()),

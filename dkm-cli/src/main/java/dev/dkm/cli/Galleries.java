@@ -1,12 +1,14 @@
 package dev.dkm.cli;
 
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import dev.dkm.api.Explanation;
 import dev.dkm.api.Model;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Images;
+import dev.dkm.api.math.Picks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -30,9 +32,8 @@ record Galleries(Model model) {
   /** The most training images whose labels are checked. */
   private static final int MOST_CHECKED = 10_000;
 
-  List<Map<String, Object>> all(Images images, Optional<Images> training) {
+  List<Map<String, Object>> all(Images images, Predictions predictions, Optional<Images> training) {
     List<Map<String, Object>> all = new ArrayList<>();
-    Predictions predictions = model.predict(images);
     String looked = " Beside each is where the model looked: orange regions ";
     if (model.info().task() == Task.CLASSIFICATION) {
       Map<Boolean, List<Integer>> byRight =
@@ -106,20 +107,18 @@ record Galleries(Model model) {
     boolean folded =
         2 * model.info().validation().map(Scores::rows).orElse(0) >= training.rows()
             && !model.info().doubtedRows().isEmpty();
-    int count = Math.min(MOST_CHECKED, training.rows());
+
     Images images =
         training.select(
-            (folded
-                    ? model.info().doubtedRows().stream().mapToInt(row -> row)
-                    : IntStream.range(0, count)
-                        .map(i -> (int) ((long) i * training.rows() / count)))
-                .toArray());
+            folded
+                ? Ints.toArray(model.info().doubtedRows())
+                : Picks.thin(training.rows(), MOST_CHECKED));
     Predictions predictions = model.predict(images);
     return gallery(
         "Training images whose labels it doubts most",
         (folded
                 ? "These fitted their labels least when they were held out."
-                : "Of " + count + ", these fit their labels least.")
+                : "Of " + images.rows() + ", these fit their labels least.")
             + " Check them, and correct any that are wrong.",
         labelled(predictions)
             .sorted(

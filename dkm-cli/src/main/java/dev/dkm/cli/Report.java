@@ -53,16 +53,18 @@ final class Report extends ModelAction {
     Model model = dkm.load(file);
     Options options = optionsFor(model);
     Dataset rows = dkm.read(data, options, console);
+    boolean trainedOn = dkm.isTrainingData(model, rows);
+    ReportData numbers = new ReportData(model, rows, trainedOn, options, console);
     Map<String, Object> contents =
-        contents(
-            file.getFileName() + " on " + data.toAbsolutePath().normalize().getFileName(),
-            model,
-            rows,
-            options,
-            console);
+        numbers.all(file.getFileName() + " on " + data.toAbsolutePath().normalize().getFileName());
     if (rows instanceof Images images) {
       contents.put(
-          "galleries", new Galleries(model).all(images, training(dkm, model, images, options)));
+          "galleries",
+          new Galleries(model)
+              .all(
+                  images,
+                  numbers.predictions,
+                  trainedOn ? Optional.of(images) : training(dkm, model, options)));
     }
     if (options.hasAny(AdvicePlugin.GOALS)) {
       Options asking = Options.DEFAULTS.with(Option.COUNT, SUGGESTIONS).with(options);
@@ -83,13 +85,6 @@ final class Report extends ModelAction {
     console.note("Wrote " + output + ".");
   }
 
-  static Map<String, Object> contents(
-      String title, Model model, Dataset rows, Options options, Listener listener) {
-    Map<String, Object> contents = new ReportData(model, rows, options, listener).all();
-    contents.put("title", title);
-    return contents;
-  }
-
   static String page(Map<String, Object> contents) {
     // The script reads every name and label from this JSON, and sets it as text.
     return Main.resource("report/head.html")
@@ -102,16 +97,8 @@ final class Report extends ModelAction {
         + "</script>\n";
   }
 
-  /** Whether so many labelled rows are presumably those that the model was trained on. */
-  static boolean isTraining(Model model, int rows) {
-    return Integer.toString(rows).equals(model.info().provenance().get("rows"));
-  }
-
-  /** The training images, if they are these or lie beside them. */
-  private Optional<Images> training(Dkm dkm, Model model, Images shown, Options options) {
-    if (isTraining(model, shown.rows())) {
-      return Optional.of(shown);
-    }
+  /** The training images, if they lie beside these. */
+  private Optional<Images> training(Dkm dkm, Model model, Options options) {
     try {
       Options reading =
           model
@@ -122,7 +109,7 @@ final class Report extends ModelAction {
               .orElse(options);
       return Optional.of(
               (Images) dkm.read(data, reading.with(Option.SPLIT, "train"), Listener.SILENT))
-          .filter(images -> isTraining(model, images.rows()));
+          .filter(images -> dkm.isTrainingData(model, images));
     } catch (InputException noSuchSplit) {
       return Optional.empty();
     }

@@ -12,6 +12,7 @@ import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
+import dev.dkm.api.math.Picks;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,12 +34,13 @@ final class ReportData {
   private final Dataset data;
   private final Options options;
   private final Scores scores;
-  private final Predictions predictions;
+  private final boolean trainedOn;
+  final Predictions predictions;
 
   /** The labelled rows, in order of their target. */
   private final List<Integer> rows;
 
-  ReportData(Model model, Dataset data, Options options, Listener listener) {
+  ReportData(Model model, Dataset data, boolean trainedOn, Options options, Listener listener) {
     if (options.hasAny(Option.COSTS) && model.info().classes().size() != 2) {
       throw new InputException("--costs needs a model of two classes; drop it.");
     }
@@ -46,6 +48,7 @@ final class ReportData {
     this.model = model;
     this.info = model.info();
     this.data = data;
+    this.trainedOn = trainedOn;
     this.scores = model.evaluate(data, options, listener);
     this.predictions = model.predict(data, options, Listener.SILENT);
     this.rows =
@@ -56,8 +59,8 @@ final class ReportData {
             .toList();
   }
 
-  Map<String, Object> all() {
-    Map<String, Object> all = new LinkedHashMap<>();
+  Map<String, Object> all(String title) {
+    Map<String, Object> all = new LinkedHashMap<>(Map.of("title", title));
     Verdict verdict = new Verdict(info, scores, predictions, rows);
     all.put("verdict", verdict.sentences());
     all.put("summary", Summary.scores(info));
@@ -66,11 +69,7 @@ final class ReportData {
       all.put("thresholds", thresholds.all(info.targets().get(0), options.get(Option.THRESHOLD)));
       options
           .get(Option.COSTS)
-          .ifPresent(
-              costs ->
-                  all.put(
-                      "advice",
-                      thresholds.suggestion(costs, !Report.isTraining(model, rows.size()))));
+          .ifPresent(costs -> all.put("advice", thresholds.suggestion(costs, !trainedOn)));
     }
     if (info.model().equals("structural")) {
       int[] plain =
@@ -163,8 +162,7 @@ final class ReportData {
   }
 
   private IntStream evenly(int most) {
-    int count = Math.min(most, rows.size());
-    return IntStream.range(0, count).map(i -> rows.get((int) ((long) i * rows.size() / count)));
+    return Picks.thin(rows, most).stream().mapToInt(row -> row);
   }
 
   private Map<String, Object> regression(int target) {

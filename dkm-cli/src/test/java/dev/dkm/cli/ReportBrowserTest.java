@@ -58,17 +58,19 @@ class ReportBrowserTest {
     Model model =
         Dkm.create()
             .fit(data, kind.equals("series") ? options.with(Option.TIME_COLUMN, LABEL) : options);
-    Map<String, Object> contents =
-        Report.contents(
-            "Title",
+    ReportData numbers =
+        new ReportData(
             model,
             data,
+            true,
             kind.equals("classification")
                 ? Options.DEFAULTS.with(Option.COSTS, List.of("b=4"))
                 : Options.DEFAULTS,
             Listener.SILENT);
+    Map<String, Object> contents = numbers.all("Title");
     if (data instanceof Images images) {
-      contents.put("galleries", new Galleries(model).all(images, Optional.of(images)));
+      contents.put(
+          "galleries", new Galleries(model).all(images, numbers.predictions, Optional.of(images)));
     }
     if (kind.equals("regression")) {
       Options goal = Options.DEFAULTS.with(AdvicePlugin.GOALS, List.of("y=max"));

@@ -32,7 +32,7 @@ class VerdictTest {
     Model model =
         Dkm.create().fit(table, Options.target("y").with(Option.STEPS, 5).with(Option.FOLDS, 1));
     Function<Options, Map<String, Object>> report =
-        options -> Report.contents("", model, table, options, Listener.SILENT);
+        options -> new ReportData(model, table, true, options, Listener.SILENT).all("");
     assertThat(
             ((List<String>)
                     report.apply(Options.DEFAULTS.with(Option.THRESHOLD, 1.0)).get("verdict"))

@@ -4,6 +4,7 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.data.Scaling;
 import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Picks;
 import dev.dkm.api.math.Shape;
 import dev.dkm.api.spi.input.Feature;
 import dev.dkm.api.spi.input.InputColumn;
@@ -131,11 +132,7 @@ record Curve(int first, int count, int step) {
     if (columns.size() < SHORTEST) {
       return curves;
     }
-    int size = Math.min(MOST_ROWS, rows.size());
-    Matrix x =
-        rows.select(
-                IntStream.range(0, size).map(i -> (int) ((long) i * rows.size() / size)).toArray())
-            .features();
+    Matrix x = rows.select(Picks.thin(rows.size(), MOST_ROWS)).features();
     int[] starts = starts(columns);
     double sum = 0;
     for (int j = 1, first = 0; j <= columns.size(); j++) {

@@ -22,6 +22,7 @@ import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.core.internal.train.Checkpoints;
 import dev.dkm.core.internal.train.CostEstimate;
 import dev.dkm.core.internal.train.Fit;
+import dev.dkm.core.internal.train.Provenance;
 import dev.dkm.core.internal.train.Run;
 import dev.dkm.core.internal.train.StartingModel;
 import dev.dkm.core.internal.train.Update;
@@ -278,6 +279,11 @@ public final class Dkm {
    */
   public Table design(Options options) {
     return registry.ask(adviser -> adviser.design(options));
+  }
+
+  /** Whether some data is, cell for cell, what a model was trained on. */
+  public boolean isTrainingData(Model model, Dataset data) {
+    return Provenance.isOf(model.info(), data, registry);
   }
 
   /** Estimates what {@link #fit} would take, from a few seconds of trial steps. */

@@ -14,6 +14,7 @@ import dev.dkm.api.Options;
 import dev.dkm.api.Suggestions;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Table;
+import dev.dkm.api.spi.Spec;
 import dev.dkm.core.Dkm;
 import dev.dkm.samples.Samples;
 import java.io.ByteArrayInputStream;
@@ -21,6 +22,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -168,5 +170,49 @@ class ExperimentsTest {
             .explain(Table.of(new double[][] {{0.5, 0}}))
             .get(0);
     assertThat(found.effects().get(0, 1)).isCloseTo(-3, within(0.2));
+  }
+
+  @Test
+  void onceOneCategoryIsPolishedAnotherIsTried() {
+    double[] x = {0.1, 0.9, 0.1, 0.9, 0, 0.2, 0.4, 0.45, 0.55, 0.6, 0.8, 1, 0.5};
+    Table runs =
+        Table.of(
+            List.of(
+                Column.of("x", x),
+                Column.of(
+                    "kind",
+                    IntStream.range(0, x.length)
+                        .mapToObj(i -> i < 4 ? "b" : "a")
+                        .toArray(String[]::new)),
+                Column.of(
+                    "y",
+                    IntStream.range(0, x.length)
+                        .mapToDouble(i -> Math.pow(x[i] - 0.5, 2) + (i < 4 ? 0.5 : 0))
+                        .toArray())));
+    Function<Table, String> next =
+        rows ->
+            DKM.fit(rows, Options.target("y")).suggest(LOW).rows().table().column("kind").text(0);
+    assertThat(next.apply(runs)).isEqualTo("b");
+    assertThat(
+            next.apply(
+                runs.select(IntStream.range(0, x.length).map(i -> x.length - 1 - i).toArray())))
+        .as("after a run of the other kind")
+        .isEqualTo("a");
+  }
+
+  @Test
+  void farFromAllRowsAFunctionRestsWhereItIsTold() {
+    Table table = Samples.table(square(12), x -> Math.sin(6 * x[0]));
+    double lowest = Stream.of(square(12)).mapToDouble(x -> Math.sin(6 * x[0])).min().orElseThrow();
+    Model model =
+        DKM.fit(
+            table,
+            Options.DEFAULTS
+                .with(Option.LEARNERS, List.of("exact"))
+                .with(Option.FOLDS, 1)
+                .with(Option.KERNEL, Spec.parse("rbf[x1](lengthScale=0.001!)"))
+                .with(Option.LIKELIHOOD, Spec.parse("gaussian(rest=-1)")));
+    assertThat(model.predict(new double[] {1.2, 0.5}).estimate(0).mean())
+        .isCloseTo(lowest, within(1e-6));
   }
 }

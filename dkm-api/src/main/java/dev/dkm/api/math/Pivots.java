@@ -1,6 +1,5 @@
 package dev.dkm.api.math;
 
-import dev.dkm.api.internal.Picks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

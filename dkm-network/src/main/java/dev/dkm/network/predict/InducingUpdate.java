@@ -1,8 +1,8 @@
 package dev.dkm.network.predict;
 
 import com.google.common.primitives.Ints;
-import dev.dkm.api.internal.Picks;
 import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Picks;
 import dev.dkm.api.math.Pivots;
 import dev.dkm.api.spi.learner.Network;
 import dev.dkm.api.spi.learner.Rows;

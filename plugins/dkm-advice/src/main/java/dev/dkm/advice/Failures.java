@@ -1,7 +1,10 @@
 package dev.dkm.advice;
 
+import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Scaling;
-import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.Picks;
+import dev.dkm.api.spi.advice.OpenModel;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -25,26 +28,26 @@ final class Failures {
 
   /** From the runs' features. */
   Failures(List<double[]> failed, List<double[]> worked) {
-    int size = Math.min(MOST_RESULTS, worked.size());
+
     this.failed = failed;
-    this.worked =
-        IntStream.range(0, size)
-            .mapToObj(i -> worked.get((int) ((long) i * worked.size() / size)))
-            .toList();
+    this.worked = Picks.thin(worked, MOST_RESULTS);
     this.weights =
         IntStream.range(0, failed.isEmpty() ? 0 : failed.get(0).length)
             .mapToDouble(this::weight)
             .toArray();
   }
 
-  double[] logChances(Rows rows) {
-    double[] x = new double[rows.width()];
-    double[] all = new double[rows.size()];
-    for (int row = 0; row < all.length && !failed.isEmpty(); row++) {
-      rows.features(row, x);
-      all[row] = -Math.log1p(Math.pow(nearest(x, worked) / nearest(x, failed), SHARPNESS / 2));
+  double[] logChances(OpenModel model, Dataset data) {
+    if (failed.isEmpty()) {
+      return new double[data.rows()];
     }
-    return all;
+    Matrix x = model.encode(data).features();
+    return IntStream.range(0, x.rows())
+        .mapToObj(x::row)
+        .mapToDouble(
+            row ->
+                -Math.log1p(Math.pow(nearest(row, worked) / nearest(row, failed), SHARPNESS / 2)))
+        .toArray();
   }
 
   /** By how far the gap between the two means goes beyond chance. */

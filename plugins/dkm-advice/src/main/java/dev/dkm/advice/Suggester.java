@@ -81,12 +81,12 @@ final class Suggester {
               Limit.conflict(
                   wishes.onInputs(), some -> keeping(table, some).findAny().isPresent())));
     }
-    return choose(
-        candidates.select(allowed),
+    Optional<Table> rivals =
         known()
             .map(rows -> rows.select(keeping(rows, wishes.onInputs()).toArray()))
             .filter(rows -> rows.rows() > 0)
-            .or(this::known));
+            .or(this::known);
+    return choose(candidates.select(allowed), rivals, beliefs(rivals));
   }
 
   /** Among random rows, and the ends of climbs from the best of those and of the measured rows. */
@@ -99,9 +99,10 @@ final class Suggester {
     Beliefs measured = beliefs(rivals);
     Acquisition worth = start(measured).after(List.of(measured.plus(underWay).means()));
     List<double[]> all = new ArrayList<>(space.random(Math.max(RANDOM_POINTS, 4 * count), random));
-    int[] best = best(measured);
-    rivals.ifPresent(rows -> all.addAll(0, space.nearest(rows.select(best))));
-    int leaders = best.length;
+    List<double[]> leading =
+        rivals.map(rows -> space.nearest(rows.select(best(measured)))).orElse(List.of());
+    all.addAll(0, leading);
+    int leaders = leading.size();
     Table sample = space.table(all);
     Beliefs sampled = surrogate.beliefs(sample);
     for (int search = 0;
@@ -131,11 +132,10 @@ final class Suggester {
                   beliefs(Optional.of(found.select(Ranks.highest(value.apply(found), 1))))
                       .means()));
     }
-    return choose(space.table(all), rivals);
+    return choose(space.table(all), rivals, measured);
   }
 
-  private Suggestions choose(Dataset candidates, Optional<Table> rivals) {
-    Beliefs measured = beliefs(rivals);
+  private Suggestions choose(Dataset candidates, Optional<Table> rivals, Beliefs measured) {
     Acquisition start = start(measured);
     Acquisition worth = start.after(List.of(measured.means()));
     Rows all = model.encode(candidates);
@@ -143,9 +143,13 @@ final class Suggester {
     checkChances(beliefs);
     double[] values = logValues(worth, candidates, beliefs);
     boolean alone = count == 1 && pending.isEmpty() && wishes.goals().size() <= 1;
-    int[] pool =
-        campaign.fresh(
-            all, Ranks.highest(values, values.length), alone ? 1 : Math.max(POOL, 2 * count));
+    int[] order = Ranks.highest(values, values.length);
+    if (alone && rivals.isPresent()) {
+      order =
+          new OtherCategories(model, wishes, rivals.get(), measured)
+              .first(order, candidates.table(), values[order[0]]);
+    }
+    int[] pool = campaign.fresh(all, order, alone ? 1 : Math.max(POOL, 2 * count));
     Batch batch =
         new Batch(
             all.select(pool).features(), count, pending.map(rows -> model.encode(rows).features()));
@@ -178,7 +182,7 @@ final class Suggester {
               random);
       int first = doubted.length + underWay.size();
       IntStream.range(0, first).forEach(futures::measure);
-      batch.believing(futures, first, campaign.failures.logChances(all.select(pool)));
+      batch.believing(futures, first, campaign.failures.logChances(model, candidates.select(pool)));
     }
     Dataset rows = candidates.select(batch.chosen.stream().mapToInt(i -> pool[i]).toArray());
     Predictions predictions = model.model().predict(rows);
@@ -306,7 +310,7 @@ final class Suggester {
 
   private double[] logValues(Acquisition worth, Dataset rows, Beliefs beliefs) {
     double[] values = worth.logValues(beliefs);
-    double[] chances = campaign.failures.logChances(model.encode(rows));
+    double[] chances = campaign.failures.logChances(model, rows);
     Arrays.setAll(values, row -> values[row] + chances[row]);
     return values;
   }

@@ -13,6 +13,7 @@ import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.SideColumn;
+import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.advice.OpenModel;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +27,7 @@ import java.util.function.Supplier;
  * target that matters is judged by an exact GP of its own, uncalibrated.
  */
 final class Surrogate {
-  private static final int FEW_ROWS = 40;
+  static final int FEW_ROWS = 40;
   private static final int FEWEST_ROWS = 4;
   private static final Options EXACT =
       Options.DEFAULTS.with(Option.LEARNERS, List.of("exact")).with(Option.FOLDS, 1);
@@ -56,7 +57,9 @@ final class Surrogate {
                                           !names.contains(column.name())
                                               || column.name().equals(name))
                                   .toList()),
-                          EXACT.with(Option.TARGET, List.of(name))));
+                          EXACT
+                              .with(Option.TARGET, List.of(name))
+                              .with(Option.LIKELIHOOD, resting(wishes, target))));
                 }
               }
             });
@@ -116,5 +119,20 @@ final class Surrogate {
             own.containsKey(target)
                 ? own.get(target).model().predictJoint(rows).covariances().get(0)
                 : shared.get().get(target));
+  }
+
+  /**
+   * Far from all runs a goal is expected to be as bad as the worst of them. At their mean, which
+   * good runs have pulled up, the corners of the space would always look worth a run.
+   */
+  private static Spec resting(Wishes wishes, int target) {
+    return Spec.of("gaussian")
+        .with(
+            "rest",
+            -1.0
+                * wishes.goals().stream()
+                    .filter(goal -> goal.target() == target)
+                    .mapToInt(Goal::direction)
+                    .sum());
   }
 }

@@ -3,7 +3,7 @@ package dev.dkm.core.internal.blend;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import dev.dkm.api.Task;
-import dev.dkm.api.internal.Picks;
+import dev.dkm.api.math.Picks;
 import dev.dkm.api.spi.learner.Component;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.preprocess.Targets;

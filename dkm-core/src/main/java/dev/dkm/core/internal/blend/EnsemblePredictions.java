@@ -3,7 +3,7 @@ package dev.dkm.core.internal.blend;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Task;
-import dev.dkm.api.internal.Picks;
+import dev.dkm.api.math.Picks;
 import dev.dkm.api.spi.learner.Component;
 import dev.dkm.api.spi.learner.Marginals;
 import dev.dkm.api.spi.learner.Predictor;

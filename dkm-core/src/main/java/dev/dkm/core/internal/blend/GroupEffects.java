@@ -2,8 +2,8 @@ package dev.dkm.core.internal.blend;
 
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Scaling;
-import dev.dkm.api.internal.Picks;
 import dev.dkm.api.math.Densities;
+import dev.dkm.api.math.Picks;
 import dev.dkm.api.spi.SideColumn;
 import dev.dkm.api.spi.learner.Component;
 import dev.dkm.api.spi.learner.Rows;

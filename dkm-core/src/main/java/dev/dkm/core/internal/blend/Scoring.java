@@ -7,7 +7,7 @@ import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Scaling;
-import dev.dkm.api.internal.Picks;
+import dev.dkm.api.math.Picks;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.engine.graph.Graphs;

@@ -2,7 +2,7 @@ package dev.dkm.core.internal.blend;
 
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
-import dev.dkm.api.internal.Picks;
+import dev.dkm.api.math.Picks;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.engine.graph.Graphs;

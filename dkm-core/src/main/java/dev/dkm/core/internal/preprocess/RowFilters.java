@@ -6,7 +6,7 @@ import dev.dkm.api.Options;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
-import dev.dkm.api.internal.Picks;
+import dev.dkm.api.math.Picks;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -3,7 +3,7 @@ package dev.dkm.core.internal.train;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
-import dev.dkm.api.internal.Picks;
+import dev.dkm.api.math.Picks;
 import dev.dkm.core.internal.blend.Validation;
 import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.model.Member;

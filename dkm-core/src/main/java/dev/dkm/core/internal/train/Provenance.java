@@ -2,6 +2,7 @@ package dev.dkm.core.internal.train;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import dev.dkm.api.ModelInfo;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
@@ -21,7 +22,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /** Where a model came from. */
-final class Provenance {
+public final class Provenance {
   private Provenance() {}
 
   /** SHA-256 of the columns' names and cells, and of whatever else the data's kind adds. */
@@ -79,5 +80,11 @@ final class Provenance {
     facts.put("arithmetic", Backend.arithmetic());
     facts.put("factorisation", Factoriser.backend());
     return facts;
+  }
+
+  /** Whether some data has the hash that a model's had. */
+  public static boolean isOf(ModelInfo info, Dataset data, Registry registry) {
+    return hash(data, registry, info.options(), Rules.current(registry))
+        .equals(info.provenance().get("dataSha256"));
   }
 }

@@ -5,7 +5,7 @@ import dev.dkm.api.ModelInfo;
 import dev.dkm.api.Scores;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Dataset;
-import dev.dkm.api.internal.Picks;
+import dev.dkm.api.math.Picks;
 import dev.dkm.core.internal.model.TrainedModel;
 import java.util.Locale;
 import java.util.Map;

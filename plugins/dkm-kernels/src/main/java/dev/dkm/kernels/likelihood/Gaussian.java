@@ -7,13 +7,21 @@ import dev.dkm.api.spi.Parameters;
 import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.Spec;
 import dev.dkm.api.spi.learner.Schema;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
-/** Gaussian noise of one learned variance. */
-final class Gaussian implements ScalarLikelihood {
+/**
+ * Gaussian noise of one learned variance.
+ *
+ * @param rest the function's prior mean: from -1, the lowest target, through 0, their mean, to 1,
+ *     the highest
+ */
+record Gaussian(double rest) implements ScalarLikelihood {
   /** The least noise variance, as a share of the target's; it keeps noiseless data well posed. */
   static final double FLOOR = 1e-8;
 
@@ -56,5 +64,13 @@ final class Gaussian implements ScalarLikelihood {
   @Override
   public Optional<Spec> withVaryingNoise() {
     return Optional.of(Spec.of(VaryingGaussian.ID));
+  }
+
+  @Override
+  public Map<String, Double> start(double[] y) {
+    DoubleSummaryStatistics all = Arrays.stream(y).summaryStatistics();
+    return rest == 0
+        ? Map.of()
+        : Map.of("f", Math.abs(rest) * (rest > 0 ? all.getMax() : all.getMin()));
   }
 }

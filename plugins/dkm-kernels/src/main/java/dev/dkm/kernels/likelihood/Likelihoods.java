@@ -8,7 +8,11 @@ public final class Likelihoods {
   private Likelihoods() {}
 
   public static void register(Extensions extensions) {
-    extensions.add(Likelihood.class, "gaussian", "Gaussian noise", settings -> new Gaussian());
+    extensions.add(
+        Likelihood.class,
+        "gaussian",
+        "Gaussian noise (rest)",
+        settings -> new Gaussian(settings.number("rest", 0, -1, 1)));
     extensions.add(
         Likelihood.class,
         VaryingGaussian.ID,

@@ -1,4 +1,4 @@
-package dev.dkm.api.internal;
+package dev.dkm.api.math;
 
 import java.util.List;
 import java.util.stream.IntStream;
