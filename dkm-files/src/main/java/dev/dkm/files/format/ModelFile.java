@@ -57,7 +57,8 @@ public record ModelFile(
       double tail,
       @MayBeAbsent double varying,
       @MayBeAbsent double usual,
-      @MayBeAbsent double pull) {}
+      @MayBeAbsent double pull,
+      @MayBeAbsent double limit) {}
 
   /** Metrics by name. */
   public record ScoresEntry(

@@ -5,6 +5,7 @@ import dev.dkm.api.spi.ScalarLikelihood;
 import dev.dkm.api.spi.learner.Component;
 import dev.dkm.api.spi.learner.Observation;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -56,9 +57,37 @@ record Blend(List<double[]> weights, List<Calibration> calibrations) implements 
     return part.get(0).observations(target).get(0).family();
   }
 
-  static Opinion opinion(List<List<Vote>> votes, double[] weights, int target) {
+  /**
+   * The weights at one row, where a part whose doubt exceeds a limit counts in inverse proportion
+   * to it. A GP that is sure of a trend keeps it.
+   */
+  static double[] heeded(List<List<Vote>> votes, double[] weights, double limit, int target) {
+    if (limit == 0) {
+      return weights;
+    }
+    double[] own = new double[weights.length];
+    Arrays.setAll(
+        own,
+        part ->
+            weights[part]
+                / Math.max(
+                    1,
+                    votes.get(part).stream()
+                            .mapToDouble(vote -> vote.variance(target))
+                            .average()
+                            .orElse(0)
+                        / limit));
+    return shares(own);
+  }
+
+  static double[] shares(double[] weights) {
+    double total = Arrays.stream(weights).sum();
+    return Arrays.stream(weights).map(weight -> weight / total).toArray();
+  }
+
+  static Opinion opinion(List<List<Vote>> votes, double[] weights, double limit, int target) {
     if (areAlike(votes, weights.length, target)) {
-      return pooled(votes, weights, target);
+      return pooled(votes, heeded(votes, weights, limit, target), target);
     }
     List<Opinion> each =
         votes.stream().limit(weights.length).map(part -> alone(part, target)).toList();
@@ -147,8 +176,8 @@ record Blend(List<double[]> weights, List<Calibration> calibrations) implements 
 
   @Override
   public List<Component> components(List<List<Vote>> votes, int target) {
-    return List.of(
-        opinion(votes, weights.get(target), target).calibrated(calibrations.get(target)));
+    Calibration own = calibrations.get(target);
+    return List.of(opinion(votes, weights.get(target), own.limit(), target).calibrated(own));
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.DoubleFunction;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
@@ -29,6 +30,9 @@ public final class BlendFit {
 
   /** Added to a squared error over its variance, so that its logarithm has no long tail below. */
   private static final double LEAST_ERROR = 0.1;
+
+  /** The loss of held-out log-likelihood that shows a doubtful part to be right after all. */
+  private static final double EVIDENCE = 1.5;
 
   private final Targets targets;
   private final Rows examples;
@@ -174,7 +178,8 @@ public final class BlendFit {
                               .mapToDouble(
                                   votes ->
                                       first(votes).actual(target)
-                                          - Blend.opinion(votes, weights.get(target), target)
+                                          - Blend.opinion(
+                                                  votes, weights.get(target), best.limit(), target)
                                               .calibrated(best)
                                               .mean())
                               .toArray(),
@@ -192,9 +197,9 @@ public final class BlendFit {
     List<List<List<Vote>>> filled = filled(target);
     double mean = 0;
     for (List<List<Vote>> votes : filled) {
+      Calibration best = fitted.get().get(target).calibration();
       Component predicted =
-          Blend.opinion(votes, weights.get(target), target)
-              .calibrated(fitted.get().get(target).calibration());
+          Blend.opinion(votes, weights.get(target), best.limit(), target).calibrated(best);
       surprises[first(votes).row()] =
           Math.log(
               Math.pow(first(votes).actual(target) - predicted.mean(), 2) / predicted.variance()
@@ -224,9 +229,9 @@ public final class BlendFit {
                 Arrays.stream(w).anyMatch(weight -> weight <= 0)
                     ? Double.NaN
                     : fit.applyAsDouble(w)
-                        + EVENNESS * Arrays.stream(shares(w)).map(Math::log).sum()
+                        + EVENNESS * Arrays.stream(Blend.shares(w)).map(Math::log).sum()
                         - Math.pow(Math.log(Arrays.stream(w).sum()), 2) / 2);
-    return classes ? best : shares(best);
+    return classes ? best : Blend.shares(best);
   }
 
   private ToDoubleFunction<double[]> labelFit(List<List<List<Vote>>> used) {
@@ -246,7 +251,7 @@ public final class BlendFit {
 
   private static ToDoubleFunction<double[]> densityFit(List<List<List<Vote>>> used, int target) {
     if (Blend.areAlike(used.get(0), used.get(0).size(), target)) {
-      return w -> logLikelihood(used, shares(w), target).applyAsDouble(Calibration.NONE);
+      return w -> logLikelihood(used, Blend.shares(w), 0, target).applyAsDouble(Calibration.NONE);
     }
     // In a mixture the weights leave each part's density as it is.
     double[] rowWeights = rowWeights(used);
@@ -264,7 +269,8 @@ public final class BlendFit {
             .toList();
     return w ->
         IntStream.range(0, rowWeights.length)
-            .mapToDouble(i -> rowWeights[i] * WeightedParts.logDensity(each.get(i), shares(w)))
+            .mapToDouble(
+                i -> rowWeights[i] * WeightedParts.logDensity(each.get(i), Blend.shares(w)))
             .sum();
   }
 
@@ -279,20 +285,13 @@ public final class BlendFit {
                         .mapToDouble(part -> part.get(0).mean(target) - first(votes).actual(target))
                         .toArray())
             .toArray(double[][]::new);
-    // A few large errors say less than their number would: Gaussian ones have a kurtosis of 3.
-    double[] squares =
-        Stream.of(errors)
-            .mapToDouble(row -> Math.pow(Arrays.stream(row).average().orElse(0), 2))
-            .toArray();
     double effective =
-        Math.min(
-            errors.length,
-            3
-                * Math.pow(Arrays.stream(squares).sum(), 2)
-                / (Double.MIN_NORMAL
-                    + Arrays.stream(squares).map(square -> square * square).sum()));
+        effective(
+            Stream.of(errors)
+                .mapToDouble(row -> Math.pow(Arrays.stream(row).average().orElse(0), 2))
+                .toArray());
     return w -> {
-      double[] shares = shares(w);
+      double[] shares = Blend.shares(w);
       double total = Double.MIN_NORMAL;
       for (int i = 0; i < errors.length; i++) {
         double error = 0;
@@ -312,22 +311,60 @@ public final class BlendFit {
     return IntStream.range(0, weights.size())
         .mapToObj(
             target -> {
+              double limit = conjugate && parts > 1 ? limit(target) : 0;
               ToDoubleFunction<Calibration> fit =
-                  logLikelihood(used(target), weights.get(target), target);
+                  logLikelihood(used(target), weights.get(target), limit, target);
               Set<Calibration.Correction> free = Calibration.corrections(targets, conjugate);
               if (ballots.get(0).size() > weights.get(target).length) {
                 free.add(Calibration.Correction.VARYING);
               }
-              Calibration best = Calibration.fit(free, fit);
+              Calibration best = Calibration.fit(free, fit).limited(limit);
               return new Fitted(best, fit.applyAsDouble(best));
             })
         .toList();
   }
 
+  /**
+   * The mean squared error, unless the errors are clearly larger with that as {@link
+   * Calibration#limit}.
+   */
+  private double limit(int target) {
+    List<List<List<Vote>>> used = used(target);
+    DoubleFunction<double[]> squares =
+        limit ->
+            used.stream()
+                .mapToDouble(
+                    votes ->
+                        first(votes).weight()
+                            * Math.pow(
+                                first(votes).actual(target)
+                                    - Blend.opinion(votes, weights.get(target), limit, target)
+                                        .calibrated(Calibration.NONE)
+                                        .mean(),
+                                2))
+                .toArray();
+    double[] plain = squares.apply(0);
+    double total = Arrays.stream(plain).sum();
+    double usual = total / Arrays.stream(rowWeights(used)).sum();
+    return effective(plain) / 2 * Math.log(total / Arrays.stream(squares.apply(usual)).sum())
+            > -EVIDENCE
+        ? usual
+        : 0;
+  }
+
+  /** A few large errors say less than their number would: Gaussian ones have a kurtosis of 3. */
+  private static double effective(double[] squares) {
+    return Math.min(
+        squares.length,
+        3
+            * Math.pow(Arrays.stream(squares).sum(), 2)
+            / (Double.MIN_NORMAL + Arrays.stream(squares).map(square -> square * square).sum()));
+  }
+
   private static ToDoubleFunction<Calibration> logLikelihood(
-      List<List<List<Vote>>> used, double[] weights, int target) {
+      List<List<List<Vote>>> used, double[] weights, double limit, int target) {
     List<Blend.Opinion> opinions =
-        used.stream().map(votes -> Blend.opinion(votes, weights, target)).toList();
+        used.stream().map(votes -> Blend.opinion(votes, weights, limit, target)).toList();
     double[] rowWeights = rowWeights(used);
     double[] y = used.stream().mapToDouble(votes -> first(votes).actual(target)).toArray();
     return trial ->
@@ -348,11 +385,6 @@ public final class BlendFit {
 
   private static double[] rowWeights(List<List<List<Vote>>> used) {
     return used.stream().mapToDouble(votes -> first(votes).weight()).toArray();
-  }
-
-  private static double[] shares(double[] weights) {
-    double total = Arrays.stream(weights).sum();
-    return Arrays.stream(weights).map(weight -> weight / total).toArray();
   }
 
   private static Vote first(List<List<Vote>> votes) {

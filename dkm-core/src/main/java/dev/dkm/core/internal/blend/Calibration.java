@@ -27,6 +27,7 @@ import java.util.stream.Stream;
  *     says
  * @param usual the held-out rows' mean squared error
  * @param pull how far the logarithm of a smaller variance moves towards that
+ * @param limit the latent variance beyond which a blend's part counts for less; 0 for none
  */
 public record Calibration(
     double model,
@@ -35,8 +36,9 @@ public record Calibration(
     double tail,
     double varying,
     double usual,
-    double pull) {
-  public static final Calibration NONE = new Calibration(0, 0, 0, 0, 0, 0, 0);
+    double pull,
+    double limit) {
+  public static final Calibration NONE = new Calibration(0, 0, 0, 0, 0, 0, 0, 0);
 
   /**
    * From so many independent held-out rows on, what is fitted to them holds on new rows as it is.
@@ -113,11 +115,16 @@ public record Calibration(
         entry.tail(),
         entry.varying(),
         entry.usual(),
-        entry.pull());
+        entry.pull(),
+        entry.limit());
   }
 
   private static Calibration of(double[] x) {
-    return new Calibration(x[0], x[1], x[2], x[3] < 1e-3 ? 0 : x[3], x[4], 0, 0);
+    return new Calibration(x[0], x[1], x[2], x[3] < 1e-3 ? 0 : x[3], x[4], 0, 0, 0);
+  }
+
+  Calibration limited(double other) {
+    return new Calibration(model, noise, slope, tail, varying, usual, pull, other);
   }
 
   /**
@@ -137,7 +144,8 @@ public record Calibration(
         tailed ? Math.max(tail, Math.min(0.25, 10.0 / rows)) : 0,
         varying,
         meanSquare,
-        5.0 / (rows + 5));
+        5.0 / (rows + 5),
+        limit);
   }
 
   /**
@@ -186,7 +194,7 @@ public record Calibration(
   }
 
   public ModelFile.CalibrationEntry toEntry() {
-    return new ModelFile.CalibrationEntry(model, noise, slope, tail, varying, usual, pull);
+    return new ModelFile.CalibrationEntry(model, noise, slope, tail, varying, usual, pull, limit);
   }
 
   static double log(double probability) {

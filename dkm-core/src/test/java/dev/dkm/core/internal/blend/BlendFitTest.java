@@ -12,7 +12,7 @@ import dev.dkm.api.spi.learner.Observation;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.preprocess.Answers;
 import dev.dkm.core.internal.preprocess.Targets;
-import dev.dkm.network.MatrixRows;
+import dev.dkm.network.trace.MatrixRows;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -131,5 +131,27 @@ class BlendFitTest {
 
   private static List<Vote> votes(Marginals marginals) {
     return IntStream.range(0, ROWS).mapToObj(row -> new Vote(marginals, row, DATA, row)).toList();
+  }
+
+  @Test
+  void aPartCountsForLessWhereItsDoubtExceedsTheLimit() {
+    Marginals gp =
+        Marginals.gaussian(Matrix.filled(2, 1, 10), Matrix.of(2, 1, new double[] {1, 8}), 1);
+    Combiner blend =
+        Combiner.of(List.of(new double[] {0.5, 0.5}), List.of(Calibration.NONE.limited(2)));
+    assertThat(
+            IntStream.range(0, 2)
+                .mapToDouble(
+                    row ->
+                        blend
+                            .components(
+                                List.of(
+                                    List.of(new Vote(gp, row, DATA, row)),
+                                    List.of(new Vote(around(0), row, DATA, row))),
+                                0)
+                            .get(0)
+                            .mean())
+                .toArray())
+        .containsExactly(new double[] {5, 2}, within(1e-12));
   }
 }

@@ -12,7 +12,7 @@ class CalibrationTest {
   @Test
   void withoutAPowerItIsATemperature() {
     double[] tempered =
-        new Calibration(Math.log(2), 0, 0, 0, 0, 0, 0).temper(new double[] {.1, .6, .3});
+        new Calibration(Math.log(2), 0, 0, 0, 0, 0, 0, 0).temper(new double[] {.1, .6, .3});
     assertThat(tempered).containsExactly(new double[] {1 / 46., 36 / 46., 9 / 46.}, within(1e-12));
   }
 
