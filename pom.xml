@@ -28,6 +28,7 @@
     <module>dkm-inducing</module>
     <module>dkm-conv</module>
     <module>dkm-data</module>
+    <module>plugins/dkm-graph</module>
     <module>plugins/dkm-formats</module>
     <module>plugins/dkm-molecules</module>
     <module>dkm-testkit</module>
@@ -103,6 +104,11 @@
       <dependency>
         <groupId>dev.dkm</groupId>
         <artifactId>dkm-series</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
+        <artifactId>dkm-graph</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

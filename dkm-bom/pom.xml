@@ -63,6 +63,11 @@
       </dependency>
       <dependency>
         <groupId>dev.dkm</groupId>
+        <artifactId>dkm-graph</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dkm</groupId>
         <artifactId>dkm-molecules</artifactId>
         <version>${project.version}</version>
       </dependency>

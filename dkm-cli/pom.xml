@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>dev.dkm</groupId>
+      <artifactId>dkm-graph</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
       <artifactId>dkm-data</artifactId>
     </dependency>
     <dependency>

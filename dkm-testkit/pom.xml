@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.dkm</groupId>
+      <artifactId>dkm-graph</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dkm</groupId>
       <artifactId>dkm-core</artifactId>
       <exclusions>
         <exclusion>

@@ -18,6 +18,7 @@ import picocli.CommandLine.Command;
       Experiments.class,
       Updates.class,
       Forecasts.class,
+      Linked.class,
       Intervals.class,
       Uci.class,
       NuSweep.class,

@@ -170,12 +170,16 @@ final class Tables implements Callable<Integer> {
               usual,
               other.loss(),
               other.loss() / usual,
-              other.model.info().parts().stream()
-                  .map(part -> part.model() + " " + Math.round(100 * part.share()) + "%")
-                  .collect(Collectors.joining(", "))));
+              parts(other.model)));
     }
     System.out.println(
         String.format(Locale.ROOT, "%nGeometric mean of the ratio: %.3f.", geometricMean(ratios)));
+  }
+
+  static String parts(Model model) {
+    return model.info().parts().stream()
+        .map(part -> part.model() + " " + Math.round(100 * part.share()) + "%")
+        .collect(Collectors.joining(", "));
   }
 
   /** That of the DKMs on inducing points. */

@@ -70,6 +70,7 @@ class BoundariesTest {
           strings          | strings formats
           series.internal  | series
           molecules        | molecules
+          graph            | graph examples.programs
           core.internal    | core spark.internal
           files            | files core cli spark.internal
           core.probe       | core.probe testkit benchmarks

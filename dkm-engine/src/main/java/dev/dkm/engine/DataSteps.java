@@ -43,30 +43,6 @@ final class DataSteps {
             compute.copy(
                 frame.get(in[0]), 0, 0, frame.get(out), 0, slab, to.height() * to.width(), slab);
           };
-      case STACK ->
-          frame -> {
-            compute.fill(frame.get(out), 0, to.size(), 0);
-            compute.copy(
-                frame.get(in[0]),
-                0,
-                0,
-                frame.get(out),
-                frame.first * to.columns(),
-                0,
-                1,
-                frame.examples * to.columns());
-          };
-      case UNSTACK ->
-          frame ->
-              compute.copy(
-                  frame.get(in[0]),
-                  frame.first * to.columns(),
-                  0,
-                  frame.get(out),
-                  0,
-                  0,
-                  1,
-                  frame.examples * to.columns());
       case RESHAPE -> reshape(from, to, in[0], out);
       case GATHER -> {
         int[] columns = node.columns().stream().mapToInt(j -> j).toArray();

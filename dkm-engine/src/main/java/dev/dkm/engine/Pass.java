@@ -1,5 +1,6 @@
 package dev.dkm.engine;
 
+import dev.dkm.api.internal.Op;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Shape;
 import dev.dkm.engine.graph.Graphs;
@@ -10,6 +11,8 @@ import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One streaming pass: each tile of examples goes through all the steps in one thread's buffers.
@@ -22,6 +25,11 @@ public final class Pass<A> {
   private final StepSequence<A> sequence;
   private final List<Expr> leaves;
   private final List<Expr> inputs;
+
+  /** The values that tiles take from their own rows of a shared matrix, which is not copied. */
+  private final List<Expr> unstacked;
+
+  private final Map<Expr, double[]> loaded = new HashMap<>();
   private final Map<Expr, A> shared = new HashMap<>();
   private final BlockingQueue<Lane> idle;
 
@@ -33,16 +41,24 @@ public final class Pass<A> {
         new StepSequence<>(
             compute,
             results,
-            isGiven,
+            isGiven.or(Pass::isUnstacked),
             tile,
             Workers.SERIAL,
             (node, in, out) -> DataSteps.of(compute, node, in, out));
-    this.leaves = sequence.given.stream().filter(expr -> !expr.shape().isShared()).toList();
-    this.inputs = sequence.given.stream().filter(expr -> expr.shape().isShared()).toList();
+    this.leaves =
+        sequence.given.stream()
+            .filter(expr -> !expr.shape().isShared() && !isUnstacked(expr))
+            .toList();
+    this.unstacked = sequence.given.stream().filter(Pass::isUnstacked).toList();
+    List<Expr> whole = sequence.given.stream().filter(expr -> expr.shape().isShared()).toList();
+    this.inputs =
+        Stream.concat(whole.stream(), unstacked.stream().map(expr -> expr.node().input(0)))
+            .distinct()
+            .toList();
     this.idle =
         new ArrayBlockingQueue<>(
             Math.max(backend.workers().count(), Runtime.getRuntime().availableProcessors()));
-    inputs.forEach(input -> shared.put(input, compute.allocate(input.shape().size())));
+    whole.forEach(input -> shared.put(input, compute.allocate(input.shape().size())));
   }
 
   /** The shared values that the tiles read. */
@@ -73,8 +89,10 @@ public final class Pass<A> {
 
   /** Takes the value of each of {@link #inputs}, and packs the weights among them. */
   public void load(List<double[]> values, Workers workers) {
+    IntStream.range(0, unstacked.isEmpty() ? 0 : inputs.size())
+        .forEach(i -> loaded.put(inputs.get(i), values.get(i)));
     workers.forEach(
-        inputs.size(),
+        shared.size(),
         (worker, i) -> {
           int size = inputs.get(i).shape().size();
           compute.load(values.get(i), 0, size, Graphs.at(shared, inputs.get(i)), 0, size, size);
@@ -122,6 +140,10 @@ public final class Pass<A> {
     return all;
   }
 
+  private static boolean isUnstacked(Expr expr) {
+    return expr.node().op() == Op.UNSTACK;
+  }
+
   private int tiles(Feed feed) {
     return (feed.size() + tile - 1) / tile;
   }
@@ -145,7 +167,6 @@ public final class Pass<A> {
         new double[leaves.stream().mapToInt(leaf -> leaf.shape().size()).max().orElse(0)];
     final Feed.Scratch scratch = new Feed.Scratch(values.length);
     final int[] leafSlots = leaves.stream().mapToInt(sequence::slot).toArray();
-    final int[] resultSlots = results.stream().mapToInt(sequence::slot).toArray();
 
     void run(Feed feed, int index) {
       int n = Math.min(tile, feed.size() - index * tile);
@@ -166,6 +187,17 @@ public final class Pass<A> {
               n * shape.columns());
         }
       }
+      for (Expr rows : unstacked) {
+        int size = n * rows.columns();
+        compute.load(
+            Graphs.at(loaded, rows.node().input(0)),
+            frame.first * rows.columns(),
+            size,
+            frame.get(sequence.slot(rows)),
+            0,
+            size,
+            size);
+      }
       for (int i = 0; i < sequence.steps.size(); i++) {
         sequence.steps.get(i).run(frame);
       }
@@ -174,11 +206,12 @@ public final class Pass<A> {
     void read(int i, double[] into, int firstExample) {
       Shape shape = results.get(i).shape();
       int columns = shape.columns();
+      A values = frame.get(sequence.slot(results.get(i)));
       for (int row = 0; row < frame.rows(shape); row++) {
         int at =
             (firstExample + row % frame.examples) * shape.size() + row / frame.examples * columns;
         for (int j = 0; j < columns; j++) {
-          into[at + j] = compute.get(frame.get(resultSlots[i]), row * columns + j);
+          into[at + j] = compute.get(values, row * columns + j);
         }
       }
     }

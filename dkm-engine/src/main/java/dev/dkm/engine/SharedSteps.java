@@ -1,12 +1,17 @@
 package dev.dkm.engine;
 
 import dev.dkm.api.internal.Node;
+import dev.dkm.api.math.SparseMatrix;
 import dev.dkm.engine.internal.compute.Compute;
 import dev.dkm.engine.internal.compute.Computes;
+import dev.dkm.engine.internal.compute.SparseLine;
 import dev.dkm.engine.linalg.Factoriser;
 
 /** The operations on shared matrices, apart from loops. */
 final class SharedSteps implements StepSequence.Operations<double[]> {
+
+  /** The rows of a sparse product that a thread takes at a time. */
+  private static final int SPARSE_ROWS = 512;
 
   private final Compute<double[]> compute = Computes.float64();
   private final Backend backend;
@@ -21,6 +26,20 @@ final class SharedSteps implements StepSequence.Operations<double[]> {
     int n = node.input(0).columns();
     return switch (node.op()) {
       case PRODUCT -> new Product<>(compute, node, in, out, false, backend.workers());
+      case SPARSE_PRODUCT ->
+          frame ->
+              backend
+                  .workers()
+                  .forEach(
+                      (rows + SPARSE_ROWS - 1) / SPARSE_ROWS,
+                      (worker, task) ->
+                          SparseLine.multiply(
+                              ((SparseMatrix) node.attribute()).entries(),
+                              frame.get(in[0]),
+                              n,
+                              frame.get(out),
+                              task * SPARSE_ROWS,
+                              Math.min(rows, (task + 1) * SPARSE_ROWS)));
       case TRANSPOSE ->
           frame ->
               compute.copyTransposed(

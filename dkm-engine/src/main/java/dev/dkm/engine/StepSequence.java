@@ -2,6 +2,7 @@ package dev.dkm.engine;
 
 import dev.dkm.api.InputException;
 import dev.dkm.api.internal.Node;
+import dev.dkm.api.internal.Op;
 import dev.dkm.api.math.Expr;
 import dev.dkm.engine.graph.Graphs;
 import dev.dkm.engine.internal.compute.Compute;
@@ -75,20 +76,24 @@ final class StepSequence<A> {
         slots.put(first, slot(holder.apply(first)));
         continue;
       }
-      unit.writes().stream().filter(write -> !slots.containsKey(write)).forEach(this::takeSlot);
+      boolean stacks = first.node().op() == Op.STACK;
+      List<Expr> writes = stacks ? List.of() : unit.writes();
+      writes.stream().filter(write -> !slots.containsKey(write)).forEach(this::takeSlot);
       steps.add(
-          Fusion.isLoop(first)
-              ? new LoopCompiler<>(compute, unit, this::slot).compile(workers)
-              : operations.step(
-                  first.node(),
-                  first.node().inputs().stream().mapToInt(this::slot).toArray(),
-                  slot(first)));
+          stacks
+              ? stack(first, results.indexOf(first))
+              : Fusion.isLoop(first)
+                  ? new LoopCompiler<>(compute, unit, this::slot).compile(workers)
+                  : operations.step(
+                      first.node(),
+                      first.node().inputs().stream().mapToInt(this::slot).toArray(),
+                      slot(first)));
       unit.reads().stream()
           .map(holder)
           .distinct()
           .filter(read -> slot(read) >= kept && unit.equals(lastUse.get(read)))
           .forEach(read -> free.add(0, slot(read)));
-      unit.writes().stream().filter(isSum).forEach(sum -> deliver(sum, results.indexOf(sum)));
+      writes.stream().filter(isSum).forEach(sum -> deliver(sum, results.indexOf(sum)));
     }
   }
 
@@ -119,6 +124,11 @@ final class StepSequence<A> {
   /** The memory of one frame. */
   long bytes() {
     return owners.stream().mapToLong(this::size).sum() * compute.bytes();
+  }
+
+  private Step<A> stack(Expr stack, int index) {
+    int slot = slot(stack.node().input(0));
+    return frame -> Objects.requireNonNull(frame.totals).stack(index, stack.columns(), frame, slot);
   }
 
   private void deliver(Expr sum, int index) {

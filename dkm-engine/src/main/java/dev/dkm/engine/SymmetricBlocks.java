@@ -81,6 +81,7 @@ public final class SymmetricBlocks<A> {
           for (int j = 0; j < count; j++) {
             compute.addTo(
                 sum,
+                0,
                 lanes
                     .get(worker)
                     .product(
@@ -227,7 +228,7 @@ public final class SymmetricBlocks<A> {
 
   private double[] widened(A values, int length) {
     double[] copy = Computes.float64().allocate(length);
-    compute.addTo(copy, values, length);
+    compute.addTo(copy, 0, values, length);
     return copy;
   }
 

@@ -27,8 +27,14 @@ final class Totals {
         LockSupport.parkNanos(50_000);
       }
     }
-    frame.compute.addTo(sums.get(sum), frame.get(slot), size);
+    frame.compute.addTo(sums.get(sum), 0, frame.get(slot), size);
     turns.incrementAndGet(sum);
+  }
+
+  /** Adds a tile's rows at their places in a stack, which no other tile touches. */
+  <A> void stack(int sum, int columns, Frame<A> frame, int slot) {
+    frame.compute.addTo(
+        sums.get(sum), frame.first * columns, frame.get(slot), frame.examples * columns);
   }
 
   /** Lets the other tiles go on, after one has failed. */

@@ -25,6 +25,7 @@ import dev.dkm.network.trace.Batch;
 import dev.dkm.network.trace.Leaf;
 import dev.dkm.network.trace.Trace;
 import dev.dkm.network.trace.Weights;
+import dev.dkm.network.train.AllNodes;
 import dev.dkm.network.train.LocalRows;
 import dev.dkm.network.train.Needs;
 import dev.dkm.network.train.Training;
@@ -132,10 +133,18 @@ public record TracedNetwork(Architecture architecture, int plannedRows, Workers 
   }
 
   private Map<String, Matrix> train(Job job, Optional<Steering> steering) {
+    boolean mixes = architecture.mixesRows();
+    Architecture own = mixes ? architecture.training(job.rows()) : architecture;
+    Rows rows =
+        mixes
+            ? new AllNodes(
+                job.rows(), own.graph().orElseThrow(), architecture.schema().sides().size())
+            : job.rows();
+    // Any batch then stands for all rows.
     return new Training(
-            architecture,
-            plannedRows,
-            new LocalRows(architecture, job.rows(), job.seed(), workers),
+            own,
+            mixes ? 1 : plannedRows,
+            new LocalRows(own, rows, job.seed(), workers),
             job,
             steering,
             workers)

@@ -1,5 +1,6 @@
 package dev.dkm.testkit;
 
+import com.google.common.collect.Iterables;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
@@ -17,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -37,6 +40,22 @@ record LayerChecks(Workbench bench, Spec layer, boolean first) {
           return Definiteness.problem(probes.get(probes.size() - 1), i -> "inducing " + i);
         });
     checks.put("gradients", () -> rig().loss(10).gradientFault(10));
+    if (mixes()) {
+      checks.put("renumbering the nodes", this::renumbering);
+      checks.put(
+          "saving and loading",
+          () ->
+              Check.survivesSaving(
+                  bench,
+                  Options.target("y")
+                      .with(Option.STEPS, 3)
+                      .with(
+                          Option.STACK,
+                          stack().stream().filter(own -> !own.equals(Rig.PROBE)).toList())
+                      .with(first ? Options.DEFAULTS.with(Option.INPUT, layer) : Options.DEFAULTS),
+                  TrialData.linked(TrialData.numbers())));
+      return checks;
+    }
     checks.put("independence of the batch", this::independence);
     if (!first) {
       checks.put(
@@ -60,20 +79,60 @@ record LayerChecks(Workbench bench, Spec layer, boolean first) {
 
   private Rig rig() {
     try {
-      return rig(Shape.image(3, 4, 2));
+      return rig(mixes() ? Shape.row(2) : Shape.image(3, 4, 2));
     } catch (InputException takesNoImages) {
       return rig(Shape.row(2));
     }
   }
 
   private Rig rig(Shape features) {
+    return rig(features, 0, Map.of()).shaken(3);
+  }
+
+  /** With the examples numbered from some start. */
+  private Rig rig(Shape features, int start, Map<String, Matrix> values) {
+    Matrix x = Rig.random(EXAMPLES, features.size(), 1);
     return new Rig(
-            bench,
-            RigModel.of(first ? layer : Rig.INPUT, stack(), "gaussian", features, 1),
-            Rig.random(EXAMPLES, features.size(), 1),
-            Rig.random(EXAMPLES, 1, 2),
-            Map.of())
-        .shaken(3);
+        bench,
+        RigModel.of(first ? layer : Rig.INPUT, stack(), "gaussian", features, 1),
+        Matrix.of(EXAMPLES, x.columns(), (i, j) -> x.get(Math.floorMod(i - start, EXAMPLES), j)),
+        Rig.random(EXAMPLES, 1, 2),
+        values,
+        TrialData.ring(EXAMPLES, start));
+  }
+
+  private boolean mixes() {
+    return first
+        ? bench.create(InputLayer.class, layer).mixesRows()
+        : bench.create(Layer.class, layer).mixesRows();
+  }
+
+  private Optional<String> renumbering() {
+    Rig rig = rig();
+    Rig.Probe before = Iterables.getLast(rig.probes());
+    Rig.Probe after = Iterables.getLast(rig(Shape.row(2), 1, rig.values()).probesAsFrozen());
+    return Stream.<Function<Rig.Probe, Matrix>>of(Rig.Probe::ti, Rig.Probe::t)
+        .flatMap(
+            block ->
+                IntStream.range(0, EXAMPLES)
+                    .boxed()
+                    .flatMap(
+                        node -> {
+                          double[] old = block.apply(before).row(node);
+                          double[] now = block.apply(after).row((node + 1) % EXAMPLES);
+                          return Check.unless(
+                              IntStream.range(0, old.length)
+                                  .allMatch(j -> Check.close(old[j], now[j], 1e-9)),
+                              () ->
+                                  "a node gives "
+                                      + Matrix.of(old)
+                                      + ", and "
+                                      + Matrix.of(now)
+                                      + " under another number; keep what training's graph decides"
+                                      + " with LayerContext.frozen")
+                              .stream();
+                        }))
+        .findFirst();
   }
 
   private static Blocks output(List<Blocks> exposed) {

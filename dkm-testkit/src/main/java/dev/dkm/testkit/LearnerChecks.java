@@ -58,6 +58,7 @@ record LearnerChecks(Workbench bench, Spec spec) {
                   BRIEF.with(Option.TIME_COLUMN, "x1")),
               new Trial(
                   "classes in time", TrialData.classes(), BRIEF.with(Option.TIME_COLUMN, "x1")),
+              new Trial("linked rows", TrialData.linked(TrialData.numbers()), BRIEF),
               new Trial("images", TrialData.images(), BRIEF))
           .filter(
               trial ->

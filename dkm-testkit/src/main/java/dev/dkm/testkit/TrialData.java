@@ -5,6 +5,7 @@ import dev.dkm.api.data.Images;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.math.SparseMatrix;
 import dev.dkm.network.probe.Rig;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -70,5 +71,25 @@ final class TrialData {
             .toArray(String[]::new);
     cells[ROWS - 1] = cells[ROWS - 2];
     return Column.of("s", cells);
+  }
+
+  /**
+   * Each node's links to the next two, of unequal weights, with the nodes numbered from some start.
+   */
+  static SparseMatrix ring(int nodes, int start) {
+    SparseMatrix.Builder links = new SparseMatrix.Builder(nodes, nodes);
+    for (int node = 0; node < nodes; node++) {
+      for (int step = 1; step <= 2; step++) {
+        int from = (node + start) % nodes;
+        int to = (from + step) % nodes;
+        links.add(from, to, step + node % 3).add(to, from, step + node % 3);
+      }
+    }
+    return links.build();
+  }
+
+  static Table linked(Table rows) {
+    return rows.with(Column.of("id", IntStream.range(0, rows.rows()).asDoubleStream().toArray()))
+        .linked(ring(rows.rows(), 0));
   }
 }

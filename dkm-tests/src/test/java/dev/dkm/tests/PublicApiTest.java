@@ -26,7 +26,7 @@ class PublicApiTest {
                 type ->
                     type.getPackageName()
                             .matches(
-                                "dev\\.dkm\\.(api|core|data|formats|inducing|conv|series|advice|testkit)(\\..*)?")
+                                "dev\\.dkm\\.(api|core|data|formats|inducing|conv|series|graph|advice|testkit)(\\..*)?")
                         && !type.getPackageName().matches(".*\\.(internal.*|probe)"))
             .map(ClassPath.ClassInfo::load)
             .filter(PublicApiTest::isPublic)

@@ -26,6 +26,7 @@ public final class Column {
   private final int size;
   private final Contents contents;
   private final @Nullable Path source;
+  private final @Nullable Links links;
 
   /**
    * @param example of the declared type, which the values have
@@ -42,7 +43,13 @@ public final class Column {
     }
   }
 
-  private Column(String name, int size, Contents contents, @Nullable Path source) {
+  private Column(String name, int size, Contents contents) {
+    this(name, size, contents, null, null);
+  }
+
+  private Column(
+      String name, int size, Contents contents, @Nullable Path source, @Nullable Links links) {
+    this.links = links;
     this.name = name;
     this.size = size;
     this.contents = contents;
@@ -79,8 +86,7 @@ public final class Column {
           size,
           Contents.ofText(
               row -> all.get(row / PAGE).substring(row % PAGE == 0 ? 0 : end[row - 1], end[row]),
-              false),
-          null);
+              false));
     }
   }
 
@@ -91,8 +97,7 @@ public final class Column {
         name,
         copy.length,
         new Contents(
-            row -> Typed.spell(copy[row]), row -> copy[row], null, row -> copy[row], false),
-        null);
+            row -> Typed.spell(copy[row]), row -> copy[row], null, row -> copy[row], false));
   }
 
   /** Copies text, which may spell numbers, dates or categories; an empty cell is a gap. */
@@ -101,8 +106,7 @@ public final class Column {
     return new Column(
         name,
         copy.length,
-        Contents.ofText(row -> Objects.requireNonNullElse(copy[row], ""), false),
-        null);
+        Contents.ofText(row -> Objects.requireNonNullElse(copy[row], ""), false));
   }
 
   /**
@@ -127,8 +131,7 @@ public final class Column {
             Typed.isNumber(example) ? row -> Typed.number(values.apply(row)) : null,
             example,
             values,
-            true),
-        null);
+            true));
   }
 
   /** The name. */
@@ -161,9 +164,14 @@ public final class Column {
     return Optional.ofNullable(contents.values.apply(row));
   }
 
+  /** The graph of its rows, if it is from a table that was {@link Table#linked}. */
+  public Optional<Links> links() {
+    return Optional.ofNullable(links);
+  }
+
   /** This column under another name. */
   public Column named(String other) {
-    return new Column(other, size, contents, source);
+    return new Column(other, size, contents, source, links);
   }
 
   /** This column, with the text of another, which is how a file spells its values. */
@@ -173,7 +181,8 @@ public final class Column {
         size,
         new Contents(
             other::text, contents.numbers, contents.example, contents.values, contents.verbatim),
-        source);
+        source,
+        links);
   }
 
   /** It keeps the array. */
@@ -188,11 +197,16 @@ public final class Column {
             contents.example,
             row -> contents.values.apply(rows[row]),
             contents.verbatim),
-        source);
+        source,
+        links == null ? null : links.select(rows));
   }
 
   Column from(Path file) {
-    return new Column(name, size, contents, file);
+    return new Column(name, size, contents, file, links);
+  }
+
+  Column linked(Links graph) {
+    return new Column(name, size, contents, source, graph);
   }
 
   Optional<Path> source() {
@@ -201,7 +215,7 @@ public final class Column {
 
   /** Labels with no gap but the empty one: a folder can be named na. */
   static Column verbatim(String name, int size, IntFunction<String> labels) {
-    return new Column(name, size, Contents.ofText(labels, true), null);
+    return new Column(name, size, Contents.ofText(labels, true));
   }
 
   boolean isVerbatim() {

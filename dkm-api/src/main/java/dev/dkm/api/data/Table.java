@@ -4,11 +4,13 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.SparseMatrix;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -81,6 +83,27 @@ public final class Table implements Dataset {
     Column old = column(column.name());
     return new Table(
         columns.stream().map(each -> each.equals(old) ? column : each).toList(), places, spelling);
+  }
+
+  /**
+   * This table, whose rows are the nodes of a graph. Any that are selected from it remember the
+   * whole graph.
+   */
+  public Table linked(SparseMatrix weights) {
+    if (weights.rows() != rows() || weights.columns() != rows()) {
+      throw new InputException(
+          "The links are %d by %d; give them a row and a column for each of the %d nodes.",
+          weights.rows(), weights.columns(), rows());
+    }
+    // A copy, since what follows from a graph is remembered by its matrix.
+    Links links = new Links(this, weights.map((from, to, weight) -> weight), row -> row);
+    return new Table(
+        columns.stream().map(column -> column.linked(links)).toList(), places, spelling);
+  }
+
+  /** The graph of its rows, if they were {@link #linked}. */
+  public Optional<Links> links() {
+    return columns.stream().flatMap(column -> column.links().stream()).findFirst();
   }
 
   /** The columns, in order. */

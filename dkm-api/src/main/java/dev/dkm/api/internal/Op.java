@@ -33,6 +33,9 @@ public enum Op {
   ROW_MAX(false),
   /** Attribute: a {@link ProductForm}. */
   PRODUCT(false),
+
+  /** Attribute: the {@link dev.dkm.api.math.SparseMatrix} on the left. */
+  SPARSE_PRODUCT(false),
   /** {@link dev.dkm.api.math.Matrices#congruence}, which is lowered to products. */
   CONGRUENCE(false),
   TRANSPOSE(false),

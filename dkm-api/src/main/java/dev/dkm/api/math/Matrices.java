@@ -23,6 +23,19 @@ public final class Matrices {
     return Node.product(left, right, new ProductForm(false, false, Structure.FULL));
   }
 
+  /**
+   * A constant sparse matrix times a shared one. To mix examples, {@code LayerContext} has {@code
+   * gather} for before and {@code scatter} for after.
+   */
+  public static Expr product(SparseMatrix left, Expr right) {
+    if (left.columns() != shared(right).shape().height()) {
+      throw new InputException(
+          "Cannot multiply a sparse matrix of %d columns by %s; give that as many rows.",
+          left.columns(), right.shape());
+    }
+    return Node.with(Op.SPARSE_PRODUCT, Shape.shared(left.rows(), right.columns()), left, right);
+  }
+
   /** {@code a * a'} for a shared matrix. */
   public static Expr outer(Expr a) {
     return product(a, transpose(a));

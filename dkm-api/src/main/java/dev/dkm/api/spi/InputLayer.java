@@ -12,4 +12,9 @@ public interface InputLayer {
    * @param features a table's standardised columns, or an image's pixels between 0 and 1
    */
   Blocks apply(Expr features, LayerContext context);
+
+  /** As {@link Layer#mixesRows}. */
+  default boolean mixesRows() {
+    return false;
+  }
 }

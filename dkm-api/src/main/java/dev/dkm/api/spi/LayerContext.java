@@ -4,6 +4,7 @@ import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.spi.learner.Graph;
 import dev.dkm.api.spi.learner.Network;
 import dev.dkm.api.spi.learner.Schema;
 import java.util.List;
@@ -87,6 +88,15 @@ public interface LayerContext extends Parameters {
    * Each example's row of a data matrix, as the rows of a shared one; those beyond the batch are 0.
    */
   Expr gather(Expr data, int rows);
+
+  /** The reverse of {@link #gather}: each example's own row of a shared matrix. */
+  Expr scatter(Expr shared);
+
+  /**
+   * For a layer that {@link Layer#mixesRows}: the graph that is being trained on or predicted.
+   * Whatever must not change with it is {@link #frozen}.
+   */
+  Graph graph();
 
   /**
    * Inducing inputs that are a batch of up to so many rows in training, and afterwards those of

@@ -8,6 +8,7 @@ import dev.dkm.api.internal.Structure;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrices;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.math.SparseMatrix;
 import dev.dkm.api.math.Sums;
 import java.util.HashMap;
 import java.util.List;
@@ -90,6 +91,7 @@ public final class Gradients {
       case GREATER, ROW_MAX -> null; // A row's maximum is only ever a shift that cancels.
       case SUM -> g.broadcastTo(x.shape());
       case PRODUCT -> product(node, i, g);
+      case SPARSE_PRODUCT -> Matrices.product(((SparseMatrix) node.attribute()).transpose(), g);
       case CONGRUENCE -> Congruences.gradient(node, i, g);
       case TRANSPOSE -> Matrices.transpose(g);
       case RESHAPE -> Matrices.reshape(g, x.shape());
@@ -118,6 +120,7 @@ public final class Gradients {
       case WINDOW_MEAN -> Node.with(Op.WINDOW_MEAN_GRADIENT, x.shape(), node.attribute(), g);
       case MAX_POOL -> Node.with(Op.MAX_POOL_GRADIENT, x.shape(), node.attribute(), x, y, g);
       case STACK -> Node.of(Op.UNSTACK, x.shape(), g);
+      case UNSTACK -> Node.of(Op.STACK, x.shape(), g);
       case POOL -> Node.of(Op.SPREAD, x.shape(), g);
       case SPREAD -> Node.of(Op.POOL, x.shape(), g);
       default ->

@@ -262,6 +262,7 @@ public abstract sealed class Output permits ExactOutput, OwnOutput, VariationalO
   final Optional<Expr> weights(int target, IntFunction<Expr> side) {
     return IntStream.of(
             index(SideColumn.WEIGHT),
+            trace.architecture().schema().sides().indexOf(Architecture.LABELLED),
             trace.architecture().schema().sides().indexOf(SideColumn.FILLED + target))
         .filter(index -> index >= 0)
         .mapToObj(side)

@@ -3,6 +3,7 @@ package dev.dkm.network.predict;
 import com.google.common.base.Suppliers;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
+import dev.dkm.api.math.SparseMatrix;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.learner.HeldRows;
 import dev.dkm.api.spi.learner.Marginals;
@@ -16,12 +17,16 @@ import dev.dkm.network.output.Output;
 import dev.dkm.network.output.TrainedLikelihood;
 import dev.dkm.network.trace.Architecture;
 import dev.dkm.network.trace.Batch;
+import dev.dkm.network.trace.Trace;
 import dev.dkm.network.trace.Widening;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,7 +39,7 @@ public final class NetworkPredictor implements Predictor {
   private final Architecture architecture;
   private final Map<String, Matrix> weights;
   private final Workers workers;
-  private final Pass<?> pass;
+  private final Function<Rows, List<double[]>> moments;
   private final Supplier<WalkingPass> walking;
   private final Likelihood likelihood;
   private final List<TrainedLikelihood> trained;
@@ -46,7 +51,7 @@ public final class NetworkPredictor implements Predictor {
     this.weights = weights;
     this.workers = workers;
     Output output = Output.of(architecture.predicting(weights), weights);
-    pass = output.trace().prepare(moments(output), workers);
+    moments = architecture.mixesRows() ? onGraphs() : rowByRow(output);
     walking =
         Suppliers.memoize(
             () -> {
@@ -62,7 +67,7 @@ public final class NetworkPredictor implements Predictor {
   @Override
   public Marginals predict(Rows rows) {
     return new NetworkMarginals(
-        rows instanceof Walk walk ? walking.get().rows(walk) : pass.rows(Batch.of(rows), workers),
+        rows instanceof Walk walk ? walking.get().rows(walk) : moments.apply(rows),
         likelihood,
         trained,
         architecture.schema(),
@@ -78,12 +83,12 @@ public final class NetworkPredictor implements Predictor {
   public Optional<Matrix> kernel(Rows rows) {
     return new RowCovariance(architecture, weights, rows)
         .kernel()
-        .or(() -> Optional.of(representations(true).top(rows)));
+        .or(() -> Optional.of(representations(true, rows).top(rows)));
   }
 
   @Override
   public List<Matrix> grams(Rows rows, boolean learned) {
-    return representations(learned).grams(rows);
+    return representations(learned, rows).grams(rows);
   }
 
   @Override
@@ -93,7 +98,7 @@ public final class NetworkPredictor implements Predictor {
 
   @Override
   public Optional<Matrix> embed(Rows rows, int layer) {
-    return Optional.of(representations(true).embed(rows, layer));
+    return Optional.of(representations(true, rows).embed(rows, layer));
   }
 
   @Override
@@ -135,8 +140,31 @@ public final class NetworkPredictor implements Predictor {
     return architecture.output().isPresent();
   }
 
-  private Representations representations(boolean learned) {
-    return new Representations(architecture, weights, learned, workers);
+  private Representations representations(boolean learned, Rows rows) {
+    return new Representations(
+        architecture.mixesRows() ? architecture.knowing(rows) : architecture,
+        weights,
+        learned,
+        workers);
+  }
+
+  private Function<Rows, List<double[]>> rowByRow(Output output) {
+    Pass<?> pass = output.trace().prepare(moments(output), workers);
+    return rows -> pass.rows(Batch.of(rows), workers);
+  }
+
+  /** All nodes are predicted at once, and kept for as long as their graph is. */
+  private Function<Rows, List<double[]>> onGraphs() {
+    Map<SparseMatrix, List<Matrix>> known = Collections.synchronizedMap(new WeakHashMap<>());
+    return rows ->
+        Trace.atNodes(
+            known.computeIfAbsent(
+                rows.graph().orElseThrow(Architecture::unlinked).links(),
+                links -> {
+                  Output output = Output.of(architecture.knowing(rows), weights);
+                  return output.trace().onGraph(moments(output), workers);
+                }),
+            rows);
   }
 
   private static List<Expr> moments(Output output) {

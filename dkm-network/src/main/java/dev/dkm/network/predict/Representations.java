@@ -8,7 +8,6 @@ import dev.dkm.api.spi.learner.Network;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.engine.Workers;
 import dev.dkm.network.trace.Architecture;
-import dev.dkm.network.trace.Batch;
 import dev.dkm.network.trace.Trace;
 import dev.dkm.network.trace.Weights;
 import java.util.List;
@@ -64,7 +63,7 @@ final class Representations {
   /** The whitened features and t; images are pooled first. */
   private List<Matrix> evaluate(Blocks blocks, Rows rows) {
     List<Expr> results = List.of(blocks.pooled().whiten().z(), blocks.pooled().t());
-    List<double[]> values = trace.prepare(results, workers).rows(Batch.of(rows), workers);
+    List<double[]> values = trace.values(results, rows, workers);
     return IntStream.range(0, 2)
         .mapToObj(i -> Matrix.of(rows.size(), results.get(i).columns(), values.get(i)))
         .toList();

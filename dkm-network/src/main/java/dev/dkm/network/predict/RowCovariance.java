@@ -12,7 +12,6 @@ import dev.dkm.network.output.Output;
 import dev.dkm.network.output.OwnOutput;
 import dev.dkm.network.output.VariationalOutput;
 import dev.dkm.network.trace.Architecture;
-import dev.dkm.network.trace.Batch;
 import dev.dkm.network.trace.Trace;
 import dev.dkm.network.trace.Weights;
 import dev.dkm.network.trace.Widening;
@@ -86,7 +85,9 @@ final class RowCovariance {
 
   /** The rows' corner of a function of the widened top kernel. */
   private Optional<Matrix> widened(UnaryOperator<Expr> ofKernel) {
-    if (architecture.schema().spatial() || Widening.inputs(weights).isEmpty()) {
+    if (architecture.schema().spatial()
+        || architecture.graph().isPresent()
+        || Widening.inputs(weights).isEmpty()) {
       return Optional.empty();
     }
     try {
@@ -127,8 +128,6 @@ final class RowCovariance {
 
   private Matrix evaluate(Trace trace, Expr result) {
     return Matrix.of(
-        rows.size(),
-        result.columns(),
-        trace.prepare(List.of(result), Workers.SERIAL).rows(Batch.of(rows), Workers.SERIAL).get(0));
+        rows.size(), result.columns(), trace.values(List.of(result), rows, Workers.SERIAL).get(0));
   }
 }

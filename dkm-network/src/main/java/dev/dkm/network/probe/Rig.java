@@ -2,25 +2,31 @@ package dev.dkm.network.probe;
 
 import dev.dkm.api.Listener;
 import dev.dkm.api.NumericalException;
+import dev.dkm.api.internal.Node;
+import dev.dkm.api.internal.Op;
 import dev.dkm.api.math.Blocks;
 import dev.dkm.api.math.Expr;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.math.Shape;
+import dev.dkm.api.math.SparseMatrix;
 import dev.dkm.api.spi.Latent;
 import dev.dkm.api.spi.RateGroup;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.learner.Graph;
 import dev.dkm.api.spi.learner.OutputLayer;
 import dev.dkm.api.spi.learner.Predictor;
 import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.api.spi.learner.RowsView;
 import dev.dkm.engine.Backend;
 import dev.dkm.engine.Program;
 import dev.dkm.engine.Workers;
 import dev.dkm.engine.linalg.Factoriser;
-import dev.dkm.network.MatrixRows;
 import dev.dkm.network.output.Output;
 import dev.dkm.network.predict.NetworkPredictor;
 import dev.dkm.network.trace.Architecture;
 import dev.dkm.network.trace.Batch;
+import dev.dkm.network.trace.GivenGraph;
+import dev.dkm.network.trace.MatrixRows;
 import dev.dkm.network.trace.Trace;
 import dev.dkm.network.trace.Weights;
 import dev.dkm.network.train.Loss;
@@ -28,6 +34,7 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -56,18 +63,47 @@ public final class Rig {
    * On examples that need no preprocessing, a row each; parameters without a value are initialised.
    */
   public Rig(Bench bench, RigModel design, Matrix x, Matrix y, Map<String, Matrix> values) {
-    this(bench, design.architecture(bench), x, y, values);
+    this(bench, design, x, y, values, new SparseMatrix.Builder(x.rows(), x.rows()).build());
+  }
+
+  /** The same on linked examples, for layers that mix rows. */
+  public Rig(
+      Bench bench,
+      RigModel design,
+      Matrix x,
+      Matrix y,
+      Map<String, Matrix> values,
+      SparseMatrix links) {
+    this(bench, design.architecture(bench), x, y, values, links);
   }
 
   /** The same under a learner's own output layer. */
   public Rig(Bench bench, RigModel design, OutputLayer output, Matrix x, Matrix y) {
-    this(bench, design.architecture(bench).with(output), x, y, Map.of());
+    this(
+        bench,
+        design.architecture(bench).with(output),
+        x,
+        y,
+        Map.of(),
+        new SparseMatrix.Builder(x.rows(), x.rows()).build());
   }
 
   private Rig(
-      Bench bench, Architecture architecture, Matrix x, Matrix y, Map<String, Matrix> values) {
-    this.architecture = architecture;
-    this.examples = new MatrixRows(x, y, architecture.schema().columns());
+      Bench bench,
+      Architecture architecture,
+      Matrix x,
+      Matrix y,
+      Map<String, Matrix> values,
+      SparseMatrix links) {
+    Rows rows = new MatrixRows(x, y, architecture.schema().columns());
+    this.examples =
+        new RowsView(rows) {
+          @Override
+          public Optional<Graph> graph() {
+            return Optional.of(new GivenGraph(links, rows));
+          }
+        };
+    this.architecture = architecture.mixesRows() ? architecture.knowing(examples) : architecture;
     this.backend = architecture.backend(x.rows(), bench.workers(), Factoriser.fastest());
     this.weights =
         new Weights(
@@ -188,7 +224,16 @@ public final class Rig {
 
   /** Their values. */
   public List<Probe> probes() {
-    return inPrediction().stream()
+    return probes(inPrediction());
+  }
+
+  /** The exposed blocks of a model whose state was frozen already, perhaps on other examples. */
+  public List<Probe> probesAsFrozen() {
+    return probes(trace(Trace.Mode.PREDICT).trace().exposed());
+  }
+
+  private List<Probe> probes(List<Blocks> exposed) {
+    return exposed.stream()
         .map(blocks -> new Probe(value(blocks.ii()), value(blocks.ti()), value(blocks.t())))
         .toList();
   }
@@ -201,6 +246,10 @@ public final class Rig {
   public Matrix value(Expr expr, int... rows) {
     if (expr.shape().isShared()) {
       return weights.evaluate(List.of(expr), Batch.of(examples.select(rows)), backend).get(0);
+    }
+    if (architecture.graph().isPresent()) {
+      Matrix all = value(Node.of(Op.STACK, Shape.shared(examples.size(), expr.columns()), expr));
+      return Matrix.of(rows.length, all.columns(), (i, j) -> all.get(rows[i], j));
     }
     double[] values =
         Program.prepare(List.of(expr), backend, weights::write)

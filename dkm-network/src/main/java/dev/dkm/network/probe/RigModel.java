@@ -95,6 +95,7 @@ public record RigModel(
         new Plan(input, layers, exact, 0, outputPenalty, List.of(), List.of(), List.of()),
         likelihood,
         float32 ? Precision.FLOAT32 : Precision.FLOAT64,
+        Optional.empty(),
         Optional.empty());
   }
 }

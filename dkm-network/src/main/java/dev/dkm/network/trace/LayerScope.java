@@ -15,6 +15,7 @@ import dev.dkm.api.spi.Given;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.LayerContext;
 import dev.dkm.api.spi.RateGroup;
+import dev.dkm.api.spi.learner.Graph;
 import dev.dkm.api.spi.learner.Network;
 import dev.dkm.api.spi.learner.Schema;
 import java.util.List;
@@ -55,6 +56,19 @@ public class LayerScope implements LayerContext {
       throw new InputException("Cannot gather %s; give one row for each example.", data.shape());
     }
     return Node.of(Op.STACK, Shape.shared(rows, data.columns()), data);
+  }
+
+  @Override
+  public final Expr scatter(Expr shared) {
+    if (!shared.shape().equals(Shape.shared(graph().links().rows(), shared.columns()))) {
+      throw new InputException("Cannot scatter %s; give one row for each node.", shared.shape());
+    }
+    return Node.of(Op.UNSTACK, Shape.row(shared.columns()), shared);
+  }
+
+  @Override
+  public final Graph graph() {
+    return trace.graph.get();
   }
 
   @Override
@@ -273,7 +287,12 @@ public class LayerScope implements LayerContext {
                 .weights
                 .evaluate(
                     trace.ready(List.of(value.get())),
-                    source.sample().apply(examples),
+                    source
+                        .sample()
+                        .apply(
+                            trace.architecture().graph().isPresent()
+                                ? Integer.MAX_VALUE
+                                : examples),
                     source.backend())
                 .get(0));
   }

@@ -1,5 +1,6 @@
 package dev.dkm.network.trace;
 
+import com.google.common.base.Suppliers;
 import dev.dkm.api.InputException;
 import dev.dkm.api.internal.Node;
 import dev.dkm.api.internal.Op;
@@ -11,6 +12,8 @@ import dev.dkm.api.spi.Given;
 import dev.dkm.api.spi.InputLayer;
 import dev.dkm.api.spi.Layer;
 import dev.dkm.api.spi.RateGroup;
+import dev.dkm.api.spi.learner.Graph;
+import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.engine.Pass;
 import dev.dkm.engine.Program;
 import dev.dkm.engine.Workers;
@@ -47,6 +50,7 @@ public final class Trace {
   final Mode mode;
   final boolean learnsGrams;
   final Expr features;
+  final Supplier<Graph> graph = Suppliers.memoize(this::graph);
   final Map<String, Expr> leaves = new HashMap<>();
   final Map<String, RateGroup> groups = new LinkedHashMap<>();
   final Map<String, Expr> scalars = new LinkedHashMap<>();
@@ -128,6 +132,34 @@ public final class Trace {
   public Pass<?> prepare(List<Expr> results, Workers workers) {
     return Program.prepare(
         ready(results), architecture.backend(1, workers, Factoriser.plain()), weights::write);
+  }
+
+  /** Data values at some rows, whose graph, if the layers mix rows, is the architecture's. */
+  public List<double[]> values(List<Expr> results, Rows rows, Workers workers) {
+    return architecture.graph().isEmpty()
+        ? prepare(results, workers).rows(Batch.of(rows), workers)
+        : atNodes(onGraph(results, workers), rows);
+  }
+
+  /** Data values at all nodes. */
+  public List<Matrix> onGraph(List<Expr> results, Workers workers) {
+    Rows nodes = graph.get().nodes();
+    LayerScope scope = new LayerScope(this, "");
+    return weights.evaluate(
+        ready(results.stream().map(result -> scope.gather(result, nodes.size())).toList()),
+        Batch.of(nodes),
+        architecture.backend(nodes.size(), workers, Factoriser.plain()));
+  }
+
+  /** Some rows' share of those. */
+  public static List<double[]> atNodes(List<Matrix> all, Rows rows) {
+    int[] nodes = IntStream.range(0, rows.size()).map(rows::node).toArray();
+    return all.stream()
+        .map(
+            values ->
+                Matrix.of(nodes.length, values.columns(), (i, j) -> values.get(nodes[i], j))
+                    .toArray())
+        .toList();
   }
 
   /** The last layer's blocks. */
@@ -239,5 +271,20 @@ public final class Trace {
     } catch (InputException e) {
       throw e.at("In " + place);
     }
+  }
+
+  private Graph graph() {
+    if (architecture.graph().isPresent()) {
+      return architecture.graph().get();
+    }
+    if (!architecture.mixesRows()) {
+      throw new InputException(
+          "A layer asks for the graph; have it say so in mixesRows(), and nest it in no other"
+              + " layer.");
+    }
+    if (weights.hasSource()) {
+      throw Architecture.unlinked();
+    }
+    return GivenGraph.lone(architecture.schema());
   }
 }

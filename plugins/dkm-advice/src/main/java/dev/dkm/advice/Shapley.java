@@ -61,8 +61,8 @@ final class Shapley {
     this.inputs = model.schema().columns();
     if (!model.hasPlainColumns()) {
       throw new InputException(
-          "Effects need a table's own columns, which this model does not have; use embed or"
-              + " report.");
+          "Effects need rows that can be changed column by column, which linked rows and a"
+              + " precomputed kernel cannot; use embed or report.");
     }
     int d = inputs.size();
     Background background = Background.of(model, d <= 16 ? 32 : d <= MOST_MIXED ? 16 : 8);

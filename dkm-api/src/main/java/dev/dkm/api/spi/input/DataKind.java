@@ -5,9 +5,11 @@ import dev.dkm.api.Options;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Dataset;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /**
@@ -19,6 +21,24 @@ import java.util.function.Consumer;
 public interface DataKind {
   /** Whether the data is of this kind. */
   boolean takes(Dataset data, Options options);
+
+  /**
+   * Reads data that lies in several files, if the options name the others.
+   *
+   * @param reader reads one file
+   */
+  default Optional<Dataset> read(
+      Path path, Options options, BiFunction<Path, Options, Dataset> reader) {
+    return Optional.empty();
+  }
+
+  /**
+   * If its data is a table that the {@link TableRule}s screen as they do any other: the options to
+   * do that under, in place of {@link #prepare}.
+   */
+  default Optional<Options> asTable(Dataset data, Options options) {
+    return Optional.empty();
+  }
 
   /** The columns to predict, where it is not {@link Option#TARGET} that says. */
   default Optional<List<String>> targets(Dataset data, Options options) {

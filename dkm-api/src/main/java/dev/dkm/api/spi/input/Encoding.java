@@ -99,6 +99,14 @@ public interface Encoding {
     return Optional.empty();
   }
 
+  /**
+   * Whether a row's prediction depends on other rows, so that no row can be made up or changed
+   * alone.
+   */
+  default boolean linksRows() {
+    return false;
+  }
+
   /** The options with which to read more such data. */
   default Options reading() {
     return Options.DEFAULTS;

@@ -10,6 +10,7 @@ import dev.dkm.api.spi.SideColumn;
 import dev.dkm.api.spi.input.Feature;
 import dev.dkm.api.spi.input.InputColumn;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Encoded examples, numbered from 0. Threads read them at once. */
@@ -74,6 +75,16 @@ public interface Rows {
 
   /** A row's number before any selection. It keys the row's noise. */
   default int id(int row) {
+    return row;
+  }
+
+  /** The whole graph, if the rows are linked. */
+  default Optional<Graph> graph() {
+    return Optional.empty();
+  }
+
+  /** A row's place among the nodes of its {@link #graph}. */
+  default int node(int row) {
     return row;
   }
 

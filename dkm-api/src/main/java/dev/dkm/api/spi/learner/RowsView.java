@@ -2,6 +2,7 @@ package dev.dkm.api.spi.learner;
 
 import dev.dkm.api.spi.input.InputColumn;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 
 /** Rows that each stand for one of some others. A subclass changes what it needs to. */
@@ -95,5 +96,15 @@ public class RowsView implements Rows {
   @Override
   public String place(int row) {
     return base.place(source.applyAsInt(row));
+  }
+
+  @Override
+  public Optional<Graph> graph() {
+    return base.graph();
+  }
+
+  @Override
+  public int node(int row) {
+    return base.node(source.applyAsInt(row));
   }
 }

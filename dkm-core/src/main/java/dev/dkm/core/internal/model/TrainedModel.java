@@ -31,7 +31,7 @@ import dev.dkm.core.internal.preprocess.PlainRows;
 import dev.dkm.core.internal.preprocess.StandIns;
 import dev.dkm.engine.Workers;
 import dev.dkm.files.AtomicFile;
-import dev.dkm.network.MatrixRows;
+import dev.dkm.network.trace.MatrixRows;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

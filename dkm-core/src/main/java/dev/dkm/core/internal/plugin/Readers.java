@@ -7,6 +7,7 @@ import dev.dkm.api.Options;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.spi.DataReader;
 import dev.dkm.api.spi.Spec;
+import dev.dkm.api.spi.input.DataKind;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -22,6 +23,17 @@ import java.util.stream.Stream;
 public record Readers(Registry registry) {
 
   public Dataset read(Path path, Options options, Listener listener) {
+    return joined(path, options, listener).orElseGet(() -> alone(path, options, listener));
+  }
+
+  private Optional<Dataset> joined(Path path, Options options, Listener listener) {
+    return registry.all(DataKind.class).values().stream()
+        .flatMap(
+            kind -> kind.read(path, options, (file, own) -> alone(file, own, listener)).stream())
+        .findFirst();
+  }
+
+  private Dataset alone(Path path, Options options, Listener listener) {
     try {
       return reader(path, options).read(path, options, listener).from(path.toAbsolutePath());
     } catch (IOException e) {
@@ -32,6 +44,11 @@ public record Readers(Registry registry) {
   }
 
   public void stream(Path path, Options options, Listener listener, Consumer<Dataset> parts) {
+    Optional<Dataset> whole = joined(path, options, listener);
+    if (whole.isPresent()) {
+      parts.accept(whole.get());
+      return;
+    }
     try {
       reader(path, options).stream(
           path, options, listener, part -> parts.accept(part.from(path.toAbsolutePath())));

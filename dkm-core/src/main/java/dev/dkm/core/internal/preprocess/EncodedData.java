@@ -6,10 +6,12 @@ import dev.dkm.api.Listener;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.data.Links;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.spi.SideColumn;
 import dev.dkm.api.spi.input.Encoding;
 import dev.dkm.api.spi.input.InputColumn;
+import dev.dkm.api.spi.learner.Graph;
 import dev.dkm.api.spi.learner.Rows;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,11 +45,15 @@ final class EncodedData implements Rows {
   private final IntFunction<List<String>> changed;
   private final int weight;
   private final int knownNoise;
+  private final Optional<Links> links;
+  private final Optional<Graph> graph;
 
   /** The data must have the columns that the encoder reads. */
   EncodedData(Encoder encoder, Dataset data, Listener listener) {
     Table table = data.table();
     this.data = data;
+    this.links = table.links().filter(own -> encoder.encoding().linksRows());
+    this.graph = links.map(own -> EncodedGraph.of(own, encoder));
     this.targets = encoder.targets();
     this.sides = encoder.sides();
     this.width = encoder.features().size();
@@ -80,7 +86,7 @@ final class EncodedData implements Rows {
         Suppliers.memoize(
             () ->
                 columns.stream()
-                    .filter(column -> encoder.hasPlainColumns())
+                    .filter(column -> encoder.encoding().kernel().isEmpty())
                     .map(column -> column.flags(new ColumnText(table, column.name())))
                     .toList());
     this.changed = encoder.review().changed(table);
@@ -160,6 +166,16 @@ final class EncodedData implements Rows {
     }
     changed.apply(row).forEach(name -> flags.add("outside:" + name));
     return List.copyOf(flags);
+  }
+
+  @Override
+  public Optional<Graph> graph() {
+    return graph;
+  }
+
+  @Override
+  public int node(int row) {
+    return links.map(own -> own.places().applyAsInt(row)).orElse(row);
   }
 
   @Override

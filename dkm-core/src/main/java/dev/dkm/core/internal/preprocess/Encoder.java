@@ -107,7 +107,7 @@ public record Encoder(
    * columns.
    */
   public boolean hasPlainColumns() {
-    return !inputs.isEmpty() && encoding().kernel().isEmpty();
+    return !inputs.isEmpty() && encoding().kernel().isEmpty() && !encoding().linksRows();
   }
 
   /**
@@ -225,6 +225,11 @@ public record Encoder(
           "The model takes %s, not %s; give it the same kind of data that it was trained on.",
           encoding().noun(), given.noun());
     }
+    return encoding().adapt(spelled(given, listener), inputs.names(), targets.names());
+  }
+
+  /** The data with training's names and spellings. */
+  Dataset spelled(Dataset given, Listener listener) {
     List<String> names = inputs.names();
     Dataset data =
         Conventions.matched(
@@ -237,6 +242,6 @@ public record Encoder(
     if (data instanceof Table table && table.spelling().get(Option.SPARSE).orElse(false)) {
       data = SparseRows.filled(table, names, review.constants().keySet(), targets.names());
     }
-    return encoding().adapt(data, names, targets.names());
+    return data;
   }
 }

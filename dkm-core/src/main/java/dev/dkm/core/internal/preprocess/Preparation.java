@@ -73,6 +73,11 @@ final class Preparation {
     Optional<Map.Entry<String, DataKind>> found =
         TrainingData.kind(registry, given, options, rules);
     Optional<DataKind> kind = found.map(Map.Entry::getValue);
+    Optional<Options> asTable = kind.flatMap(own -> own.asTable(given, options));
+    boolean plain = kind.isEmpty() || asTable.isPresent();
+    options = asTable.orElse(options);
+    review = Review.of(registry, rules, options);
+    leaveOut();
     Dataset all =
         Conventions.matched(
             Conventions.of(options).applied(given),
@@ -82,7 +87,8 @@ final class Preparation {
         kind.flatMap(own -> own.targets(all, options)).orElseGet(() -> targetNames(all.table()));
 
     Dataset offered =
-        kind.map(own -> own.prepare(all, options, others(names), rules.encoding()))
+        kind.filter(own -> !plain)
+            .map(own -> own.prepare(all, options, others(names), rules.encoding()))
             .orElseGet(() -> reviewed(all.table(), names));
     Dataset data = RowFilters.usable(offered, names, options, rules.encoding(), listener);
     if (data.rows() < 2) {
@@ -153,9 +159,7 @@ final class Preparation {
                 places.size(),
                 inputs.names().stream().map(name -> Graphs.at(places, name)).toList(),
                 false),
-            kind.isPresent()
-                ? Review.NONE
-                : new Review(review.rules(), constants(table, inputs), Map.of())),
+            !plain ? Review.NONE : new Review(review.rules(), constants(table, inputs), Map.of())),
         described,
         review.each(registry).toList());
   }

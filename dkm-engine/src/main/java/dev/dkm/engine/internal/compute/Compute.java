@@ -44,8 +44,8 @@ public abstract class Compute<A> {
   public abstract void load(
       double[] from, int fromAt, int length, A to, int toAt, int run, int step);
 
-  /** Adds the first {@code length} elements to float64 totals. */
-  public abstract void addTo(double[] totals, A from, int length);
+  /** Adds the first {@code length} elements to float64 totals, from some place on. */
+  public abstract void addTo(double[] totals, int at, A from, int length);
 
   /** Copies a block of {@code rows} by {@code columns}. */
   public abstract void copy(

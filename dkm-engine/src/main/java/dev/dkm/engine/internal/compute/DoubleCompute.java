@@ -53,9 +53,9 @@ final class DoubleCompute extends Compute<double[]> {
   }
 
   @Override
-  public void addTo(@Wide double[] totals, double[] from, int length) {
+  public void addTo(@Wide double[] totals, int at, double[] from, int length) {
     for (int i = 0; i < length; i++) {
-      totals[i] += from[i];
+      totals[at + i] += from[i];
     }
   }
 

@@ -108,6 +108,12 @@ class ExamplesTest {
   }
 
   @Test
+  void linkedAccounts() {
+    // An account's own column gives at most 78%.
+    assertThat(number(run(LinkedAccounts::main))).isGreaterThan(0.92);
+  }
+
+  @Test
   void guiceApplication() {
     assertThat(number(run(GuiceApplication::main))).isBetween(3.0, 9.0);
   }

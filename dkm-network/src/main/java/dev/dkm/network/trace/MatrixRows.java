@@ -1,4 +1,4 @@
-package dev.dkm.network;
+package dev.dkm.network.trace;
 
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.input.InputColumn;

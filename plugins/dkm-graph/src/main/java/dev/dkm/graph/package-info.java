@@ -1,0 +1,2 @@
+/** Rows that are linked. */
+package dev.dkm.graph;
