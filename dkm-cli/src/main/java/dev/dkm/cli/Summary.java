@@ -120,12 +120,15 @@ final class Summary {
   private static String kind(ModelInfo.Part part) {
     String kind =
         switch (part.model()) {
-          case "full-rank" -> "a Gaussian process";
+          case "full-rank" -> "a full-rank kernel machine";
           case "gp" ->
               part.holdsRows()
                   ? "an exact Gaussian process"
                   : "a Gaussian process on inducing points";
-          case "sparse", "exact", "conv" -> "a deep kernel machine";
+          case "sparse", "exact", "conv", "signal" -> "a deep kernel machine";
+          case "graph" -> "a deep kernel machine on the graph";
+          case "graph-gp" -> "a Gaussian process on smoothed features";
+          case "neighbours" -> "boosted trees on the neighbours' means";
           case "boosting" -> "boosted trees";
           case "linear" -> "a linear model";
           default -> "the learner '" + part.model() + "'";

@@ -6,6 +6,7 @@ import com.google.common.cache.LoadingCache;
 import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Predictions;
 import dev.dkm.api.Task;
 import dev.dkm.api.data.Cells;
 import dev.dkm.spark.internal.Host;
@@ -15,9 +16,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serial;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -30,11 +30,8 @@ import org.apache.spark.ml.util.Identifiable;
 import org.apache.spark.ml.util.MLReader;
 import org.apache.spark.ml.util.MLWritable;
 import org.apache.spark.ml.util.MLWriter;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 import org.slf4j.LoggerFactory;
 
@@ -47,11 +44,16 @@ public final class DkmModel extends org.apache.spark.ml.Model<DkmModel>
   @Serial private static final long serialVersionUID = 1;
   private static final String FILE = "model.dkm";
 
+  /** A batch of rows to score, and the most that their inputs may take. */
+  private static final int BATCH_ROWS = 4096;
+
+  private static final int BATCH_BYTES = 1 << 24;
+
   /** Keyed by the identity of a broadcast's bytes, which live as long as the broadcast. */
   private static final LoadingCache<byte[], Model> MODELS =
       CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(bytes -> Host.load(bytes, 1)));
 
-  /** Rows are scored one by one, and a warning for each would flood the log. */
+  /** A warning for each batch would flood the log. */
   private static final Listener WARNINGS =
       new Listener() {
         private final AtomicLong count = new AtomicLong();
@@ -178,29 +180,18 @@ public final class DkmModel extends org.apache.spark.ml.Model<DkmModel>
     }
     Broadcast<byte[]> shared =
         JavaSparkContext.fromSparkContext(frame.sparkSession().sparkContext()).broadcast(file);
-    UDF1<Row, Row> score =
-        row ->
-            outputs.values(
-                MODELS.getUnchecked(shared.value()).predict(layout.read(List.of(row)), WARNINGS));
-    // A function of the columns keeps the others' metadata and identity, which mapping rows loses.
-    StructType added = outputs.appendedTo(new StructType());
-    String scored = Identifiable.randomUID("scored");
-    return frame
-        .withColumn(
-            scored,
-            functions.udf(score, added).asNonNullable().apply(functions.struct(layout.columns())))
-        .select(
-            Stream.concat(
-                    Stream.of(functions.col("*")),
-                    Stream.of(added.fields())
-                        .map(
-                            field ->
-                                functions
-                                    .col(scored)
-                                    .getField(field.name())
-                                    .as(field.name(), field.metadata())))
-                .toArray(Column[]::new))
-        .drop(scored);
+    return Batches.appended(
+        frame,
+        layout.sources(),
+        outputs.appendedTo(new StructType()),
+        (int) Math.max(1, Math.min(BATCH_ROWS, BATCH_BYTES / layout.inputs().bytes())),
+        rows -> {
+          Predictions made =
+              MODELS.getUnchecked(shared.value()).predict(layout.read(rows), WARNINGS);
+          return IntStream.range(0, rows.size())
+              .mapToObj(row -> outputs.values(made, row))
+              .toList();
+        });
   }
 
   private Outputs outputs(StructType schema) {

@@ -7,14 +7,12 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Cells;
 import dev.dkm.spark.internal.DistributedFit;
-import dev.dkm.spark.internal.Shard;
+import dev.dkm.spark.internal.Executors;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.storage.StorageLevel;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +33,23 @@ final class Driver {
           Option.CHECKPOINT,
           Option.CHECKPOINT_EVERY,
           Option.CHECKPOINT_AFTER);
+
+  /** Any of these asks for the one network that they describe, in place of a blend. */
+  private static final List<Option<?>> OF_A_NETWORK =
+      List.of(
+          Option.STEPS,
+          Option.EPOCHS,
+          Option.BATCH,
+          Option.RATE,
+          Option.OPTIMISER,
+          Option.INDUCING,
+          Option.SELECTOR,
+          Option.LAYERS,
+          Option.NU,
+          Option.PRESET,
+          Option.STACK,
+          Option.INPUT,
+          Option.FOLDS);
 
   private static final Listener LOGGING =
       new Listener() {
@@ -68,46 +83,42 @@ final class Driver {
           .filter(value -> option != Option.FOLDS || !value.equals(1))
           .isPresent()) {
         throw new InputException(
-            "The option '%s' does not apply on Spark, which trains one model on shuffled rows;"
+            "The option '%s' does not apply on Spark, which trains on shuffled rows;"
                 + " remove it.",
             option.name());
       }
     }
     Layout layout = layouts.apply(options);
-    ShuffledRows rows = new ShuffledRows(frame, layout, options);
-    ShuffledRows.Survey survey = rows.survey(layout, options);
-    Optional<String> group =
-        options.hasAny(Option.GROUP) || !(layout.inputs() instanceof ColumnInputs)
-            ? Optional.empty()
-            : DistributedFit.group(survey.sample().table(), withTarget(survey, options));
-    if (group.isPresent()) {
-      LOG.info("Column '{}' is a repeated id, and groups the rows.", group.get());
-      return fit(frame, layouts, options.with(Option.GROUP, group.get()), partitions);
+    boolean alone =
+        layout.inputs() instanceof ImageInputs
+            || options.get(Option.MODEL).filter(model -> !model.equals("auto")).isPresent()
+            || (!options.hasAny(Option.LEARNERS)
+                && OF_A_NETWORK.stream().anyMatch(options::hasAny));
+    Optional<String> group;
+    try (ShuffledRows rows = new ShuffledRows(frame, layout, options, !alone)) {
+      ShuffledRows.Survey survey = rows.survey();
+      group =
+          options.hasAny(Option.GROUP) || !(layout.inputs() instanceof ColumnInputs)
+              ? Optional.empty()
+              : DistributedFit.group(survey.sample().table(), withTarget(survey, options));
+      if (group.isEmpty()) {
+        try (SparkExecutors executors =
+            new SparkExecutors(
+                frame.sparkSession(),
+                preprocessing -> rows.shards(survey, preprocessing, partitions))) {
+          return fit(survey, executors, options, alone);
+        }
+      }
     }
-    DistributedFit fit = plan(survey, options);
-    JavaRDD<Shard> shards =
-        rows.shards(survey, fit.preprocessing(), partitions)
-            .persist(StorageLevel.MEMORY_AND_DISK());
-    try {
-      shards.count();
-      SparkCluster cluster = new SparkCluster(shards);
-      Model model = fit.run(cluster, survey.heldOut());
-      LOG.info(cluster.traffic());
-      return model;
-    } finally {
-      shards.unpersist(false);
-    }
+    LOG.info("Column '{}' is a repeated id, and groups the rows.", group.get());
+    return fit(frame, layouts, options.with(Option.GROUP, group.get()), partitions);
   }
 
-  static DistributedFit plan(ShuffledRows.Survey survey, Options given) {
-    int held = survey.heldOut().map(rows -> rows.rows()).orElse(0);
+  static Model fit(
+      ShuffledRows.Survey survey, Executors executors, Options options, boolean alone) {
     return new DistributedFit(
-        survey.sample(),
-        survey.layout().inputs()::places,
-        survey.training(),
-        withTarget(survey, given)
-            .with(Option.CALIBRATION, (double) held / (held + survey.training())),
-        LOGGING);
+            executors, survey.layout().inputs()::places, survey.training(), survey.heldOut(), alone)
+        .run(survey.sample(), withTarget(survey, options), LOGGING);
   }
 
   /** A DataFrame has null for a gap, so a label such as NA is a class. */

@@ -1,5 +1,7 @@
 package dev.dkm.spark;
 
+import com.google.common.base.Suppliers;
+import dev.dkm.api.Estimate;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.data.Cells;
@@ -7,13 +9,14 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.spark.ml.attribute.AttributeGroup;
 import org.apache.spark.ml.attribute.NominalAttribute;
 import org.apache.spark.ml.attribute.NumericAttribute;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.linalg.Vectors;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
@@ -120,26 +123,27 @@ record Outputs(List<Output> columns, List<Integer> places, int width) implements
     return result;
   }
 
-  /** Those of the first row. */
-  Row values(Predictions predictions) {
-    double[] probabilities = places.isEmpty() ? new double[0] : probabilities(predictions);
-    return RowFactory.create(
-        columns.stream()
-            .map(
-                column ->
-                    switch (column.kind()) {
-                      case MEAN -> predictions.estimate(0, column.target()).mean();
-                      case SD -> predictions.estimate(0, column.target()).sd();
-                      case NUMBER -> Cells.number(predictions.label(0), false);
-                      case TEXT -> predictions.label(0);
-                      case PROBABILITY -> Vectors.dense(probabilities);
-                      case RAW -> Vectors.dense(margins(probabilities));
-                    })
-            .toArray());
+  /** Those of one row. */
+  Stream<Object> values(Predictions predictions, int row) {
+    double[] probabilities = places.isEmpty() ? new double[0] : probabilities(predictions, row);
+    Supplier<Estimate> first = Suppliers.memoize(() -> predictions.estimate(row));
+    IntFunction<Estimate> estimate =
+        target -> target == 0 ? first.get() : predictions.estimate(row, target);
+    return columns.stream()
+        .map(
+            column ->
+                switch (column.kind()) {
+                  case MEAN -> estimate.apply(column.target()).mean();
+                  case SD -> estimate.apply(column.target()).sd();
+                  case NUMBER -> Cells.number(predictions.label(row), false);
+                  case TEXT -> predictions.label(row);
+                  case PROBABILITY -> Vectors.dense(probabilities);
+                  case RAW -> Vectors.dense(margins(probabilities));
+                });
   }
 
-  private double[] probabilities(Predictions predictions) {
-    double[] own = predictions.probabilities(0);
+  private double[] probabilities(Predictions predictions, int row) {
+    double[] own = predictions.probabilities(row);
     double[] all = new double[width];
     for (int i = 0; i < own.length; i++) {
       all[places.get(i)] = own[i];

@@ -4,6 +4,8 @@ import static org.apache.spark.sql.functions.approx_count_distinct;
 import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.floor;
+import static org.apache.spark.sql.functions.least;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.pmod;
 import static org.apache.spark.sql.functions.row_number;
@@ -35,11 +37,15 @@ final class Shuffle {
   private static final double COUNTING_ERROR = 0.02;
   private static final int PARTS = 1 << 30;
 
+  /** The rows that one task sorts. */
+  private static final int BUCKET_ROWS = 500_000;
+
   private Shuffle() {}
 
   /**
-   * The layout's columns in that order. Where equal rows are copies, as a join makes them, those at
-   * the end stay together, so that none is held out while its copy trains.
+   * The layout's columns in that order, in partitions that follow one another. Where equal rows are
+   * copies, as a join makes them, those at the end stay together, so that none is held out while
+   * its copy trains.
    *
    * @param group the column of ids whose rows stay together in the same way
    * @param heldOut the share at the end, for a number of rows
@@ -81,12 +87,25 @@ final class Shuffle {
             .map(id -> when(id.isNull(), contents).otherwise(xxhash64(id)))
             .orElse(contents);
     Column part = pmod(xxhash64(lit(seed), together), lit(PARTS));
-    Column copy = row_number().over(Window.partitionBy(same).orderBy(lit(0)));
+    // Numbering the copies takes a shuffle of its own, which a few of them do not repay.
+    Column copy =
+        counts.getLong(1) >= TELLING * counts.getLong(0)
+            ? lit(1)
+            : row_number().over(Window.partitionBy(same).orderBy(lit(0)));
     // One number, worked out beforehand, since Spark sorts quickly only by its first key.
     Column key =
         when(part.lt(last * PARTS), lit(Long.MAX_VALUE).minus(part))
             .otherwise(shiftrightunsigned(xxhash64(lit(seed), contents, copy), 2));
-    return rows.withColumn("key", key).orderBy(col("key"), same[1]).drop("key");
+    // The keys are even, so their ranges need no sample.
+    long buckets =
+        Math.max(
+            frame.sparkSession().sparkContext().defaultParallelism(),
+            counts.getLong(0) / BUCKET_ROWS);
+    Column bucket = least(lit(buckets - 1), floor(col("key").divide(0x1p62 / buckets))).cast("int");
+    return rows.withColumn("key", key)
+        .repartitionById((int) buckets, bucket)
+        .sortWithinPartitions(col("key"), same[1])
+        .drop("key");
   }
 
   /** Of the first few columns. Spark's hash passes over a null, so each is made to count. */

@@ -19,25 +19,21 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
 import org.slf4j.LoggerFactory;
 import scala.Tuple2;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * A DataFrame's rows, numbered in the order of a {@link Shuffle}. So each has the same id however
  * they were partitioned and however often a task is retried. The last few are held out.
  */
-final class ShuffledRows {
+final class ShuffledRows implements AutoCloseable {
+  /** As many as a blend's full-rank model and its trees take on one machine. */
+  private static final int MOST_BLENDED_ROWS = 50_000;
+
   private static final int MOST_SAMPLED_ROWS = 20_000;
   private static final int MOST_SAMPLED_BYTES = 50_000_000;
   private static final int MOST_ROWS = Integer.MAX_VALUE - 2 * Shard.GROUP;
@@ -50,17 +46,17 @@ final class ShuffledRows {
 
   private static final double MOST_TO_CALIBRATE = 5000;
 
-  private static final String ID = "id";
-
   /** Rows that are converted at a time; a whole number of groups. */
   private static final int CHUNK = 64 * Shard.GROUP;
 
-  private final SparkSession session;
+  private final Layout unsettled;
+  private final Options options;
+  private final boolean blends;
   private final org.apache.spark.sql.Dataset<Row> given;
-  private final StructType schema;
+  private final org.apache.spark.sql.Dataset<Row> cached;
 
-  /** Not cached, since sorting Spark's shuffle files again is far quicker than serialising rows. */
-  private JavaPairRDD<Row, Long> rows;
+  /** With their ids, once they have been surveyed. */
+  private org.apache.spark.sql.Dataset<Row> rows;
 
   /**
    * What the driver plans from.
@@ -76,32 +72,44 @@ final class ShuffledRows {
       int training,
       Optional<Dataset> heldOut) {}
 
-  ShuffledRows(org.apache.spark.sql.Dataset<?> frame, Layout layout, Options options) {
-    var shuffled =
-        Shuffle.of(
-            frame,
-            layout,
-            options.get(Option.GROUP),
-            options.get(Option.SEED).orElse(0),
-            all -> share(all, options));
-    session = shuffled.sparkSession();
+  /** A blend gets a larger sample, and holds out none of the rows if that is all of them. */
+  ShuffledRows(
+      org.apache.spark.sql.Dataset<?> frame, Layout layout, Options options, boolean blends) {
+    this.unsettled = layout;
+    this.options = options;
+    this.blends = blends;
     given = frame.select(layout.columns());
-    schema = shuffled.schema().add(ID, DataTypes.LongType);
-    rows = shuffled.javaRDD().zipWithIndex();
+    cached =
+        Numbering.placed(
+                Shuffle.of(
+                    frame,
+                    layout,
+                    options.get(Option.GROUP),
+                    options.get(Option.SEED).orElse(0),
+                    this::share))
+            .persist();
+    rows = cached;
   }
 
-  Survey survey(Layout unsettled, Options options) {
-    List<Tuple2<Row, Long>> fetched = new ArrayList<>();
-    Survey survey = surveyAll(unsettled, options, fetched);
+  @Override
+  public void close() {
+    cached.unpersist();
+  }
+
+  Survey survey() {
+    rows = Numbering.numbered(cached);
+    List<Row> fetched = new ArrayList<>();
+    Survey survey = surveyAll(fetched);
     if (!(survey.sample() instanceof Table) || !survey.labels().isEmpty()) {
       return survey;
     }
     Screening screening = new Screening(survey.layout(), options);
-    long parts = 1 + (survey.training() - 1L) / sampleSize(survey.layout());
-    List<Row> dropped =
+    long parts = 1 + (survey.training() - 1L) / sampleSize(survey.layout(), MOST_SAMPLED_ROWS);
+    List<Long> dropped =
         parts > 1
-            ? screening.inParts(rows, parts)
-            : screening.onDriver(given.collectAsList(), withIds(fetched, id -> true));
+            ? screening.inParts(
+                rows, survey.training() + survey.heldOut().map(Dataset::rows).orElse(0), parts)
+            : screening.onDriver(given.collectAsList(), fetched);
     if (dropped.isEmpty()) {
       return survey;
     }
@@ -111,39 +119,44 @@ final class ShuffledRows {
                 + " skipRules keeps them.",
             dropped.size(),
             ColumnText.quoted(
-                dropped.stream()
-                    .map(row -> String.valueOf(row.get(row.size() - 1)))
+                rows
+                    .filter(functions.col(Numbering.ID).isInCollection(dropped))
+                    .collectAsList()
+                    .stream()
+                    .map(row -> String.valueOf(row.get(row.size() - 2)))
                     .distinct()
                     .toList()));
-    Set<Row> gone = new HashSet<>(dropped);
-    rows = rows.filter(row -> !gone.contains(row._1())).keys().zipWithIndex();
-    return surveyAll(unsettled, options, new ArrayList<>());
+    rows = Numbering.without(rows, dropped);
+    return surveyAll(new ArrayList<>());
   }
 
-  private static long sampleSize(Layout layout) {
-    return Math.max(64, Math.min(MOST_SAMPLED_ROWS, MOST_SAMPLED_BYTES / layout.inputs().bytes()));
+  private static long sampleSize(Layout layout, int most) {
+    return Math.max(64, Math.min(most, MOST_SAMPLED_BYTES / layout.inputs().bytes()));
   }
 
   /** It adds the rows that it fetches to a list. */
-  private Survey surveyAll(Layout unsettled, Options options, List<Tuple2<Row, Long>> fetched) {
+  private Survey surveyAll(List<Row> fetched) {
     long all = rows.count();
     if (all == 0 || all > MOST_ROWS) {
       throw new InputException("The DataFrame has %d rows; give it from 2 to %d.", all, MOST_ROWS);
     }
-    Row first = rows.keys().first();
+    Row first = rows.first();
     Map<Trait, Long> traits =
         traits(unsettled, first, options.get(Option.TASK).orElseThrow() == Task.CLASSIFICATION);
     Layout layout =
         new Layout(unsettled.inputs().settled(first, traits.keySet()), unsettled.others());
-    long most = sampleSize(layout);
-    long training = all - Math.min(most, Math.round(all * share(all, options)));
+    long most = sampleSize(layout, blends ? MOST_BLENDED_ROWS : MOST_SAMPLED_ROWS);
+    long training =
+        blends && all <= most && !options.hasAny(Option.CALIBRATION)
+            ? all
+            : all - Math.min(most, Math.round(all * share(all)));
     long sampled = Math.min(most, training);
     Set<Long> witnesses = new HashSet<>(traits.values());
-    // Each job sorts the rows again, so one fetches both sets.
+    Column number = functions.col(Numbering.ID);
     fetched.addAll(
         rows.filter(
-                row -> row._2() < sampled || row._2() >= training || witnesses.contains(row._2()))
-            .collect());
+                number.lt(sampled).or(number.geq(training)).or(number.isInCollection(witnesses)))
+            .collectAsList());
     return new Survey(
         layout,
         layout.read(withIds(fetched, id -> id < sampled || witnesses.contains(id))),
@@ -163,20 +176,11 @@ final class ShuffledRows {
     // The tasks must not capture the survey.
     Layout layout = survey.layout();
     int training = survey.training();
-    JavaRDD<Row> numbered =
-        rows.filter(row -> row._2() < training)
-            .map(
-                row ->
-                    RowFactory.create(
-                        Stream.concat(
-                                CollectionConverters.asJava(row._1().toSeq()).stream(),
-                                Stream.of(row._2()))
-                            .toArray()));
-    Column group = functions.floor(functions.col(ID).divide(Shard.GROUP));
-    return session
-        .createDataFrame(numbered, schema)
+    Column id = functions.col(Numbering.ID);
+    Column group = functions.floor(id.divide(Shard.GROUP));
+    return rows.filter(id.lt(training))
         .repartitionById(shards, group.mod(shards).cast("int"))
-        .sortWithinPartitions(ID)
+        .sortWithinPartitions(id)
         .javaRDD()
         .mapPartitionsWithIndex(
             (index, part) -> {
@@ -188,11 +192,11 @@ final class ShuffledRows {
             true);
   }
 
-  private static List<Row> withIds(List<Tuple2<Row, Long>> rows, LongPredicate wanted) {
-    return rows.stream().filter(row -> wanted.test(row._2())).map(Tuple2::_1).toList();
+  private static List<Row> withIds(List<Row> rows, LongPredicate wanted) {
+    return rows.stream().filter(row -> wanted.test(Numbering.id(row))).toList();
   }
 
-  private static double share(long all, Options options) {
+  private double share(long all) {
     return options
         .get(Option.CALIBRATION)
         .orElse(all < FEWEST_TO_CALIBRATE ? 0 : Math.min(0.1, MOST_TO_CALIBRATE / all));
@@ -202,19 +206,19 @@ final class ShuffledRows {
   private Map<Trait, Long> traits(Layout layout, Row first, boolean classes) {
     int inputs = layout.inputs().sources().size();
     List<Tuple2<String, Long>> found =
-        rows.mapPartitionsToPair(
+        rows.javaRDD()
+            .mapPartitionsToPair(
                 part -> {
                   Map<Trait, Long> own = new HashMap<>();
                   while (part.hasNext()) {
-                    Tuple2<Row, Long> next = part.next();
-                    Row row = next._1();
-                    Consumer<Trait> keep = trait -> own.putIfAbsent(trait, next._2());
+                    Row row = part.next();
+                    Consumer<Trait> keep = trait -> own.putIfAbsent(trait, Numbering.id(row));
                     layout.inputs().traits(first, row, keep);
-                    for (int at = inputs; at < row.size(); at++) {
+                    for (int at = inputs; at < row.size() - 1; at++) {
                       Trait.ofCell(first.get(at), row.get(at), at, keep);
                     }
                     if (classes) {
-                      String label = String.valueOf(row.get(row.size() - 1));
+                      String label = String.valueOf(row.get(row.size() - 2));
                       keep.accept(new Trait(Trait.Kind.CLASS, 0, label));
                     }
                   }

@@ -43,9 +43,11 @@ final class SparkCluster implements Cluster {
     } finally {
       shared.destroy(false);
     }
-    jobs++;
-    nanos += System.nanoTime() - begun;
-    bytes += request.bytes(sums);
+    synchronized (this) {
+      jobs++;
+      nanos += System.nanoTime() - begun;
+      bytes += request.bytes(sums);
+    }
     return sums;
   }
 
@@ -62,13 +64,13 @@ final class SparkCluster implements Cluster {
   }
 
   /** The figures of the manual's cost model. */
-  String traffic() {
+  synchronized String traffic() {
     return String.format(
         Locale.ROOT,
         "%d passes took %.1f ms each, and moved %d bytes to and from each of %d partitions.",
         jobs,
         nanos / 1e6 / jobs,
-        bytes / jobs,
+        bytes / Math.max(1, jobs),
         shards.getNumPartitions());
   }
 

@@ -43,7 +43,9 @@ class InputsTest {
   private static ShuffledRows.Survey survey(Dataset<Row> frame, DkmEstimator<?> stage) {
     Options options = Options.DEFAULTS.with(Option.TASK, Task.REGRESSION);
     Layout layout = stage.layout(frame.schema(), options);
-    return new ShuffledRows(frame, layout, options).survey(layout, options);
+    try (ShuffledRows rows = new ShuffledRows(frame, layout, options, false)) {
+      return rows.survey();
+    }
   }
 
   private static List<String> cells(dev.dkm.api.data.Dataset data, String name) {
@@ -296,5 +298,19 @@ class InputsTest {
     assertThat(model.transform(rows).filter("b is null and sd > 0").count())
         .isEqualTo(rows.filter("b is null").count())
         .isPositive();
+  }
+
+  @Test
+  void aSlipAmongManyRowsIsLeftOutAndTheIdsCloseUp() {
+    Dataset<Row> rows =
+        session()
+            .range(250_000)
+            .selectExpr(
+                "id / 1e5 a",
+                "id % 97 b",
+                "if(id % 50000 = 7, 1e6, 10 + id / 1e5 + sin(id) / 10) label");
+    ShuffledRows.Survey survey = survey(rows, new DkmRegressor().setInputCols("a", "b"));
+    assertThat(survey.training() + survey.heldOut().orElseThrow().rows()).isEqualTo(249_995);
+    assertThat(survey.sample().rows()).isEqualTo(20_000);
   }
 }

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.dkm.api.Estimate;
+import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
+import dev.dkm.api.ModelInfo;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
@@ -20,8 +22,12 @@ import dev.dkm.api.spi.Spec;
 import dev.dkm.conv.ConvPlugin;
 import dev.dkm.core.Dkm;
 import dev.dkm.data.DemoData;
+import dev.dkm.samples.Samples;
 import dev.dkm.spark.internal.Cluster;
 import dev.dkm.spark.internal.DistributedFit;
+import dev.dkm.spark.internal.Executors;
+import dev.dkm.spark.internal.PartRequest;
+import dev.dkm.spark.internal.Places;
 import dev.dkm.spark.internal.Shard;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -80,29 +86,41 @@ class SparkTest {
                     : Options.DEFAULTS.with(Option.INDUCING, 12));
 
     Layout layout = stage.layout(frame.schema(), options);
-    ShuffledRows rows = new ShuffledRows(frame, layout, options);
-    ShuffledRows.Survey survey = rows.survey(layout, options);
-    DistributedFit fit =
-        Driver.plan(
-            survey,
-            options.with(Option.STEPS, 2).with(Option.BATCH, minibatch == 0 ? 70 : minibatch));
-    Shard whole = new Shard(0, 1);
-    whole.add(survey.sample(), fit.preprocessing());
-    Cluster spark = new SparkCluster(rows.shards(survey, fit.preprocessing(), partitions).cache());
+    ShuffledRows rows = new ShuffledRows(frame, layout, options, false);
+    ShuffledRows.Survey survey = rows.survey();
     AtomicInteger passes = new AtomicInteger();
-    fit.run(
-        request -> {
-          double[][] sums = spark.sum(request);
-          double[] expected =
-              Stream.of(whole.answer(request)).flatMapToDouble(Arrays::stream).toArray();
-          double largest = Arrays.stream(expected).map(Math::abs).max().orElseThrow();
-          assertThat(largest).isGreaterThan(1e-4);
-          assertThat(Stream.of(sums).flatMapToDouble(Arrays::stream).toArray())
-              .containsExactly(expected, within(1e-9 * Math.max(1, largest)));
-          passes.incrementAndGet();
-          return sums;
-        },
-        Optional.empty());
+    Executors checking =
+        new Executors() {
+          @Override
+          public List<Map<String, double[][]>> answers(List<PartRequest> parts) {
+            throw new AssertionError("A network has no parts");
+          }
+
+          @Override
+          public Cluster shards(byte[] preprocessing) {
+            Shard whole = new Shard(0, 1);
+            whole.add(survey.sample(), preprocessing);
+            Cluster spark =
+                new SparkCluster(rows.shards(survey, preprocessing, partitions).cache());
+            return request -> {
+              double[][] sums = spark.sum(request);
+              double[] expected =
+                  Stream.of(whole.answer(request)).flatMapToDouble(Arrays::stream).toArray();
+              double largest = Arrays.stream(expected).map(Math::abs).max().orElseThrow();
+              assertThat(largest).isGreaterThan(1e-4);
+              assertThat(Stream.of(sums).flatMapToDouble(Arrays::stream).toArray())
+                  .containsExactly(expected, within(1e-9 * Math.max(1, largest)));
+              passes.incrementAndGet();
+              return sums;
+            };
+          }
+        };
+    Driver.fit(
+        survey,
+        checking,
+        options.with(Option.STEPS, 2).with(Option.BATCH, minibatch == 0 ? 70 : minibatch),
+        true);
+    rows.close();
     session().sparkContext().getPersistentRDDs().values().foreach(shards -> shards.unpersist(true));
     assertThat(passes).hasValueGreaterThan(2);
   }
@@ -207,5 +225,102 @@ class SparkTest {
     Map<String, Matrix> retried = stage.fit(table(100).repartition(7)).model().parameters(0);
     assertThat(FlakyPlugin.ARMED).isFalse();
     assertThat(stage.fit(table(100)).model().parameters(0)).isEqualTo(retried);
+  }
+
+  @Test
+  void theDefaultIsOneMachinesBlend() {
+    Dataset<Row> rows = table(300);
+    Model model = new DkmRegressor().setInputCols("a", "b", "kind").fit(rows).model();
+    assertThat(model.info().parts()).extracting(ModelInfo.Part::model).contains("full-rank");
+    assertThat(model.info().validation().orElseThrow().rows()).isEqualTo(300);
+    assertThat(model.info().validation().orElseThrow().get("rmse")).isLessThan(0.06);
+  }
+
+  @Test
+  void beyondTheSampleABlendsNetworkStreamsAllRows() {
+    Dataset<Row> rows = table(900);
+    Options options =
+        Options.target("label")
+            .with(Option.TASK, Task.REGRESSION)
+            .with(Option.STEPS, 30)
+            .with(Option.LEARNERS, List.of("sparse", "full-rank"));
+    try (ShuffledRows shuffled =
+        new ShuffledRows(rows, quick().layout(rows.schema(), options), options, false)) {
+      ShuffledRows.Survey all = shuffled.survey();
+      AtomicInteger dealt = new AtomicInteger();
+      ShuffledRows.Survey survey =
+          new ShuffledRows.Survey(
+              all.layout(),
+              all.sample().select(IntStream.range(0, 200).toArray()),
+              List.of(),
+              all.training(),
+              all.heldOut());
+      try (SparkExecutors executors =
+          new SparkExecutors(
+              session(),
+              preprocessing -> {
+                dealt.incrementAndGet();
+                return shuffled.shards(survey, preprocessing, 2);
+              })) {
+        ModelInfo info = Driver.fit(survey, executors, options, false).info();
+        assertThat(dealt).hasValue(1);
+        assertThat(info.provenance()).containsEntry("rows", "900");
+        assertThat(info.validation().orElseThrow().get("rmse")).isLessThan(0.1);
+      }
+    }
+  }
+
+  @Test
+  void regionsThatAreTasksGiveTheLocalModel() {
+    Table rows = Samples.wave(6100, 1);
+    Options options =
+        Options.target("y")
+            .with(Option.LEARNERS, List.of("full-rank"))
+            .with(Option.STEPS, 2)
+            .with(Option.FOLDS, 1);
+    AtomicInteger parts = new AtomicInteger();
+    Executors counting =
+        new Executors() {
+          @Override
+          public Cluster shards(byte[] preprocessing) {
+            throw new AssertionError("Nothing streams");
+          }
+
+          @Override
+          public List<Map<String, double[][]>> answers(List<PartRequest> requests) {
+            parts.addAndGet(requests.size());
+            return new SparkExecutors(session(), preprocessing -> null).answers(requests);
+          }
+        };
+    Model spread =
+        new DistributedFit(
+                counting,
+                names -> new Places(0, List.of(), false),
+                rows.rows(),
+                Optional.empty(),
+                false)
+            .run(rows, options, Listener.SILENT);
+    assertThat(parts).hasValue(4);
+    assertThat(spread.parameters(0)).isEqualTo(DKM.fit(rows, options).parameters(0));
+  }
+
+  @Test
+  void batchesKeepTheRowsInOrderAndTheColumnsAsTheyWere() {
+    DkmModel model = quick().setMaxIter(2).fit(table(50));
+    Dataset<Row> rows = table(9000).coalesce(1).as("t");
+    List<Row> scored =
+        model
+            .transform(rows)
+            .select(rows.col("a"), functions.col("t.b"), functions.col("prediction"))
+            .collectAsList();
+    assertThat(scored)
+        .extracting(row -> row.get(0))
+        .isEqualTo(rows.collectAsList().stream().map(row -> row.get(0)).toList());
+    assertThat(scored.get(8999).get(2))
+        .isEqualTo(
+            model
+                .transform(rows.filter(rows.col("a").equalTo(scored.get(8999).get(0))))
+                .first()
+                .getAs("prediction"));
   }
 }

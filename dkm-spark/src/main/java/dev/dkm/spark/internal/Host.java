@@ -10,12 +10,10 @@ import dev.dkm.api.Options;
 import dev.dkm.api.spi.Augmentation;
 import dev.dkm.api.spi.Likelihood;
 import dev.dkm.api.spi.learner.Rows;
-import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.model.ModelDescription;
 import dev.dkm.core.internal.model.ModelFiles;
 import dev.dkm.core.internal.plugin.PluginLoader;
 import dev.dkm.core.internal.plugin.Registry;
-import dev.dkm.core.internal.preprocess.Encoder;
 import dev.dkm.core.internal.preprocess.InputPlaces;
 import dev.dkm.core.internal.preprocess.SideColumns;
 import dev.dkm.core.internal.preprocess.SideInput;
@@ -136,14 +134,7 @@ public final class Host {
 
   private static Compiled compile(byte[] json) {
     PassRequest.Description description = Headers.read(json, PassRequest.Description.class);
-    Registry registry = registry().with(description.options());
-    Architecture architecture =
-        Assignment.of(
-                description.candidate(),
-                Encoder.of(description.encoder(), registry).schema(),
-                registry,
-                Workers.SERIAL)
-            .architecture();
+    Architecture architecture = description.fitting().assignment().architecture();
     // A program without a batch freezes state, for which the rows stay as they are.
     return new Compiled(
         description.program().program(architecture),

@@ -1,11 +1,8 @@
 package dev.dkm.spark.internal;
 
-import dev.dkm.files.format.CandidateEntry;
-import dev.dkm.files.format.EncoderEntry;
 import dev.dkm.network.train.ProgramSpec;
 import java.io.Serial;
 import java.io.Serializable;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** What one streaming pass asks of every shard. */
@@ -25,11 +22,7 @@ public final class PassRequest implements Serializable {
   final long noiseKey;
 
   /** A program in enough detail for another process to build it, as JSON holds it. */
-  record Description(
-      EncoderEntry encoder,
-      CandidateEntry candidate,
-      Map<String, Object> options,
-      ProgramSpec program) {}
+  record Description(Fitting fitting, ProgramSpec program) {}
 
   PassRequest(byte[] program, int pass, double[][] inputs, int[] groups, int ids, long noiseKey) {
     this.program = program;

@@ -171,7 +171,8 @@ class ClusterRowsTest {
                 examples,
                 spec ->
                     new PassRequest.Description(
-                        encoder.toEntry(), assignment.toEntry(), options.asMap(), spec),
+                        new Fitting(encoder.toEntry(), assignment.toEntry(), options.asMap()),
+                        spec),
                 0)
             .batch(program, 1, 9),
         9);

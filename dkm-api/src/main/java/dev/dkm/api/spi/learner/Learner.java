@@ -1,5 +1,6 @@
 package dev.dkm.api.spi.learner;
 
+import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.math.Matrix;
@@ -37,6 +38,16 @@ public interface Learner {
 
   /** A trained member, from what {@link #fit} returned. */
   Predictor load(LearnerContext context, Map<String, Matrix> weights);
+
+  /**
+   * One piece of the work that {@link #fit} hands to {@link LearnerContext#fitParts}. It may run in
+   * another process, and sees only its arguments.
+   */
+  default Map<String, Matrix> fitPart(
+      LearnerContext context, Map<String, Matrix> start, Rows rows) {
+    throw new InputException(
+        "The learner '%s' hands out parts; give it a fitPart.", context.candidate().learner().id());
+  }
 
   /** The names that {@code --model} may give its candidates, if they are not its own id. */
   default Optional<Set<String>> models(Factories factories) {

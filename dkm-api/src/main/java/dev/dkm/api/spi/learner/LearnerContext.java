@@ -9,6 +9,8 @@ import dev.dkm.api.spi.DataSummary;
 import dev.dkm.api.spi.Factories;
 import dev.dkm.api.spi.Settings;
 import dev.dkm.api.spi.Spec;
+import java.util.List;
+import java.util.Map;
 import java.util.function.IntConsumer;
 
 /**
@@ -53,4 +55,10 @@ public interface LearnerContext extends Factories {
    * have ended. The tasks must not depend on their order.
    */
   void inParallel(int count, IntConsumer task);
+
+  /**
+   * {@link Learner#fitPart} on each of some sets of rows: in turn, or on a cluster as tasks side by
+   * side.
+   */
+  List<Map<String, Matrix>> fitParts(Map<String, Matrix> start, List<Rows> parts);
 }

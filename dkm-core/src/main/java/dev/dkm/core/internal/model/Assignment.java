@@ -16,6 +16,7 @@ import dev.dkm.api.spi.learner.Learner;
 import dev.dkm.api.spi.learner.LearnerContext;
 import dev.dkm.api.spi.learner.Network;
 import dev.dkm.api.spi.learner.OutputLayer;
+import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.api.spi.learner.Schema;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.plugin.Usage;
@@ -217,6 +218,11 @@ public record Assignment(
   @Override
   public void inParallel(int count, IntConsumer task) {
     workers.share(count, count, task);
+  }
+
+  @Override
+  public List<Map<String, Matrix>> fitParts(Map<String, Matrix> start, List<Rows> parts) {
+    return parts.stream().map(part -> learner().fitPart(this, start, part)).toList();
   }
 
   @Override

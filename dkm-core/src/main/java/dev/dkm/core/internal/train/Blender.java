@@ -14,6 +14,8 @@ import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.model.Member;
 import dev.dkm.core.internal.model.ModelPart;
 import dev.dkm.core.internal.preprocess.Encoder;
+import dev.dkm.network.train.Deadline;
+import dev.dkm.network.train.Pace;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -197,7 +199,7 @@ final class Blender {
             .flatMap(
                 part -> IntStream.range(0, folds.applyAsInt(part)).mapToObj(k -> fold(part, k)))
             .toList(),
-        (task, rounds) -> deadline.map(whole -> whole.part(time / rounds, task)));
+        (task, rounds) -> deadline.map(whole -> task.within(whole, time / rounds)));
     return BlendFit.of(
         data.encoder().targets(),
         data.examples(),
@@ -232,7 +234,9 @@ final class Blender {
         fold,
         part.assignment,
         data.examples().select(data.distinct(data.folds().training(fold))),
-        Snapshot.start(start, deadline.isPresent() ? Pace.even(part.assignment) : List.of()));
+        Snapshot.start(
+            start,
+            deadline.isPresent() ? Pace.partsOf(part.assignment.candidate().steps()) : List.of()));
   }
 
   /**

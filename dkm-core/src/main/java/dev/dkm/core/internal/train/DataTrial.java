@@ -61,7 +61,7 @@ record DataTrial(Planner planner, int count, Problem.Purpose purpose, Listener l
                         throw new CancellationException("Training was stopped.");
                       }
                     })
-                .run()
+                .run(Site.HERE)
                 .weights(),
             List.of());
     return rows ->

@@ -8,6 +8,8 @@ import dev.dkm.core.internal.blend.Validation;
 import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.model.Member;
 import dev.dkm.core.internal.model.ModelPart;
+import dev.dkm.network.train.Deadline;
+import dev.dkm.network.train.Pace;
 import dev.dkm.network.train.Training;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +58,7 @@ record Ensemble(RunData data, Options options, Planner planner, Optional<Deadlin
   /** Runs a first member's training, for timing. */
   void trial(Assignment assignment, Listener listener, Monitor monitor) {
     MemberTask task = task(0, 0, assignment, List.of());
-    task.run(task.start(), listener, monitor);
+    task.run(task.start(), listener, monitor, Site.HERE);
   }
 
   /** How many examples it takes to finish a model and score it. */
@@ -67,12 +69,15 @@ record Ensemble(RunData data, Options options, Planner planner, Optional<Deadlin
 
   private List<Member> train(int number, Assignment assignment, int members, Trainer trainer) {
     List<Integer> pace =
-        options.get(Option.PACE).orElse(deadline.isPresent() ? Pace.even(assignment) : List.of());
+        options
+            .get(Option.PACE)
+            .orElse(
+                deadline.isPresent() ? Pace.partsOf(assignment.candidate().steps()) : List.of());
     trainer.train(
         IntStream.range(0, members).mapToObj(k -> task(number, k, assignment, pace)).toList(),
         (task, rounds) -> {
           if (data.members() > 1) {
-            return deadline.map(clock -> clock.part(ROUND / rounds, task));
+            return deadline.map(clock -> task.within(clock, ROUND / rounds));
           }
           deadline.ifPresent(clock -> clock.start(closingRows(), assignment.batch()));
           return deadline;

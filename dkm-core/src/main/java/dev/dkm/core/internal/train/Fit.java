@@ -21,6 +21,7 @@ import dev.dkm.core.internal.preprocess.TrainingData;
 import dev.dkm.engine.Precision;
 import dev.dkm.engine.Workers;
 import dev.dkm.files.format.Untyped;
+import dev.dkm.network.train.Deadline;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -44,6 +45,7 @@ public final class Fit {
   private final Planner planner;
   private final RunData data;
   private final List<Path> sources;
+  private final Site site;
 
   /** The user's, with whatever has been settled for them so far. */
   private Options options;
@@ -51,7 +53,17 @@ public final class Fit {
   private Optional<Deadline> deadline = Optional.empty();
 
   public Fit(Registry registry, Workers workers, Dataset data, Options options, Listener target) {
-    this(registry, workers, data, options, Optional.empty(), target);
+    this(registry, workers, data, options, Optional.empty(), Site.HERE, target);
+  }
+
+  public Fit(
+      Registry registry,
+      Workers workers,
+      Dataset data,
+      Options options,
+      Site site,
+      Listener target) {
+    this(registry, workers, data, options, Optional.empty(), site, target);
   }
 
   /** A resumed run has its rules and its options settled. */
@@ -61,7 +73,9 @@ public final class Fit {
       Dataset given,
       Options asked,
       Optional<Rules> resumed,
+      Site site,
       Listener target) {
+    this.site = site;
     this.registry = plugins.with(asked.asMap());
     this.workers = workers;
     this.sources = given.sources();
@@ -72,14 +86,16 @@ public final class Fit {
     Precision.warmUp(!(given instanceof Table));
     Optional<StartingModel> init = StartingModel.of(asked, plugins, workers);
     init.ifPresent(model -> model.check(given));
-    TrainingData fitted = TrainingData.of(registry, given, asked, rules, listener);
+    TrainingData fitted = site.adopt(TrainingData.of(registry, given, asked, rules, listener));
     TrainingData prepared = init.map(model -> model.adopt(fitted)).orElse(fitted);
     Rows examples = prepared.encoder().encode(prepared.data(), listener);
     this.planner = new Planner(registry, workers, prepared.encoder(), examples, init);
-    this.options = resumed.isPresent() ? asked : planner.withDefaults(examples.size(), asked);
+    this.options =
+        resumed.isPresent() ? asked : planner.withDefaults(site.rows(examples.size()), asked);
     Map<String, String> hashes = new LinkedHashMap<>(Map.of("data", hash.join()));
     init.ifPresent(model -> hashes.put("init", model.hash()));
-    this.data = RunData.of(prepared, examples, hashes, options, rules, registry, listener);
+    this.data =
+        RunData.of(prepared, examples, hashes, options, rules, registry, site.heldOut(), listener);
   }
 
   /** Carries on from the checkpoints in a folder, by the rules that the run began with. */
@@ -100,7 +116,7 @@ public final class Fit {
                             .startsWith(Provenance.hash(each, registry, options, run.rules())))
                 .findFirst()
                 .orElse(data);
-    return new Fit(registry, workers, seen, options, Optional.of(run.rules()), listener)
+    return new Fit(registry, workers, seen, options, Optional.of(run.rules()), Site.HERE, listener)
         .resume(run);
   }
 
@@ -153,7 +169,11 @@ public final class Fit {
             .map(clock -> TimeLimit.filled(ensemble(), clock, listener))
             .orElse(options);
     options =
-        new DataTrial(planner, data.trainingRows(), Problem.Purpose.ALONE, listener)
+        new DataTrial(
+                planner,
+                site.rows(data.trainingRows()),
+                site.streamsAlone() ? Problem.Purpose.STREAM : Problem.Purpose.ALONE,
+                listener)
             .settle(options);
     Map<String, Object> saved = new TreeMap<>(options.asMap());
     RunData.paths(options, registry)
@@ -193,7 +213,16 @@ public final class Fit {
   }
 
   private Lineup lineup(Options trial) {
-    return planner.lineup(data.trainingRows(), data.heldOut(0).length > 0, trial);
+    int rows = site.rows(data.trainingRows());
+    Lineup planned =
+        site.streamsAlone()
+            ? new Lineup(
+                List.of(planner.alone(rows, trial, Problem.Purpose.STREAM)),
+                false,
+                Optional.empty())
+            : planner.lineup(rows, data.heldOut(0).length > 0, trial);
+    return new Lineup(
+        planned.candidates().stream().map(site::adapt).toList(), planned.blend(), planned.noise());
   }
 
   private Ensemble ensemble() {
@@ -219,7 +248,7 @@ public final class Fit {
         "Task: "
             + encoder.targets().task()
             + " on "
-            + rows.rows()
+            + site.rows(rows.rows())
             + " "
             + (rows instanceof Table ? "rows" : rows.noun())
             + " (--task changes it). Model: "
@@ -263,7 +292,7 @@ public final class Fit {
 
   private Model run(Run run, Lineup lineup, boolean resuming) {
     try (Checkpoints checkpoints = new Checkpoints(options, run, sources, resuming, listener)) {
-      Trainer trainer = new Trainer(workers, checkpoints, listener, resuming);
+      Trainer trainer = new Trainer(workers, checkpoints, listener, site, resuming);
       Outcome outcome =
           lineup.blend()
               ? new Blender(lineup, data, options, planner, trainer, deadline).run()
@@ -282,7 +311,8 @@ public final class Fit {
                       outcome.validation(),
                       Provenance.of(
                           data.hashes(),
-                          data.prepared().data().rows(),
+                          (long) site.rows(data.prepared().data().rows())
+                              + site.heldOut().map(Dataset::rows).orElse(0),
                           data.copies(),
                           options,
                           registry)),

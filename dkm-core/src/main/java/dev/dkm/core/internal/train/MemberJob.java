@@ -10,11 +10,11 @@ import dev.dkm.api.spi.learner.Job;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.model.ModelFiles;
+import dev.dkm.network.train.Pace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -57,16 +57,11 @@ final class MemberJob implements Job {
     this.pace = start.pace().isEmpty() ? null : new Pace(start.pace());
   }
 
-  Snapshot run() {
-    return run(job -> assignment.learner().fit(assignment, job));
-  }
-
-  /** With something else in place of the learner's own training. */
-  Snapshot run(Function<Job, Map<String, Matrix>> fit) {
+  Snapshot run(Site site) {
     if (start.finished()) {
       return start;
     }
-    check(fit.apply(this));
+    check(site.fit(assignment, this));
     return new Snapshot(
         step, List.copyOf(losses), true, best.weights(), Map.of(), paceParts(), Snapshot.Best.NONE);
   }

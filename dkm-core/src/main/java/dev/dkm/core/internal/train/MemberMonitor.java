@@ -2,6 +2,8 @@ package dev.dkm.core.internal.train;
 
 import dev.dkm.api.Scores;
 import dev.dkm.api.math.Matrix;
+import dev.dkm.network.train.Deadline;
+import dev.dkm.network.train.Pace;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

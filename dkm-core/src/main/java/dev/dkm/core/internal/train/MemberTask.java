@@ -6,6 +6,7 @@ import dev.dkm.api.Options;
 import dev.dkm.api.math.KeyedRandom;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.model.Assignment;
+import dev.dkm.network.train.Deadline;
 import java.util.Optional;
 
 /**
@@ -29,7 +30,12 @@ record MemberTask(
     return KeyedRandom.key(options.get(Option.SEED).orElse(0), member);
   }
 
-  Snapshot run(Snapshot from, Listener listener, Monitor monitor) {
-    return new MemberJob(assignment, rows, seed, from, listener, monitor).run();
+  Snapshot run(Snapshot from, Listener listener, Monitor monitor, Site site) {
+    return new MemberJob(assignment, rows, seed, from, listener, monitor).run(site);
+  }
+
+  /** Its share of the time that is left. */
+  Deadline within(Deadline whole, double share) {
+    return whole.part(share, assignment.candidate().steps(), rows.size(), assignment.batch());
   }
 }

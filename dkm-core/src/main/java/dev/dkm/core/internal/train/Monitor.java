@@ -1,6 +1,7 @@
 package dev.dkm.core.internal.train;
 
 import dev.dkm.api.math.Matrix;
+import dev.dkm.network.train.Pace;
 import java.util.Map;
 import java.util.function.Supplier;
 

@@ -6,6 +6,7 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Cells;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.spi.SideColumn;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.plugin.Readers;
 import dev.dkm.core.internal.plugin.Registry;
@@ -51,6 +52,7 @@ record RunData(
       Options options,
       Rules rules,
       Registry registry,
+      Optional<Dataset> heldOut,
       Listener listener) {
     Encoder encoder = prepared.encoder();
 
@@ -71,7 +73,7 @@ record RunData(
         new Folds(prepared, own, options, members, share, rules, registry.splitter(options));
 
     int independent = rules.isWary() ? folds.independent() : 0;
-    if (file.isEmpty()) {
+    if (file.isEmpty() && heldOut.isEmpty()) {
       if (share > 0 && folds.aside().length == 0) {
         throw new InputException(
             "A share of %s holds out none of the %d rows; give a larger one.", share, own.size());
@@ -86,12 +88,14 @@ record RunData(
               .without(Option.LIMIT);
       Dataset data =
           encoder.screened(
-              new Readers(registry).read(Path.of(file.get()), reading, listener),
+              heldOut.orElseGet(
+                  () -> new Readers(registry).read(Path.of(file.orElseThrow()), reading, listener)),
               registry,
               Optional.empty(),
               listener);
       if (data.rows() == 0) {
-        throw new InputException("No row of %s has a target; give labelled data.", file.get());
+        throw new InputException(
+            "No row of %s has a target; give labelled data.", file.orElse("those held out"));
       }
       Rows more = encoder.encode(data, listener);
       // A label that training lacks should show now, and not after the training.
@@ -105,7 +109,9 @@ record RunData(
           folds,
           IntStream.range(own.size(), own.size() + more.size()).toArray(),
           hashes,
-          rules.isWary() ? more.size() : 0);
+          rules.isWary()
+              ? independent(more, encoder.schema().sides().indexOf(SideColumn.GROUP))
+              : 0);
     } catch (InputException e) {
       throw e.at(Option.VALIDATION);
     }
@@ -160,6 +166,16 @@ record RunData(
   /** One hash of all that the run reads. */
   String hash() {
     return String.join("+", hashes.values());
+  }
+
+  private static int independent(Rows held, int group) {
+    return group < 0
+        ? held.size()
+        : (int)
+            IntStream.range(0, held.size())
+                .mapToDouble(row -> held.side(row, group))
+                .distinct()
+                .count();
   }
 
   private static boolean isShare(String validation) {

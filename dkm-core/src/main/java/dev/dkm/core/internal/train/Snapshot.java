@@ -5,6 +5,7 @@ import dev.dkm.api.internal.Prefixes;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.files.format.Container;
 import dev.dkm.files.format.MemberFile;
+import dev.dkm.network.train.Pace;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

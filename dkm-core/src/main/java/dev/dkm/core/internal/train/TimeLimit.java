@@ -7,6 +7,8 @@ import dev.dkm.api.Options;
 import dev.dkm.api.spi.learner.Problem;
 import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.plugin.Registry;
+import dev.dkm.network.train.Deadline;
+import dev.dkm.network.train.Pace;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
@@ -73,7 +75,7 @@ final class TimeLimit {
       }
     }
     Options sized = ensemble.options().with(trial.learner().within(trial, clock.stepsAfterTrial()));
-    return sized.with(Option.PACE, Pace.even(plan.apply(sized)));
+    return sized.with(Option.PACE, Pace.partsOf(plan.apply(sized).candidate().steps()));
   }
 
   /** The options that have been settled since some were given, as flags. */

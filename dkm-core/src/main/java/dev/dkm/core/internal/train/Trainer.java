@@ -4,6 +4,8 @@ import dev.dkm.core.internal.model.Assignment;
 import dev.dkm.core.internal.model.Member;
 import dev.dkm.engine.Workers;
 import dev.dkm.engine.graph.Graphs;
+import dev.dkm.network.train.Deadline;
+import dev.dkm.network.train.Pace;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,7 @@ final class Trainer {
   private final Checkpoints checkpoints;
   private final SharedListener listener;
   private final Map<String, Trained> trained = new ConcurrentHashMap<>();
+  private final Site site;
   private boolean resuming;
 
   /** A member at the end of its training. */
@@ -29,7 +32,13 @@ final class Trainer {
     Optional<Deadline> start(MemberTask task, int rounds);
   }
 
-  Trainer(Workers workers, Checkpoints checkpoints, SharedListener listener, boolean resuming) {
+  Trainer(
+      Workers workers,
+      Checkpoints checkpoints,
+      SharedListener listener,
+      Site site,
+      boolean resuming) {
+    this.site = site;
     this.workers = workers;
     this.checkpoints = checkpoints;
     this.listener = listener;
@@ -74,12 +83,8 @@ final class Trainer {
                   starts.get(index),
                   listener,
                   new MemberMonitor(
-                      task.name(),
-                      steps[index],
-                      checkpoints,
-                      listener,
-                      deadline,
-                      task.validator()));
+                      task.name(), steps[index], checkpoints, listener, deadline, task.validator()),
+                  site);
           checkpoints.save(task.name(), () -> end, false);
           trained.put(
               task.name(),

@@ -141,6 +141,11 @@ public final class FullRankLearner implements Learner {
   }
 
   @Override
+  public Map<String, Matrix> fitPart(LearnerContext context, Map<String, Matrix> start, Rows rows) {
+    return new Solver(context, start).solveRegion(rows);
+  }
+
+  @Override
   public Predictor load(LearnerContext context, Map<String, Matrix> weights) {
     return Regions.areIn(weights)
         ? new RegionalPredictor(context, weights)

@@ -6,6 +6,7 @@ import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.learner.KernelMatrix;
 import dev.dkm.api.spi.learner.Network;
 import dev.dkm.api.spi.learner.Rows;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -61,7 +62,7 @@ final class Regions {
   static void split(
       LearnedKernel kernel,
       Rows rows,
-      Function<Rows, Map<String, Matrix>> solve,
+      Function<List<Rows>, List<Map<String, Matrix>>> solve,
       Map<String, Matrix> weights) {
     int count = (2 * rows.size() + SIZE - 1) / SIZE;
     put(ROUTER, centres(kernel, rows.slice(0, LANDMARKS), count), weights);
@@ -70,6 +71,7 @@ final class Regions {
         IntStream.range(0, rows.size())
             .mapToDouble(row -> scores[row * count + best(scores, row, count)])
             .toArray();
+    List<Rows> regions = new ArrayList<>();
     for (int k = 0; k < count; k++) {
       int region = k;
       int[] near =
@@ -80,8 +82,10 @@ final class Regions {
               .mapToInt(row -> row)
               .sorted()
               .toArray();
-      put(PREFIX + k + "/", solve.apply(rows.select(near)), weights);
+      regions.add(rows.select(near));
     }
+    List<Map<String, Matrix>> solved = solve.apply(regions);
+    IntStream.range(0, count).forEach(k -> put(PREFIX + k + "/", solved.get(k), weights));
   }
 
   /**

@@ -140,9 +140,15 @@ final class Solver {
     if (rows.size() <= ONE_SOLVE) {
       weights.putAll(solveWhole(rows, ANCHORS));
     } else {
-      Regions.split(kernel, rows, region -> solveWhole(region, ANCHORS / 2), weights);
+      Map<String, Matrix> start = Map.copyOf(weights);
+      Regions.split(kernel, rows, regions -> context.fitParts(start, regions), weights);
     }
     return weights;
+  }
+
+  /** What one of the {@link Regions} adds to the weights. */
+  Map<String, Matrix> solveRegion(Rows rows) {
+    return solveWhole(rows, ANCHORS / 2);
   }
 
   /**

@@ -1,4 +1,4 @@
-package dev.dkm.core.internal.train;
+package dev.dkm.network.train;
 
 import dev.dkm.api.Option;
 import java.util.ArrayList;
@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.LongSupplier;
 
 /** Works out how many steps a {@link Option#TIME_LIMIT} leaves. For one thread. */
-final class Deadline {
+public final class Deadline {
   /** The share of the limit to aim at, which leaves room for a slow end. */
   private static final double AIM = 0.98;
 
@@ -37,14 +37,14 @@ final class Deadline {
   /** The steps of a member of an ensemble, which time can only cut. */
   private long planned = Integer.MAX_VALUE;
 
-  Deadline(double limit, long begun, LongSupplier nanoTime) {
+  public Deadline(double limit, long begun, LongSupplier nanoTime) {
     this.limit = limit;
     this.begun = begun;
     this.nanoTime = nanoTime;
   }
 
   /** Starts timing a training, after which so many examples are predicted. */
-  void start(int closingExamples, int batch) {
+  public void start(int closingExamples, int batch) {
     closingSteps = FORWARD * closingExamples / batch;
     seconds.clear();
     last = elapsed();
@@ -53,29 +53,29 @@ final class Deadline {
   /**
    * The clock of one of several members, which starts now and may take a share of the time left.
    */
-  Deadline part(double share, MemberTask task) {
+  public Deadline part(double share, long steps, int rows, int batch) {
     Deadline part =
         new Deadline(
             (share * (AIM * limit - CLOSING_SECONDS - elapsed()) + CLOSING_SECONDS) / AIM,
             nanoTime.getAsLong(),
             nanoTime);
-    part.planned = task.assignment().candidate().steps();
-    part.start(task.rows().size(), task.assignment().batch());
+    part.planned = steps;
+    part.start(rows, batch);
     return part;
   }
 
-  boolean isHalfSpent() {
+  public boolean isHalfSpent() {
     return elapsed() > limit / 2;
   }
 
-  void stepped() {
+  public void stepped() {
     double now = elapsed();
     seconds.add(now - last);
     last = now;
   }
 
   /** Whether the steps have stopped getting quicker, as they do once the JIT has compiled them. */
-  boolean isSteady() {
+  public boolean isSteady() {
     double spent = seconds.stream().mapToDouble(step -> step).sum();
     int n = seconds.size();
     double least = Math.max(1, Math.min(WARM_SECONDS, LEAST_TRIAL * limit));
@@ -84,7 +84,7 @@ final class Deadline {
   }
 
   /** The steps that the time left holds, at the speed of the later half of those so far. */
-  int stepsLeft() {
+  public int stepsLeft() {
     return stepsOf(
         seconds.stream()
             .skip(seconds.size() / 2)
@@ -96,7 +96,7 @@ final class Deadline {
   /**
    * The same after a trial. The JIT slows nearly all of its steps, so the quickest twentieth count.
    */
-  int stepsAfterTrial() {
+  public int stepsAfterTrial() {
     return stepsOf(seconds.stream().sorted().toList().get(seconds.size() / 20));
   }
 

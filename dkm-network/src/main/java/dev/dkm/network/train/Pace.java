@@ -1,6 +1,5 @@
-package dev.dkm.core.internal.train;
+package dev.dkm.network.train;
 
-import dev.dkm.core.internal.model.Assignment;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntSupplier;
@@ -10,26 +9,24 @@ import java.util.stream.Stream;
  * The steps in each equal part of a stage's schedule. A timed run sets each part's as it gets
  * there, so it ends on time on an unsteady machine, and the list repeats it.
  */
-record Pace(List<Integer> parts) {
+public record Pace(List<Integer> parts) {
   private static final int TIMED_PARTS = 10;
 
-  static Pace even(int steps) {
+  public static Pace even(int steps) {
     return new Pace(spread(steps, TIMED_PARTS));
   }
 
-  /** The parts of an even pace for a candidate; none if it takes no steps. */
-  static List<Integer> even(Assignment assignment) {
-    return assignment.candidate().steps() == 0
-        ? List.of()
-        : even((int) assignment.candidate().steps()).parts();
+  /** The parts for a candidate's steps; none if it has none. */
+  public static List<Integer> partsOf(long steps) {
+    return steps == 0 ? List.of() : even((int) steps).parts();
   }
 
-  long steps() {
+  public long steps() {
     return parts.stream().mapToLong(part -> part).sum();
   }
 
   /** How far through the schedule the middle of a step is, from 0 to 1. */
-  double done(long step) {
+  public double done(long step) {
     int part = 0;
     long within = step;
     while (within >= parts.get(part)) {
@@ -39,7 +36,7 @@ record Pace(List<Integer> parts) {
   }
 
   /** If a part starts at this step, this pace with so many steps left; otherwise this pace. */
-  Pace leaving(long step, IntSupplier left) {
+  public Pace leaving(long step, IntSupplier left) {
     long start = 0;
     for (int part = 0; part < parts.size(); start += parts.get(part++)) {
       if (start == step) {

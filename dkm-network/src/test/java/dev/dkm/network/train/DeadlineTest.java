@@ -1,4 +1,4 @@
-package dev.dkm.core.internal.train;
+package dev.dkm.network.train;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
