@@ -1,5 +1,6 @@
 """Calls into dkm: its options, its messages, its progress and Ctrl-C."""
 
+import gc
 import json
 import logging
 import math
@@ -7,8 +8,9 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -69,7 +71,7 @@ def watched(call: Callable[[Any], _T], verbose: bool | None) -> _T:
     interactive = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     shown = interactive if verbose is None else bool(verbose)
     watch = java("dev.dkm.cli.python.Watch")()
-    with python_errors(), ThreadPoolExecutor(1) as thread:
+    with python_errors(), _uncollected(), ThreadPoolExecutor(1) as thread:
         try:
             future = thread.submit(_attached, call, watch)
             while not wait([future], _POLL_SECONDS).done:
@@ -82,6 +84,18 @@ def watched(call: Callable[[Any], _T], verbose: bool | None) -> _T:
                 _show("")
         _pass_on(watch, shown)
         return future.result()
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """JPype follows each of Java's collections with one of Python's, which would slow a fit."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _attached(call: Callable[[Any], _T], watch: Any) -> _T:

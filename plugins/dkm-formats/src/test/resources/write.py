@@ -102,7 +102,7 @@ def workbooks():
     book.save("two-tables.xlsx")
     mixed = {"a": ["1,5", 2.25], "wait": [datetime.timedelta(hours=36), None], "b": ["#DIV/0!", 1]}
     book = openpyxl.Workbook()
-    for row in list(mixed), *zip(*mixed.values()):
+    for row in list(mixed), *zip(*mixed.values(), strict=True):
         book.active.append(row)
     book.save("mixed.xlsx")
     for engine in "openpyxl", "xlsxwriter":

@@ -115,7 +115,7 @@ class Skip(nn.Module):
         self.branch, self.shortcut = nn.Sequential(*branch), nn.Sequential(*shortcut)
 
     def forward(self, g: Blocks) -> Blocks:
-        return Blocks(*((a + b) / 2 for a, b in zip(self.branch(g), self.shortcut(g))))
+        return Blocks(*((a + b) / 2 for a, b in zip(self.branch(g), self.shortcut(g), strict=True)))
 
 
 class MeanPool(nn.Module):
