@@ -14,8 +14,10 @@ import static org.apache.spark.sql.functions.transform;
 import static org.apache.spark.sql.functions.when;
 import static org.apache.spark.sql.functions.xxhash64;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,6 +25,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.expressions.Window;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.StructField;
 
@@ -34,23 +37,26 @@ final class Shuffle {
   /** Different inputs for each different row, from which on the inputs tell the rows apart. */
   private static final double TELLING = 0.9;
 
+  /** The share of different rows from which on copies are few. A rough count is off by 5%. */
+  private static final double FEW_COPIES = 0.85;
+
   private static final double COUNTING_ERROR = 0.02;
   private static final int PARTS = 1 << 30;
 
-  /** The rows that one task sorts. */
-  private static final int BUCKET_ROWS = 500_000;
+  /** One task sorts about 2 to this power of bytes, if Spark's shuffles may have so many. */
+  private static final int BUCKET_BITS = 25;
 
   private Shuffle() {}
 
   /**
-   * The layout's columns in that order, in partitions that follow one another. Where equal rows are
-   * copies, as a join makes them, those at the end stay together, so that none is held out while
-   * its copy trains.
+   * The layout's columns in that order, in partitions that follow one another; then {@link
+   * Numbering#placed}'s. The caller unpersists them. Where equal rows are copies, as a join makes
+   * them, those at the end stay together, so that none is held out while its copy trains.
    *
    * @param group the column of ids whose rows stay together in the same way
    * @param heldOut the share at the end, for a number of rows
    */
-  static Dataset<Row> of(
+  static Dataset<Row> cached(
       Dataset<?> frame,
       Layout layout,
       Optional<String> group,
@@ -61,51 +67,83 @@ final class Shuffle {
         IntStream.range(0, sources.size()).mapToObj(i -> "c" + i).toArray(String[]::new);
     Dataset<Row> rows = frame.select(layout.columns()).toDF(names);
     Column contents = hash(sources, sources.size(), 0);
-    Row counts =
-        rows.agg(
-                count(lit(1)),
-                approx_count_distinct(contents, COUNTING_ERROR),
-                approx_count_distinct(
-                    hash(sources, layout.inputs().sources().size(), 0), COUNTING_ERROR))
-            .first();
-    boolean copies =
-        counts.getLong(1) >= FEWEST_DIFFERENT && counts.getLong(2) >= TELLING * counts.getLong(1);
-    double last = copies || group.isPresent() ? 1.5 * heldOut.applyAsDouble(counts.getLong(0)) : 0;
     // A second hash parts the rows that share the first by chance.
-    Column[] same = {contents, hash(sources, sources.size(), 1)};
-    Column together =
-        group
-            .map(
-                name ->
-                    col(
-                        "c"
-                            + (layout.inputs().sources().size()
-                                + layout.others().stream()
-                                    .map(Field::name)
-                                    .toList()
-                                    .indexOf(name))))
-            .map(id -> when(id.isNull(), contents).otherwise(xxhash64(id)))
-            .orElse(contents);
-    Column part = pmod(xxhash64(lit(seed), together), lit(PARTS));
-    // Numbering the copies takes a shuffle of its own, which a few of them do not repay.
-    Column copy =
-        counts.getLong(1) >= TELLING * counts.getLong(0)
-            ? lit(1)
-            : row_number().over(Window.partitionBy(same).orderBy(lit(0)));
-    // One number, worked out beforehand, since Spark sorts quickly only by its first key.
-    Column key =
-        when(part.lt(last * PARTS), lit(Long.MAX_VALUE).minus(part))
-            .otherwise(shiftrightunsigned(xxhash64(lit(seed), contents, copy), 2));
-    // The keys are even, so their ranges need no sample.
-    long buckets =
+    Column other = hash(sources, sources.size(), 1);
+    Function<Column, Column> random =
+        copy -> shiftrightunsigned(xxhash64(lit(seed), contents, copy), 2);
+    int buckets =
         Math.max(
             frame.sparkSession().sparkContext().defaultParallelism(),
-            counts.getLong(0) / BUCKET_ROWS);
+            rows.queryExecution()
+                .optimizedPlan()
+                .stats()
+                .sizeInBytes()
+                .bigInteger()
+                .shiftRight(BUCKET_BITS)
+                .min(BigInteger.valueOf(SQLConf.get().numShufflePartitions()))
+                .intValue());
+    // The data is read only once. This order leaves copies side by side, which is harmless if they
+    // are few.
+    Dataset<Row> plain = sorted(rows, random.apply(lit(1)), other, buckets);
+    boolean kept = false;
+    try {
+      Row rough = plain.agg(count(lit(1)), approx_count_distinct(contents)).first();
+      kept = group.isEmpty() && rough.getLong(1) >= FEW_COPIES * rough.getLong(0);
+      if (kept) {
+        return plain;
+      }
+      Row counts =
+          plain
+              .agg(
+                  count(lit(1)),
+                  approx_count_distinct(contents, COUNTING_ERROR),
+                  approx_count_distinct(
+                      hash(sources, layout.inputs().sources().size(), 0), COUNTING_ERROR))
+              .first();
+      boolean copies =
+          counts.getLong(1) >= FEWEST_DIFFERENT && counts.getLong(2) >= TELLING * counts.getLong(1);
+      double last =
+          copies || group.isPresent() ? 1.5 * heldOut.applyAsDouble(counts.getLong(0)) : 0;
+      Column together =
+          group
+              .map(
+                  name ->
+                      col(
+                          "c"
+                              + (layout.inputs().sources().size()
+                                  + layout.others().stream()
+                                      .map(Field::name)
+                                      .toList()
+                                      .indexOf(name))))
+              .map(id -> when(id.isNull(), contents).otherwise(xxhash64(id)))
+              .orElse(contents);
+      Column part = pmod(xxhash64(lit(seed), together), lit(PARTS));
+      Column copy = row_number().over(Window.partitionBy(contents, other).orderBy(lit(0)));
+      return sorted(
+          rows,
+          when(part.lt(last * PARTS), lit(Long.MAX_VALUE).minus(part))
+              .otherwise(random.apply(copy)),
+          other,
+          buckets);
+    } finally {
+      if (!kept) {
+        plain.unpersist();
+      }
+    }
+  }
+
+  /**
+   * By one number that is worked out beforehand, since Spark sorts quickly only by its first key.
+   * The keys are even, so their ranges need no sample.
+   */
+  private static Dataset<Row> sorted(Dataset<Row> rows, Column key, Column ties, int buckets) {
     Column bucket = least(lit(buckets - 1), floor(col("key").divide(0x1p62 / buckets))).cast("int");
-    return rows.withColumn("key", key)
-        .repartitionById((int) buckets, bucket)
-        .sortWithinPartitions(col("key"), same[1])
-        .drop("key");
+    return Numbering.placed(
+            rows.withColumn("key", key)
+                .repartitionById(buckets, bucket)
+                .sortWithinPartitions(col("key"), ties)
+                .drop("key"))
+        .persist();
   }
 
   /** Of the first few columns. Spark's hash passes over a null, so each is made to count. */

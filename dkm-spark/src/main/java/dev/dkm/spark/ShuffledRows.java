@@ -46,8 +46,8 @@ final class ShuffledRows implements AutoCloseable {
 
   private static final double MOST_TO_CALIBRATE = 5000;
 
-  /** Rows that are converted at a time; a whole number of groups. */
-  private static final int CHUNK = 64 * Shard.GROUP;
+  /** The bytes of the rows that are converted at a time. */
+  private static final int CHUNK_BYTES = 1 << 20;
 
   private final Layout unsettled;
   private final Options options;
@@ -80,14 +80,12 @@ final class ShuffledRows implements AutoCloseable {
     this.blends = blends;
     given = frame.select(layout.columns());
     cached =
-        Numbering.placed(
-                Shuffle.of(
-                    frame,
-                    layout,
-                    options.get(Option.GROUP),
-                    options.get(Option.SEED).orElse(0),
-                    this::share))
-            .persist();
+        Shuffle.cached(
+            frame,
+            layout,
+            options.get(Option.GROUP),
+            options.get(Option.SEED).orElse(0),
+            this::share);
     rows = cached;
   }
 
@@ -175,6 +173,8 @@ final class ShuffledRows implements AutoCloseable {
   JavaRDD<Shard> shards(Survey survey, byte[] preprocessing, int shards) {
     // The tasks must not capture the survey.
     Layout layout = survey.layout();
+    int chunk =
+        Shard.GROUP * (int) Math.max(16, CHUNK_BYTES / layout.inputs().bytes() / Shard.GROUP);
     int training = survey.training();
     Column id = functions.col(Numbering.ID);
     Column group = functions.floor(id.divide(Shard.GROUP));
@@ -185,8 +185,8 @@ final class ShuffledRows implements AutoCloseable {
         .mapPartitionsWithIndex(
             (index, part) -> {
               Shard shard = new Shard(index, shards);
-              Iterators.partition(part, CHUNK)
-                  .forEachRemaining(chunk -> shard.add(layout.read(chunk), preprocessing));
+              Iterators.partition(part, chunk)
+                  .forEachRemaining(some -> shard.add(layout.read(some), preprocessing));
               return List.of(shard).iterator();
             },
             true);

@@ -38,7 +38,7 @@ class OldFilesTest {
   private static final int ROWS = 5;
 
   /** Each folder was written by the release of its format. */
-  private static final List<String> RELEASED = List.of("v1", "v2", "v2-choice");
+  private static final List<String> RELEASED = List.of("v1", "v2", "v2-choice", "v3");
 
   /** What the other image fixtures lack: ZCA, a skip connection and a projection. */
   private static final Options RESIDUAL =
@@ -101,7 +101,22 @@ class OldFilesTest {
     all.put("blend-classes", plain.with(Option.TARGET, List.of("sort")).with(Option.BALANCE, true));
     all.put("columns", plain.with(Option.KERNEL, Samples.spec("rbf[*]*periodic[*]+linear[*]")));
     all.put("varying", table.with(Option.NOISE, "learned"));
-    all.put("pooled", pooled);
+    all.put("pooled", pooled.with(Option.FOLDS, 1));
+    all.put("refitted", pooled.with(ConvPlugin.REFIT, true));
+    all.put("series", Options.target("y").with(Option.TIME_COLUMN, "month"));
+    // Each learner alone, since a blend may drop it.
+    Options once = plain.with(Option.FOLDS, 1);
+    all.put("full-rank", once.with(Option.MODEL, "full-rank"));
+    all.put("trees", once.with(Option.MODEL, "boosting"));
+    all.put("signal", once.with(Option.MODEL, "signal").with(ConvPlugin.WIDTHS, List.of(4, 4)));
+    all.put("text", plain.with(Option.LEARNERS, List.of("full-rank")).with(Option.FOLDS, 2));
+    all.put("molecules", once.with(Option.MODEL, "full-rank"));
+    all.put("text-linear", once.with(Option.MODEL, "linear"));
+    Stream.of("graph", "graph-gp", "neighbours")
+        .forEach(
+            model ->
+                all.put(
+                    "linked-" + model, once.with(Option.MODEL, model).with(Option.INDUCING, 8)));
     Map<String, List<List<Double>>> expected = new TreeMap<>();
     all.forEach(
         (kind, options) -> {
@@ -115,7 +130,9 @@ class OldFilesTest {
             "checkpoint",
             table,
             "image-checkpoint",
-            RESIDUAL.with(Option.STEPS, 32))
+            RESIDUAL.with(Option.STEPS, 32),
+            "linked-checkpoint",
+            once.with(Option.MODEL, "graph").with(Option.INDUCING, 8).with(Option.STEPS, 32))
         .forEach(
             (kind, options) -> {
               ResumingTest.interrupt(
@@ -147,14 +164,15 @@ class OldFilesTest {
                                             .convertValue(fixture.getValue(), double[][].class))
                                     .flatMapToDouble(DoubleStream::of)
                                     .toArray();
-                            // Rounding varies with the vector width, and images run in float32.
+                            // Rounding varies with the vector width, and images run in float32, as
+                            // graphs train.
                             Samples.assertClose(
                                 answers(model, kind).stream()
                                     .flatMap(List::stream)
                                     .mapToDouble(value -> value)
                                     .toArray(),
                                 expected,
-                                takesImages(kind) ? 1e-4 : 1e-6,
+                                takesImages(kind) || kind.equals("linked-checkpoint") ? 1e-4 : 1e-6,
                                 kind);
                             assertThat(
                                     answers(
@@ -186,10 +204,13 @@ class OldFilesTest {
   }
 
   private static boolean takesImages(String kind) {
-    return List.of("conv", "compact", "residual", "pooled", "image-checkpoint").contains(kind);
+    return List.of("conv", "compact", "residual", "pooled", "refitted", "image-checkpoint")
+        .contains(kind);
   }
 
   private static Dataset data(String kind) {
-    return takesImages(kind) ? Digits.first(60) : DKM.read(FIXTURES.resolve("table.csv"));
+    return takesImages(kind)
+        ? Digits.first(60)
+        : FixtureData.of(kind).orElseGet(() -> DKM.read(FIXTURES.resolve("table.csv")).table());
   }
 }
