@@ -102,7 +102,7 @@ record Curve(int first, int count, int step) {
         IntStream.range(0, names.size())
             .filter(
                 j ->
-                    ends.length == 2 && names.contains(ends[0]) && names.contains(ends[1])
+                    (ends.length == 2 && names.contains(ends[0]) && names.contains(ends[1]))
                         ? (j >= names.indexOf(ends[0]) && j <= names.indexOf(ends[1]))
                         : (pattern.endsWith("*")
                             && names.get(j).startsWith(pattern.substring(0, pattern.length() - 1))))

@@ -108,7 +108,11 @@ class OldFilesTest {
     Options once = plain.with(Option.FOLDS, 1);
     all.put("full-rank", once.with(Option.MODEL, "full-rank"));
     all.put("trees", once.with(Option.MODEL, "boosting"));
-    all.put("signal", once.with(Option.MODEL, "signal").with(ConvPlugin.WIDTHS, List.of(4, 4)));
+    all.put(
+        "signal",
+        once.with(Option.MODEL, "signal")
+            .with(ConvPlugin.SIGNAL, List.of("nm*"))
+            .with(ConvPlugin.WIDTHS, List.of(4, 4)));
     all.put("text", plain.with(Option.LEARNERS, List.of("full-rank")).with(Option.FOLDS, 2));
     all.put("molecules", once.with(Option.MODEL, "full-rank"));
     all.put("text-linear", once.with(Option.MODEL, "linear"));

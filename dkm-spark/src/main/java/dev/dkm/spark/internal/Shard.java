@@ -63,7 +63,7 @@ public final class Shard implements Serializable {
   /**
    * Appends whole groups, in order of their ids; only the data's last group may be short.
    *
-   * @param preprocessing from {@link DistributedFit#preprocessing}
+   * @param preprocessing from {@link Executors#shards}
    */
   public void add(Dataset data, byte[] preprocessing) {
     Encoder encoder = Encoder.of(Headers.read(preprocessing, EncoderEntry.class), Host.registry());

@@ -53,11 +53,6 @@ record MoleculeKind(Option<List<String>> listing) implements ValueKind {
   }
 
   @Override
-  public boolean answersWildcard(ColumnText cells) {
-    return suitability(cells) > 0;
-  }
-
-  @Override
   public String noun() {
     return "molecules";
   }

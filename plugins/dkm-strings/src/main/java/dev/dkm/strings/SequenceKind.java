@@ -48,11 +48,6 @@ record SequenceKind(Option<List<String>> listing) implements ValueKind {
   }
 
   @Override
-  public boolean answersWildcard(ColumnText cells) {
-    return suitability(cells) > 0;
-  }
-
-  @Override
   public String noun() {
     return "sequences";
   }

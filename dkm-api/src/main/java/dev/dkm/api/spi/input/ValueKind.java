@@ -73,4 +73,9 @@ public interface ValueKind extends ColumnKind {
   default InputColumn restore(String name, SavedState state) {
     return ValueColumn.of(this, name, state);
   }
+
+  @Override
+  default boolean answersWildcard(ColumnText cells) {
+    return suitability(cells) > 0;
+  }
 }
