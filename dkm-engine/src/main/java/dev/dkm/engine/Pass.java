@@ -187,7 +187,8 @@ public final class Pass<A> {
               n * shape.columns());
         }
       }
-      for (Expr rows : unstacked) {
+      for (int i = 0; i < unstacked.size(); i++) {
+        Expr rows = unstacked.get(i);
         int size = n * rows.columns();
         compute.load(
             Graphs.at(loaded, rows.node().input(0)),

@@ -37,7 +37,7 @@ class OldFilesTest {
   private static final Path FIXTURES = Path.of("src/test/resources/fixtures");
   private static final int ROWS = 5;
 
-  /** Each folder was written by the release of its format. */
+  /** Each folder was written by the code that brought its format. */
   private static final List<String> RELEASED = List.of("v1", "v2", "v2-choice", "v3");
 
   /** What the other image fixtures lack: ZCA, a skip connection and a projection. */
