@@ -28,6 +28,8 @@
     <module>dkm-inducing</module>
     <module>dkm-conv</module>
     <module>dkm-data</module>
+    <!-- Its tests are the longest, so it starts as soon as it can. -->
+    <module>dkm-spark</module>
     <module>plugins/dkm-graph</module>
     <module>plugins/dkm-formats</module>
     <module>plugins/dkm-molecules</module>
@@ -36,7 +38,6 @@
     <module>dkm-examples</module>
     <module>dkm-tests</module>
     <module>dkm-benchmarks</module>
-    <module>dkm-spark</module>
     <module>dkm-boundaries</module>
     <module>dkm-bom</module>
   </modules>

@@ -15,8 +15,7 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.SerializeFromObject;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import scala.jdk.javaapi.CollectionConverters;
@@ -68,29 +67,30 @@ final class Batches {
 
   /**
    * Mapping makes new columns without metadata, which {@code frame.col} and a table's alias would
-   * no longer find.
+   * no longer find. Spark would renumber them again in a projection, so they are named where they
+   * are made.
    */
   private static Dataset<Row> identified(
       Dataset<Row> mapped, Dataset<Row> frame, StructField[] fields) {
-    LogicalPlan plan = mapped.queryExecution().analyzed();
+    SerializeFromObject plan = (SerializeFromObject) mapped.queryExecution().analyzed();
     List<Attribute> old = CollectionConverters.asJava(frame.queryExecution().analyzed().output());
-    List<Attribute> now = CollectionConverters.asJava(plan.output());
     List<NamedExpression> columns =
-        IntStream.range(0, now.size())
+        IntStream.range(0, fields.length)
             .<NamedExpression>mapToObj(
                 i -> {
-                  Attribute known = (i < old.size() ? old : now).get(i);
+                  Alias made = (Alias) plan.serializer().apply(i);
+                  NamedExpression known = i < old.size() ? old.get(i) : made;
                   return new Alias(
-                      now.get(i),
+                      made.child(),
                       known.name(),
-                      i < old.size() ? known.exprId() : NamedExpression.newExprId(),
+                      known.exprId(),
                       known.qualifier(),
                       scala.Option.apply(fields[i].metadata()),
-                      CollectionConverters.asScala(List.<String>of()).toSeq());
+                      made.nonInheritableMetadataKeys());
                 })
             .toList();
     return org.apache.spark.sql.classic.Dataset.ofRows(
         mapped.queryExecution().sparkSession(),
-        new Project(CollectionConverters.asScala(columns).toSeq(), plan));
+        new SerializeFromObject(CollectionConverters.asScala(columns).toSeq(), plan.child()));
   }
 }

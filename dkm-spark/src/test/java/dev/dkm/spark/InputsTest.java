@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.spark.ml.evaluation.RegressionEvaluator;
 import org.apache.spark.ml.feature.HashingTF;
 import org.apache.spark.ml.feature.StandardScaler;
@@ -301,16 +302,18 @@ class InputsTest {
   }
 
   @Test
-  void aSlipAmongManyRowsIsLeftOutAndTheIdsCloseUp() {
+  void aSlipIsFoundInAnyOfManyPartsAndTheIdsCloseUp() {
     Dataset<Row> rows =
         session()
-            .range(250_000)
+            .range(1200)
             .selectExpr(
-                "id / 1e5 a",
-                "id % 97 b",
-                "if(id % 50000 = 7, 1e6, 10 + id / 1e5 + sin(id) / 10) label");
-    ShuffledRows.Survey survey = survey(rows, new DkmRegressor().setInputCols("a", "b"));
-    assertThat(survey.training() + survey.heldOut().orElseThrow().rows()).isEqualTo(249_995);
-    assertThat(survey.sample().rows()).isEqualTo(20_000);
+                "id % 50 / 10 a",
+                "if(id in (7, 1111), 1e6, 10 + id % 50 / 10 + sin(id) / 10) label", "id");
+    Layout layout = new DkmRegressor().setInputCols("a").layout(rows.schema(), Options.DEFAULTS);
+    List<Long> slips = new Screening(layout, Options.DEFAULTS).inParts(rows, 1200, 12);
+    assertThat(slips).containsExactly(7L, 1111L);
+    assertThat(Numbering.without(rows, slips).collectAsList())
+        .extracting(Numbering::id)
+        .isEqualTo(LongStream.range(0, 1198).boxed().toList());
   }
 }

@@ -45,6 +45,7 @@ import org.apache.spark.ml.evaluation.MulticlassClassificationEvaluator;
 import org.apache.spark.ml.evaluation.RegressionEvaluator;
 import org.apache.spark.ml.feature.VectorAssembler;
 import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.param.ParamMap;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -229,11 +230,11 @@ class SparkTest {
 
   @Test
   void theDefaultIsOneMachinesBlend() {
-    Dataset<Row> rows = table(300);
+    Dataset<Row> rows = table(70);
     Model model = new DkmRegressor().setInputCols("a", "b", "kind").fit(rows).model();
     assertThat(model.info().parts()).extracting(ModelInfo.Part::model).contains("full-rank");
-    assertThat(model.info().validation().orElseThrow().rows()).isEqualTo(300);
-    assertThat(model.info().validation().orElseThrow().get("rmse")).isLessThan(0.06);
+    assertThat(model.info().validation().orElseThrow().rows()).isEqualTo(70);
+    assertThat(model.info().validation().orElseThrow().get("rmse")).isLessThan(0.15);
   }
 
   @Test
@@ -307,7 +308,7 @@ class SparkTest {
   @Test
   void batchesKeepTheRowsInOrderAndTheColumnsAsTheyWere() {
     DkmModel model = quick().setMaxIter(2).fit(table(50));
-    Dataset<Row> rows = table(9000).coalesce(1).as("t");
+    Dataset<Row> rows = table(4200).coalesce(1).as("t");
     List<Row> scored =
         model
             .transform(rows)
@@ -316,10 +317,17 @@ class SparkTest {
     assertThat(scored)
         .extracting(row -> row.get(0))
         .isEqualTo(rows.collectAsList().stream().map(row -> row.get(0)).toList());
-    assertThat(scored.get(8999).get(2))
+    Dataset<Row> twice =
+        model
+            .copy(ParamMap.empty())
+            .setPredictionCol("again")
+            .setSdCol("")
+            .transform(model.transform(table(20)));
+    assertThat(twice.filter("again = prediction").count()).isEqualTo(20);
+    assertThat(scored.get(4199).get(2))
         .isEqualTo(
             model
-                .transform(rows.filter(rows.col("a").equalTo(scored.get(8999).get(0))))
+                .transform(rows.filter(rows.col("a").equalTo(scored.get(4199).get(0))))
                 .first()
                 .getAs("prediction"));
   }

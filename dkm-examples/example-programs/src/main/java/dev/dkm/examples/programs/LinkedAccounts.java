@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
  * needs no data.
  */
 public final class LinkedAccounts {
-  private static final int ACCOUNTS = 600;
-  private static final int TRADES = 2400;
+  private static final int ACCOUNTS = 200;
+  private static final int TRADES = 800;
 
   private LinkedAccounts() {}
 
