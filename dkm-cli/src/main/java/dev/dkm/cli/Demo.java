@@ -38,7 +38,8 @@ final class Demo extends Action {
         DemoData.digits(),
         List.of("accuracy", "logLikelihood"),
         Options.DEFAULTS.with(Option.MODEL, "gp").with(Option.BATCH, 128),
-        Options.DEFAULTS);
+        // One member, where the default's three would take most of a minute.
+        Options.DEFAULTS.with(Option.CALIBRATION, 0.1));
     out().println();
     out().println("For your own data: dkm train data.csv --target COLUMN -o model.dkm");
     out().flush();

@@ -114,7 +114,8 @@ final class Summary {
         : "a blend of "
             + parts.stream()
                 .map(part -> kind(part) + " (" + Math.round(100 * part.share()) + "%)")
-                .collect(Collectors.joining(" and "));
+                .collect(Collectors.joining(", "))
+                .replaceFirst(", ([^,]*)$", " and $1");
   }
 
   private static String kind(ModelInfo.Part part) {

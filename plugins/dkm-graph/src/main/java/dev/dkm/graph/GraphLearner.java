@@ -83,12 +83,15 @@ record GraphLearner(String id, int nodes) implements NetworkLearner {
   @Override
   public double check(LearnerContext context) {
     Plan plan = context.candidate().plan().orElseThrow();
-    return NetworkLearner.super.check(context)
-        + (double) Double.BYTES
-            * KEPT
-            * nodes
-            * (plan.inducingCount() * (plan.layers().size() / 2)
-                + Math.min(64, context.schema().features().size()));
+    double bytes =
+        NetworkLearner.super.check(context)
+            + (double) Double.BYTES
+                * KEPT
+                * nodes
+                * (plan.inducingCount() * Math.floorDiv(plan.layers().size(), 2)
+                    + Math.min(64, context.schema().features().size()));
+    // One member on a large graph keeps all threads busy, so a second would only take memory.
+    return nodes > MANY_NODES ? Math.max(bytes, Runtime.getRuntime().maxMemory()) : bytes;
   }
 
   private Plan plan(int labels, int size, Options options) {
