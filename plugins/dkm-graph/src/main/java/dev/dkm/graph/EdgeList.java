@@ -91,7 +91,13 @@ final class EdgeList {
           "The links have one column; give two ids in each line, and then any weight.");
     }
     Optional<ColumnText> weights =
-        columns.stream().skip(2).findFirst().map(column -> new ColumnText(edges, column.name()));
+        columns.stream()
+            .skip(2)
+            .findFirst()
+            .filter(
+                column ->
+                    IntStream.range(0, column.size()).anyMatch(row -> !column.text(row).isBlank()))
+            .map(column -> new ColumnText(edges, column.name()));
     SparseMatrix.Builder listed = new SparseMatrix.Builder(nodes.rows(), nodes.rows());
     for (int row = 0; row < edges.rows(); row++) {
       int from = node(edges, 0, row);

@@ -63,7 +63,8 @@ class EdgeListTest {
         ",from,to\n0,1,2\n1,2.0,3\n",
         "\uFEFFfrom;to;weight\r\n1;2;1\r\n2;3;1\r\n",
         "# A path\n1\t2\n2\t3\n",
-        "1 2\n2 3\n"
+        "1 2\n2 3\n",
+        "1,2,\n2,3,\n"
       })
   void aFileAsPeopleSaveItGivesTheSameLinks(String edges) throws IOException {
     assertThat(weights(read("ID,x\n1,5\n2,6\n3,7\n", edges)))
