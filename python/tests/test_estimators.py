@@ -99,3 +99,21 @@ def test_images_are_arrays():
     model = DkmClassifier(steps=60, folds=1).fit(digits.images[:600] / 16, digits.target[:600])
     assert model.score(digits.images[600:900] / 16, digits.target[600:900]) > 0.8
     assert model.gram(digits.images[:4] / 16).shape == (4, 4)
+
+
+def test_balance_finds_more_of_a_rare_class():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(400, 2))
+    y = X[:, 0] + 1.5 * random.normal(size=400) > 2.5
+    plain, balanced = (
+        DkmClassifier(balance=balance, **BRIEF).fit(X, y).predict(X)[y].mean()
+        for balance in (False, True)
+    )
+    assert plain < 0.4 < 0.6 < balanced
+
+
+def test_skipping_a_rule_keeps_labels_apart():
+    X = np.arange(90.0)[:, None]
+    y = np.repeat(["yes", "YES", "no"], [40, 10, 40])
+    model = DkmClassifier(skip_rules=["copies"], **BRIEF).fit(X, y).model_
+    assert sorted(model.classes) == ["YES", "no", "yes"]

@@ -89,14 +89,16 @@ class _Estimator(BaseEstimator):
         names = getattr(self, "feature_names_in_", framed(np.empty((0, rows.shape[1]))).columns)
         return pd.DataFrame(rows, index=index).set_axis(names, axis=1)
 
-    def _fit(
-        self, X: Inputs, y: pd.DataFrame, weights: ArrayLike | None, task: str, **more: Any
-    ) -> None:
+    def _fit(self, X: Inputs, y: pd.DataFrame, weights: ArrayLike | None, task: str) -> None:
         rows = self._rows(X, fitting=True)
         check_consistent_length(rows, y, weights)
         if len(y) < 2:
             raise ValueError(f"There is {len(y)} sample; training needs more.")
-        options = {"task": task, "seed": self._seed()} | more | self._options
+        options = {"task": task, "seed": self._seed()} | self._options
+        if task == "classification":
+            # To scikit-learn, yes and YES are two classes.
+            own = options.get("skip_rules") or []
+            options["skip_rules"] = [*(own.split(",") if isinstance(own, str) else own), "labels"]
         session = Session.of(self.plugins, self.n_jobs)
         if rows.ndim > 2:
             if weights is not None:
@@ -173,9 +175,7 @@ class DkmClassifier(ClassifierMixin, _Estimator):
         check_classification_targets(labels)
         self.classes_, places = np.unique(labels, return_inverse=True)
         cells = pd.Categorical.from_codes(places, pd.Index(self._labels()))
-        # To scikit-learn, yes and YES are two classes.
-        targets = pd.DataFrame({_names(y, 1)[0]: cells})
-        self._fit(X, targets, sample_weight, "classification", skip_rules=["labels"])
+        self._fit(X, pd.DataFrame({_names(y, 1)[0]: cells}), sample_weight, "classification")
         return self
 
     def predict_proba(self, X: Inputs) -> Floats:
@@ -188,8 +188,10 @@ class DkmClassifier(ClassifierMixin, _Estimator):
         return probabilities
 
     def predict(self, X: Inputs) -> NDArray[Any]:
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[likeliest])
+        """The likeliest classes, unless an option such as balance chooses otherwise."""
+        rows = self._rows(X)
+        chosen = self.model_.predict(rows)["prediction"]
+        return np.asarray(self.classes_[pd.Index(self._labels()).get_indexer(pd.Index(chosen))])
 
     def _labels(self) -> list[str]:
         """The classes as a file's would be read: 1.0 is 1."""

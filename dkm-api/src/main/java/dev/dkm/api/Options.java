@@ -55,6 +55,17 @@ public final class Options {
     return new Options(merged);
   }
 
+  /** These options with more entries in a list, each of which stands once. */
+  public <T> Options plus(Option<List<T>> option, List<T> more) {
+    return more.isEmpty()
+        ? this
+        : with(
+            option,
+            Stream.concat(get(option).orElse(List.of()).stream(), more.stream())
+                .distinct()
+                .toList());
+  }
+
   /** These options with one unset. */
   public Options without(Option<?> option) {
     Map<String, Object> rest = new HashMap<>(values);

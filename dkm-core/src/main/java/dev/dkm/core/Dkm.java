@@ -281,9 +281,12 @@ public final class Dkm {
     return registry.ask(adviser -> adviser.design(options));
   }
 
-  /** Whether some data is, cell for cell, what a model was trained on. */
+  /**
+   * Whether some data is what a model was trained on: cell for cell, or else row for row if the
+   * model holds its rows.
+   */
   public boolean isTrainingData(Model model, Dataset data) {
-    return Provenance.isOf(model.info(), data, registry);
+    return Provenance.isOf((TrainedModel) model, data, registry);
   }
 
   /** Estimates what {@link #fit} would take, from a few seconds of trial steps. */

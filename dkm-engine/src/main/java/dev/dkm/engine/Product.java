@@ -23,6 +23,8 @@ final class Product<A> implements Step<A> {
   /** The examples' rows that a sum over them takes at a time. */
   private static final int SUMMED_ROWS = 128;
 
+  private static final int MIRRORED_ROWS = 8;
+
   private final Node node;
   private final ProductForm form;
   private final boolean symmetric;
@@ -81,8 +83,20 @@ final class Product<A> implements Step<A> {
         share(frame, rows, right);
       }
     }
-    for (int i = 1; i < rows && symmetric; i++) {
-      frame.compute.copy(frame.get(out), i * rows, 1, frame.get(out), i, rows, i, 1);
+    if (symmetric) {
+      mirror(frame.compute, frame.get(out), rows);
+    }
+  }
+
+  /** Copies the lower triangle into the upper. */
+  private void mirror(Compute<A> compute, A square, int n) {
+    for (int first = 0; first < n; first += MIRRORED_ROWS) {
+      int end = Math.min(n, first + MIRRORED_ROWS);
+      for (int i = first + 1; i < end; i++) {
+        compute.copy(square, i * n + first, 1, square, first * n + i, n, i - first, 1);
+      }
+      compute.copyTransposed(
+          square, end * n + first, n, square, first * n + end, n, end - first, n - end);
     }
   }
 

@@ -26,6 +26,9 @@ public final class SymmetricBlocks<A> {
   private final Workers workers;
   private final List<Lane> lanes;
 
+  /** Its matrices are too small to repay loading LAPACK. */
+  private final Factoriser factoriser = Factoriser.plain();
+
   /** By column, from the diagonal down. */
   private final List<List<A>> blocks;
 
@@ -97,10 +100,10 @@ public final class SymmetricBlocks<A> {
    * The x with {@code (I + S A S) x = y}, where S is diagonal. It overwrites this matrix, A, with a
    * factor.
    */
-  public double[] solve(double[] s, double[] y, Factoriser factoriser) {
+  public double[] solve(double[] s, double[] y) {
     workers.forEach(count, (worker, j) -> scale(j, s));
     for (int j = 0; j < count; j++) {
-      factorise(j, factoriser);
+      factorise(j);
     }
     double[] x = y.clone();
     for (int i = 0; i < count; i++) {
@@ -120,7 +123,7 @@ public final class SymmetricBlocks<A> {
    * After {@link #solve}, the inverse of the first rows and columns of the Cholesky factor of
    * {@code I + S A S}.
    */
-  public double[] leadingInverse(int n, Factoriser factoriser) {
+  public double[] leadingInverse(int n) {
     double[] chol = Computes.float64().allocate(n * n);
     for (int i = 0; i < n; i++) {
       for (int j = 0; j <= i; j++) {
@@ -154,7 +157,7 @@ public final class SymmetricBlocks<A> {
   }
 
   /** Makes one column of the Cholesky factor, and updates those to its right. */
-  private void factorise(int j, Factoriser factoriser) {
+  private void factorise(int j) {
     int entries = side(j) * side(j);
     double[] own = widened(block(j, j), entries);
     double[] chol = new double[own.length];

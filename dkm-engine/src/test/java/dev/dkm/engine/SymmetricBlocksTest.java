@@ -3,7 +3,6 @@ package dev.dkm.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.dkm.engine.linalg.Factoriser;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -18,7 +17,7 @@ class SymmetricBlocksTest {
     double[] s = new Random(1).doubles(n).toArray();
     double[] y = new Random(2).doubles(n).toArray();
     double[] product = matrix(n, 2).times(y, 1);
-    double[] x = matrix(n, 2).solve(s, y, Factoriser.plain());
+    double[] x = matrix(n, 2).solve(s, y);
     for (int row = 0; row < n; row++) {
       int i = row;
       assertThat(product[i])
@@ -28,15 +27,15 @@ class SymmetricBlocksTest {
               x[i] + IntStream.range(0, n).mapToDouble(j -> s[i] * entry(i, j) * s[j] * x[j]).sum())
           .isCloseTo(y[i], within(1e-11));
     }
-    assertThat(matrix(n, 1).solve(s, y, Factoriser.plain())).isEqualTo(x);
+    assertThat(matrix(n, 1).solve(s, y)).isEqualTo(x);
   }
 
   @Test
   void float32GivesAboutSixDigits() {
     double[] s = new Random(1).doubles(450).toArray();
-    assertThat(matrix(Precision.FLOAT32, 450, 2).solve(s, s, Factoriser.plain()))
-        .containsExactly(matrix(450, 2).solve(s, s, Factoriser.plain()), within(2e-5))
-        .isEqualTo(matrix(Precision.FLOAT32, 450, 1).solve(s, s, Factoriser.plain()));
+    assertThat(matrix(Precision.FLOAT32, 450, 2).solve(s, s))
+        .containsExactly(matrix(450, 2).solve(s, s), within(2e-5))
+        .isEqualTo(matrix(Precision.FLOAT32, 450, 1).solve(s, s));
   }
 
   private static SymmetricBlocks<?> matrix(int n, int threads) {

@@ -15,7 +15,8 @@ final class Selectors {
 
   /** Each next row is drawn in proportion to its squared distance from those chosen. */
   static Matrix kMeans(Matrix candidates, int count, RandomGenerator random) {
-    double[] nearest = new double[candidates.rows()];
+    double[][] x = rows(candidates);
+    double[] nearest = new double[x.length];
     Arrays.fill(nearest, 1);
     int[] chosen = new int[count];
     for (int k = 0; k < count; k++) {
@@ -25,7 +26,7 @@ final class Selectors {
         left -= nearest[i];
       }
       for (int i = 0; i < nearest.length; i++) {
-        double distance = distance(candidates, i, chosen[k]);
+        double distance = distance(x[i], x[chosen[k]]);
         nearest[i] = k == 0 ? distance : Math.min(nearest[i], distance);
       }
     }
@@ -34,7 +35,8 @@ final class Selectors {
 
   /** A pivoted Cholesky factorisation of the RBF kernel at unit length scale. */
   static Matrix greedyVariance(Matrix candidates, int count, RandomGenerator random) {
-    int n = candidates.rows();
+    double[][] x = rows(candidates);
+    int n = x.length;
     double[] variance = new double[n];
     Arrays.fill(variance, 1);
     double[][] factor = new double[count][n];
@@ -47,7 +49,7 @@ final class Selectors {
                   .reduce((a, b) -> variance[b] > variance[a] ? b : a)
                   .orElseThrow();
       double[] column = factor[k];
-      Arrays.setAll(column, i -> Math.exp(-distance(candidates, i, pivot) / 2));
+      Arrays.setAll(column, i -> Math.exp(-distance(x[i], x[pivot]) / 2));
       for (int earlier = 0; earlier < k; earlier++) {
         double weight = factor[earlier][pivot];
         for (int i = 0; i < n; i++) {
@@ -66,13 +68,16 @@ final class Selectors {
   }
 
   /** The mean squared difference between two rows. */
-  private static double distance(Matrix x, int a, int b) {
+  private static double distance(double[] a, double[] b) {
     double sum = 0;
-    for (int j = 0; j < x.columns(); j++) {
-      double difference = x.get(a, j) - x.get(b, j);
-      sum += difference * difference;
+    for (int j = 0; j < a.length; j++) {
+      sum += (a[j] - b[j]) * (a[j] - b[j]);
     }
-    return sum / x.columns();
+    return sum / a.length;
+  }
+
+  private static double[][] rows(Matrix x) {
+    return IntStream.range(0, x.rows()).mapToObj(x::row).toArray(double[][]::new);
   }
 
   private static Matrix rows(Matrix x, int[] rows) {

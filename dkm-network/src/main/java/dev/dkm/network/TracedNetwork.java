@@ -113,7 +113,7 @@ public record TracedNetwork(Architecture architecture, int plannedRows, Workers 
               return strip;
             },
             workers);
-    Factoriser factoriser = Factoriser.fastest();
+
     return new KernelMatrix() {
       @Override
       public double[] times(double[] x, int columns) {
@@ -122,12 +122,12 @@ public record TracedNetwork(Architecture architecture, int plannedRows, Workers 
 
       @Override
       public double[] solve(double[] s, double[] y) {
-        return blocks.solve(s, y, factoriser);
+        return blocks.solve(s, y);
       }
 
       @Override
       public double[] leadingInverse(int size) {
-        return blocks.leadingInverse(size, factoriser);
+        return blocks.leadingInverse(size);
       }
     };
   }

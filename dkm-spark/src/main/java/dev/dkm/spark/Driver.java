@@ -11,7 +11,6 @@ import dev.dkm.spark.internal.Executors;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -123,14 +122,10 @@ final class Driver {
 
   /** A DataFrame has null for a gap, so a label such as NA is a class. */
   private static Options withTarget(ShuffledRows.Survey survey, Options given) {
-    Options options = given.with(Option.TARGET, List.of(survey.layout().label()));
-    List<String> values = survey.labels().stream().map(Cells::trim).filter(Cells::isGap).toList();
-    return values.isEmpty()
-        ? options
-        : options.with(
+    return given
+        .with(Option.TARGET, List.of(survey.layout().label()))
+        .plus(
             Option.NOT_MISSING,
-            Stream.concat(
-                    options.get(Option.NOT_MISSING).orElse(List.of()).stream(), values.stream())
-                .toList());
+            survey.labels().stream().map(Cells::trim).filter(Cells::isGap).toList());
   }
 }

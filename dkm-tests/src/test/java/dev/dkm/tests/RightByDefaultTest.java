@@ -390,4 +390,14 @@ class RightByDefaultTest {
   private static Column text(String name, int rows, IntFunction<String> cell) {
     return Column.of(name, IntStream.range(0, rows).mapToObj(cell).toArray(String[]::new));
   }
+
+  @Test
+  void trainingRowsAreKnownInAnotherOrderAndAfterAnUpdate() {
+    Table table = Samples.wave(300, 1);
+    Table shuffled = table.select(KeyedRandom.of(1, "order").permutation(300));
+    Model model = DKM.fit(table, GP.with(Option.MODEL, "full-rank"));
+    assertThat(DKM.isTrainingData(model, shuffled)).isTrue();
+    assertThat(DKM.isTrainingData(DKM.update(model, Samples.wave(200, 2), notes), table)).isTrue();
+    assertThat(DKM.isTrainingData(model, Samples.wave(300, 3))).isFalse();
+  }
 }

@@ -30,7 +30,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,13 +96,7 @@ public final class DistributedFit implements Site {
    * @param first the rows with the lowest ids, which must be a random sample; then any others
    */
   public Model run(Dataset first, Options given, Listener listener) {
-    Options options =
-        given.with(
-            Option.SKIP_RULES,
-            Stream.concat(
-                    given.get(Option.SKIP_RULES).orElse(List.of()).stream(),
-                    NOT_ON_A_SAMPLE.stream())
-                .toList());
+    Options options = given.plus(Option.SKIP_RULES, NOT_ON_A_SAMPLE);
     // Only a blend of rows that are all at hand can deal folds.
     boolean folds = !alone && heldOut.isEmpty() && first.rows() == rows;
     return new Fit(

@@ -101,7 +101,7 @@ public final class Shard implements Serializable {
   }
 
   /** Rows that are numbered cannot be left out, so each must have its target. */
-  static Rows examples(Encoder encoder, Dataset data) {
+  private static Rows examples(Encoder encoder, Dataset data) {
     Rows examples = encoder.encode(data, Listener.SILENT);
     if (IntStream.range(0, data.rows()).anyMatch(row -> Double.isNaN(examples.target(row, 0)))) {
       throw new InputException(

@@ -23,8 +23,8 @@ import java.util.stream.Stream;
  */
 record OtherCategories(OpenModel model, Wishes wishes, Table runs, Beliefs measured) {
   /**
-   * An expected improvement under this share of the results' deviation is polish. Of 0.01 to 0.1,
-   * it did best on 150 made-up mixtures.
+   * An expected improvement under this share of the results' deviation is polish. Values from 0.02
+   * to 0.1 do about as well on made-up mixtures.
    */
   private static final double POLISH = 0.05;
 

@@ -25,8 +25,9 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * The graph DKM, or the GP on smoothed features. Their sizes were chosen on held-out nodes. @param
- * nodes those of the training graph, for checking memory
+ * The graph DKM, or the GP on smoothed features. Their sizes were chosen on held-out nodes.
+ *
+ * @param nodes those of the training graph, for checking memory
  */
 record GraphLearner(String id, int nodes) implements NetworkLearner {
   static final String DKM = "graph";

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** A table whose rows are linked. Its columns are read as any table's. */
 final class LinkedKind implements DataKind {
@@ -113,10 +112,9 @@ final class LinkedKind implements DataKind {
       throw new InputException("Linked rows are no time series; drop --time-column or --edges.");
     }
     return Optional.of(
-        plus(
-            plus(options, Option.IGNORE, List.of(EdgeList.idColumn(data.table(), options))),
-            Option.SKIP_RULES,
-            MISLEADING_RULES));
+        options
+            .plus(Option.IGNORE, List.of(EdgeList.idColumn(data.table(), options)))
+            .plus(Option.SKIP_RULES, MISLEADING_RULES));
   }
 
   @Override
@@ -144,13 +142,5 @@ final class LinkedKind implements DataKind {
   @Override
   public Encoding restore(SavedState state, int edition) {
     return new Fitted(state.texts("id").get(0), !state.numbers("directed").isEmpty());
-  }
-
-  private static Options plus(Options options, Option<List<String>> option, List<String> more) {
-    return options.with(
-        option,
-        Stream.concat(options.get(option).orElse(List.of()).stream(), more.stream())
-            .distinct()
-            .toList());
   }
 }

@@ -12,6 +12,7 @@ import dev.dkm.api.Options;
 import dev.dkm.api.Predictions;
 import dev.dkm.api.Scores;
 import dev.dkm.api.data.Column;
+import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.KeyedRandom;
 import dev.dkm.api.math.Matrix;
@@ -26,6 +27,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
@@ -221,5 +223,36 @@ class GraphModelsTest {
                 Made.nodes(30, 1),
                 BRIEF.with(Option.STACK, Samples.specs("kernel", "graph", "kernel"))),
         "--edges");
+  }
+
+  @Test
+  void aNamedGroupGetsItsEffect() {
+    Table nodes = Made.nodes(300, 1);
+    IntUnaryOperator site = row -> row / 3 % 10;
+    Table shifted =
+        nodes
+            .replacing(
+                Column.of(
+                    "y",
+                    IntStream.range(0, 300)
+                        .mapToDouble(
+                            row ->
+                                new ColumnText(nodes, "y").number(row)
+                                    + site.applyAsInt(row) % 2 * 2)
+                        .toArray()))
+            .with(
+                Column.of(
+                    "site",
+                    IntStream.range(0, 300)
+                        .mapToObj(row -> "s" + site.applyAsInt(row))
+                        .toArray(String[]::new)));
+    Table linked = GraphPlugin.link(shifted, Made.ring(300), Options.DEFAULTS);
+    double[] made = means(saved(DKM.fit(linked, BRIEF.with(Option.GROUP, "site"))), linked);
+    assertThat(
+            IntStream.range(0, 100)
+                .map(k -> 3 * k)
+                .mapToDouble(row -> made[row] * (site.applyAsInt(row) % 2 == 1 ? 1 : -1) / 50)
+                .sum())
+        .isCloseTo(2, within(0.5));
   }
 }

@@ -75,9 +75,11 @@ final class Preparation {
     Optional<DataKind> kind = found.map(Map.Entry::getValue);
     Optional<Options> asTable = kind.flatMap(own -> own.asTable(given, options));
     boolean plain = kind.isEmpty() || asTable.isPresent();
-    options = asTable.orElse(options);
-    review = Review.of(registry, rules, options);
-    leaveOut();
+    if (asTable.isPresent()) {
+      options = asTable.get();
+      review = Review.of(registry, rules, options);
+      leaveOut();
+    }
     Dataset all =
         Conventions.matched(
             Conventions.of(options).applied(given),
@@ -105,11 +107,7 @@ final class Preparation {
       if (!balance.isEmpty()) {
         sides = SideColumns.fit(table, targets, options.without(Option.BALANCE), likelihood);
       }
-      options
-          .get(Option.GROUP)
-          .filter(name -> kind.isEmpty())
-          .map(SideInput::group)
-          .ifPresent(sides::add);
+      options.get(Option.GROUP).filter(name -> plain).map(SideInput::group).ifPresent(sides::add);
     }
     targets = targets.with(Answers.of(names, options, balance));
     Encoding encoding =

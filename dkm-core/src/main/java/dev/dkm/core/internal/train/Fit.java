@@ -37,6 +37,9 @@ import java.util.stream.Collectors;
  * an ensemble.
  */
 public final class Fit {
+  /** Learners gain nothing by float32 on a smaller table. */
+  private static final int FEWEST_IN_FLOAT32 = 2000;
+
   private final long created = System.nanoTime();
   private final Registry registry;
   private final Workers workers;
@@ -83,7 +86,7 @@ public final class Fit {
     this.listener = new SharedListener(target);
     CompletableFuture<String> hash =
         CompletableFuture.supplyAsync(() -> Provenance.hash(given, registry, asked, rules));
-    Precision.warmUp(!(given instanceof Table));
+    Precision.warmUp(!(given instanceof Table) || given.rows() > FEWEST_IN_FLOAT32);
     Optional<StartingModel> init = StartingModel.of(asked, plugins, workers);
     init.ifPresent(model -> model.check(given));
     TrainingData fitted = site.adopt(TrainingData.of(registry, given, asked, rules, listener));

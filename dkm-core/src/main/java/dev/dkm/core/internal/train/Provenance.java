@@ -1,13 +1,17 @@
 package dev.dkm.core.internal.train;
 
+import com.google.common.collect.Sets;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import dev.dkm.api.ModelInfo;
+import dev.dkm.api.Listener;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.math.Matrix;
+import dev.dkm.api.spi.learner.Rows;
+import dev.dkm.core.internal.model.ModelDescription;
+import dev.dkm.core.internal.model.TrainedModel;
 import dev.dkm.core.internal.plugin.Registry;
 import dev.dkm.core.internal.preprocess.Rules;
 import dev.dkm.core.internal.preprocess.TrainingData;
@@ -16,9 +20,11 @@ import dev.dkm.engine.linalg.Factoriser;
 import dev.dkm.files.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Where a model came from. */
@@ -82,9 +88,37 @@ public final class Provenance {
     return facts;
   }
 
-  /** Whether some data has the hash that a model's had. */
-  public static boolean isOf(ModelInfo info, Dataset data, Registry registry) {
+  /** Whether some data has the hash that a model's had, or nearly the rows that it holds. */
+  public static boolean isOf(TrainedModel model, Dataset data, Registry registry) {
+    ModelDescription info = model.info();
     return hash(data, registry, info.options(), Rules.current(registry))
-        .equals(info.provenance().get("dataSha256"));
+            .equals(info.provenance().get("dataSha256"))
+        || model
+            .keptRows()
+            .filter(kept -> overlap(rounded(info, kept), rounded(info, data)))
+            .isPresent();
+  }
+
+  /** Rules may have left a few rows out, and updates have added up to a half. */
+  private static boolean overlap(Set<Integer> kept, Set<Integer> given) {
+    int both = Sets.intersection(kept, given).size();
+    return both >= 0.9 * given.size() && 2 * both > kept.size();
+  }
+
+  /** A hash for each labelled row, which survives float32. */
+  private static Set<Integer> rounded(ModelDescription info, Dataset data) {
+    Rows rows = info.encoder().encode(data, Listener.SILENT);
+    double[] x = new double[rows.width() + 1];
+    Set<Integer> hashes = new HashSet<>();
+    for (int row = 0; row < rows.size(); row++) {
+      rows.features(row, x);
+      x[rows.width()] = rows.target(row, 0);
+      if (!Double.isNaN(x[rows.width()])) {
+        hashes.add(
+            Arrays.hashCode(
+                Arrays.stream(x).mapToLong(value -> Math.round(100 * value)).toArray()));
+      }
+    }
+    return hashes;
   }
 }

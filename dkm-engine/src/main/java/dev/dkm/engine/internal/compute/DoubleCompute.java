@@ -106,14 +106,20 @@ final class DoubleCompute extends Compute<double[]> {
       int toStep,
       int rows,
       int columns) {
-    for (int start = 0; start < rows; start += 64) {
-      int count = Math.min(64, rows - start);
-      for (int j = 0; j < columns; j++) {
-        int source = fromAt + j * fromStep + start;
-        for (int i = 0, target = toAt + start * toStep + j; i < count; i++, target += toStep) {
-          to[target] = from[source + i];
-        }
+    int i = 0;
+    // Four rows at a time: more of them, a power of two apart, would evict each other.
+    for (; i + 4 <= rows; i += 4) {
+      for (int j = 0, source = fromAt + i, at = toAt + i * toStep;
+          j < columns;
+          j++, source += fromStep, at++) {
+        to[at] = from[source];
+        to[at + toStep] = from[source + 1];
+        to[at + 2 * toStep] = from[source + 2];
+        to[at + 3 * toStep] = from[source + 3];
       }
+    }
+    for (; i < rows; i++) {
+      copyBlock(from, fromAt + i, fromStep, to, toAt + i * toStep, 1, columns, 1);
     }
   }
 

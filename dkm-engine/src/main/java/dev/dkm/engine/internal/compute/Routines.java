@@ -15,7 +15,7 @@ public final class Routines<A> {
   /** Operations on elements that take a plain routine about as long as compiling takes. */
   private static final long LOOP_PATIENCE = 50_000_000;
 
-  private static final long TILE_PATIENCE = 20_000_000;
+  private static final long TILE_PATIENCE = 4_000_000;
 
   /** The same for a general tile, beside one that knows its strides. */
   private static final long STEP_PATIENCE = 4_000_000_000L;

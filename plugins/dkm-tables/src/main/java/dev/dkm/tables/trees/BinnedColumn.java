@@ -102,10 +102,13 @@ record BinnedColumn(int feature, double[] cuts, int usual, int[] rows, byte[] bi
     if (cuts.length < MOST_BINS / 2) {
       return new int[0];
     }
-    BitSet near = new BitSet();
-    near.set(0, size, usual == cut || usual == cut + 1);
+    boolean listed = usual != cut && usual != cut + 1;
+    BitSet near = new BitSet(size);
+    near.set(0, size, !listed);
     for (int i = 0; i < rows.length; i++) {
-      near.set(rows[i], bins[i] == cut || bins[i] == cut + 1);
+      if (((bins[i] - cut) >>> 1 == 0) == listed) {
+        near.flip(rows[i]);
+      }
     }
     return near.cardinality() > 8L * size / MOST_BINS ? new int[0] : near.stream().toArray();
   }
