@@ -4,9 +4,11 @@ import dev.dkm.api.InputException;
 import dev.dkm.api.data.Column;
 import java.io.Serializable;
 import java.sql.Timestamp;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
@@ -46,11 +48,18 @@ record Field(StructField source, String name, Gaps gaps) implements Serializable
 
   /** The cells at one place of some rows. */
   Column read(List<Row> rows, int at) {
-    Stream<Object> cells =
-        rows.stream().map(row -> gaps == Gaps.KEPT ? row.get(at) : filled(row.get(at), source));
-    return isNumeric()
-        ? Column.of(name, cells.mapToDouble(Field::number).toArray())
-        : Column.of(name, cells.map(this::text).toArray(String[]::new));
+    IntFunction<@Nullable Object> cells =
+        i -> gaps == Gaps.KEPT ? rows.get(i).get(at) : filled(rows.get(i).get(at), source);
+    if (!isNumeric()) {
+      return Column.of(
+          name,
+          IntStream.range(0, rows.size())
+              .mapToObj(i -> text(cells.apply(i)))
+              .toArray(String[]::new));
+    }
+    double[] numbers = new double[rows.size()];
+    Arrays.setAll(numbers, i -> number(cells.apply(i)));
+    return Column.of(name, numbers);
   }
 
   static double number(@Nullable Object cell) {

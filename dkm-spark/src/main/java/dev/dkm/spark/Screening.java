@@ -1,80 +1,90 @@
 package dev.dkm.spark;
 
 import com.google.common.collect.Lists;
+import com.google.common.math.IntMath;
 import com.google.common.math.Quantiles;
-import com.google.common.primitives.Longs;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.spark.internal.DistributedFit;
 import java.io.Serializable;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.functions;
 
 /**
- * Finds the rows of a regression that the rules for tables leave out. They are numbered by their
- * contents, which no retry changes.
+ * Finds the rows of a regression that the rules for tables leave out. It names them by their keys,
+ * which no retry changes.
  */
 record Screening(Layout layout, List<String> skipped) implements Serializable {
 
   /**
-   * The parts that are always judged. They cover the driver's sample, and beyond them only a label
-   * far from all of theirs can do harm.
+   * The parts that are always judged, which cover the driver's sample. A later one is judged only
+   * if its labels reach well beyond a typical part's.
    */
   private static final int JUDGED = 10;
-
-  private static final String PART = "part";
 
   Screening(Layout layout, Options options) {
     this(layout, List.copyOf(options.get(Option.SKIP_RULES).orElse(List.of())));
   }
 
-  /** The ids among all numbered rows, of which the rules judge random parts. */
-  List<Long> inParts(Dataset<Row> rows, long all, long parts) {
-    Column label = functions.col(rows.columns()[rows.columns().length - 2]).cast("double");
-    Dataset<Row> parted =
-        rows.withColumn(
-            PART, functions.floor(functions.col(Numbering.ID).multiply(parts).divide(all)));
-    List<Row> ranges =
-        parted.groupBy(PART).agg(functions.min(label), functions.max(label)).collectAsList();
-    double low =
-        Quantiles.median()
-            .compute(ranges.stream().map(range -> Field.number(range.get(1))).toList());
-    double high =
-        Quantiles.median()
-            .compute(ranges.stream().map(range -> Field.number(range.get(2))).toList());
+  /** The keys among all rows, of which the rules judge about so many random parts. */
+  List<Long> inParts(KeyedRows rows, int about) {
+    int parts = Math.min(about, Census.BINS);
+    double[][] ranges =
+        rows.lastColumn()
+            .scan(labels -> List.<double[][]>of(ranges(labels, parts)).iterator())
+            .reduce(Screening::widened);
+    double[] lows = ranges[0];
+    double[] highs = ranges[1];
+    double low = Quantiles.median().compute(lows);
+    double high = Quantiles.median().compute(highs);
     double margin = (high - low) / 2;
-    List<Long> judged =
-        ranges.stream()
-            .filter(
-                range ->
-                    range.getLong(0) < JUDGED
-                        || !(Field.number(range.get(1)) >= low - margin
-                            && Field.number(range.get(2)) <= high + margin))
-            .map(range -> range.getLong(0))
-            .sorted()
-            .toList();
-    return parted
-        .filter(functions.col(PART).isInCollection(judged))
-        .repartitionById(
-            judged.size(),
-            functions
-                .array_position(functions.lit(Longs.toArray(judged)), functions.col(PART))
-                .minus(1)
-                .cast("int"))
-        .sortWithinPartitions(Numbering.ID)
-        .drop(PART)
-        .javaRDD()
+    int[] starts = rows.census().starts();
+    return rows.dealt(
+            IntStream.range(0, parts)
+                .filter(
+                    part ->
+                        part < JUDGED
+                            || !(lows[part] >= low - margin && highs[part] <= high + margin))
+                .mapToObj(
+                    part ->
+                        new Dealer.Span(starts[edge(part, parts)], starts[edge(part + 1, parts)]))
+                .toList())
         .mapPartitions(
-            part -> among(Lists.newArrayList(part)).stream().map(Numbering::id).iterator())
+            part -> among(Lists.newArrayList(part)).stream().map(KeyedRows::key).iterator())
         .collect();
+  }
+
+  /** A part's first bin. */
+  private static int edge(int part, int parts) {
+    return IntMath.divide(part * Census.BINS, parts, RoundingMode.UP);
+  }
+
+  /** Each part's lowest label, and its highest. */
+  private static double[][] ranges(Iterator<Row> labels, int parts) {
+    double[][] ranges = new double[2][parts];
+    Arrays.fill(ranges[0], Double.POSITIVE_INFINITY);
+    Arrays.fill(ranges[1], Double.NEGATIVE_INFINITY);
+    labels.forEachRemaining(
+        row -> {
+          int part = Census.bin(KeyedRows.key(row)) * parts / Census.BINS;
+          ranges[0][part] = Math.min(ranges[0][part], Field.number(row.get(0)));
+          ranges[1][part] = Math.max(ranges[1][part], Field.number(row.get(0)));
+        });
+    return ranges;
+  }
+
+  private static double[][] widened(double[][] ranges, double[][] others) {
+    Arrays.setAll(ranges[0], part -> Math.min(ranges[0][part], others[0][part]));
+    Arrays.setAll(ranges[1], part -> Math.max(ranges[1][part], others[1][part]));
+    return ranges;
   }
 
   /**
@@ -93,7 +103,7 @@ record Screening(Layout layout, List<String> skipped) implements Serializable {
     return Stream.concat(
             shuffled.stream().filter(isTotal),
             among(shuffled.stream().filter(isTotal.negate()).toList()).stream())
-        .map(Numbering::id)
+        .map(KeyedRows::key)
         .toList();
   }
 

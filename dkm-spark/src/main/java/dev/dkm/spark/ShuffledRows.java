@@ -1,6 +1,7 @@
 package dev.dkm.spark;
 
 import com.google.common.collect.Iterators;
+import com.google.common.math.IntMath;
 import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
@@ -9,20 +10,18 @@ import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.spark.internal.Shard;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.LongPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
 import org.slf4j.LoggerFactory;
 import scala.Tuple2;
 
@@ -36,7 +35,6 @@ final class ShuffledRows implements AutoCloseable {
 
   private static final int MOST_SAMPLED_ROWS = 20_000;
   private static final int MOST_SAMPLED_BYTES = 50_000_000;
-  private static final int MOST_ROWS = Integer.MAX_VALUE - 2 * Shard.GROUP;
 
   /** Far more than the features and classes that a model may have. */
   private static final int MOST_TRAITS = 100_000;
@@ -53,10 +51,7 @@ final class ShuffledRows implements AutoCloseable {
   private final Options options;
   private final boolean blends;
   private final org.apache.spark.sql.Dataset<Row> given;
-  private final org.apache.spark.sql.Dataset<Row> cached;
-
-  /** With their ids, once they have been surveyed. */
-  private org.apache.spark.sql.Dataset<Row> rows;
+  private KeyedRows rows;
 
   /**
    * What the driver plans from.
@@ -79,94 +74,87 @@ final class ShuffledRows implements AutoCloseable {
     this.options = options;
     this.blends = blends;
     given = frame.select(layout.columns());
-    cached =
-        Shuffle.cached(
+    rows =
+        Shuffle.of(
             frame,
             layout,
             options.get(Option.GROUP),
             options.get(Option.SEED).orElse(0),
             this::share);
-    rows = cached;
   }
 
   @Override
   public void close() {
-    cached.unpersist();
+    rows.close();
   }
 
   Survey survey() {
-    rows = Numbering.numbered(cached);
+
     List<Row> fetched = new ArrayList<>();
     Survey survey = surveyAll(fetched);
     if (!(survey.sample() instanceof Table) || !survey.labels().isEmpty()) {
       return survey;
     }
     Screening screening = new Screening(survey.layout(), options);
-    long parts = 1 + (survey.training() - 1L) / sampleSize(survey.layout(), MOST_SAMPLED_ROWS);
+    int parts = 1 + (survey.training() - 1) / sampleSize(survey.layout(), MOST_SAMPLED_ROWS);
     List<Long> dropped =
         parts > 1
-            ? screening.inParts(
-                rows, survey.training() + survey.heldOut().map(Dataset::rows).orElse(0), parts)
+            ? screening.inParts(rows, parts)
             : screening.onDriver(given.collectAsList(), fetched);
     if (dropped.isEmpty()) {
       return survey;
     }
+
+    KeyedRows left = rows.without(dropped);
     LoggerFactory.getLogger(ShuffledRows.class)
         .warn(
             "Left out {} rows whose label is a total, a slip or the mark of a gap: {}. The option"
                 + " skipRules keeps them.",
-            dropped.size(),
+            rows.count() - left.count(),
             ColumnText.quoted(
-                rows
-                    .filter(functions.col(Numbering.ID).isInCollection(dropped))
-                    .collectAsList()
-                    .stream()
+                rows.withKeys(dropped).stream()
                     .map(row -> String.valueOf(row.get(row.size() - 2)))
                     .distinct()
                     .toList()));
-    rows = Numbering.without(rows, dropped);
+    rows = left;
     return surveyAll(new ArrayList<>());
   }
 
-  private static long sampleSize(Layout layout, int most) {
-    return Math.max(64, Math.min(most, MOST_SAMPLED_BYTES / layout.inputs().bytes()));
+  private static int sampleSize(Layout layout, int most) {
+    return (int) Math.max(64, Math.min(most, MOST_SAMPLED_BYTES / layout.inputs().bytes()));
   }
 
   /** It adds the rows that it fetches to a list. */
   private Survey surveyAll(List<Row> fetched) {
-    long all = rows.count();
-    if (all == 0 || all > MOST_ROWS) {
-      throw new InputException("The DataFrame has %d rows; give it from 2 to %d.", all, MOST_ROWS);
-    }
+    int all = rows.count();
     Row first = rows.first();
     Map<Trait, Long> traits =
         traits(unsettled, first, options.get(Option.TASK).orElseThrow() == Task.CLASSIFICATION);
     Layout layout =
         new Layout(unsettled.inputs().settled(first, traits.keySet()), unsettled.others());
-    long most = sampleSize(layout, blends ? MOST_BLENDED_ROWS : MOST_SAMPLED_ROWS);
-    long training =
+    int most = sampleSize(layout, blends ? MOST_BLENDED_ROWS : MOST_SAMPLED_ROWS);
+    int training =
         blends && all <= most && !options.hasAny(Option.CALIBRATION)
             ? all
-            : all - Math.min(most, Math.round(all * share(all)));
-    long sampled = Math.min(most, training);
-    Set<Long> witnesses = new HashSet<>(traits.values());
-    Column number = functions.col(Numbering.ID);
+            : all - (int) Math.min(most, Math.round(all * share(all)));
+    int sampled = Math.min(most, training);
     fetched.addAll(
-        rows.filter(
-                number.lt(sampled).or(number.geq(training)).or(number.isInCollection(witnesses)))
-            .collectAsList());
+        rows.fetch(List.of(new Dealer.Span(0, sampled), new Dealer.Span(training, all))));
+    List<Row> sample = new ArrayList<>(fetched.subList(0, sampled));
+    long reached = sample.isEmpty() ? -1 : KeyedRows.key(sample.get(sampled - 1));
+    sample.addAll(rows.withKeys(traits.values().stream().filter(key -> key > reached).toList()));
     return new Survey(
         layout,
-        layout.read(withIds(fetched, id -> id < sampled || witnesses.contains(id))),
+        layout.read(sample),
         traits.keySet().stream()
             .filter(trait -> trait.kind() == Trait.Kind.CLASS)
             .map(Trait::value)
             .sorted()
             .toList(),
-        (int) training,
+        training,
         training == all
             ? Optional.empty()
-            : Optional.of(layout.read(withIds(fetched, id -> id >= training))));
+            : Optional.of(layout.read(fetched.subList(sampled, fetched.size()))));
   }
 
   /** The training rows, dealt into shards. */
@@ -176,24 +164,20 @@ final class ShuffledRows implements AutoCloseable {
     int chunk =
         Shard.GROUP * (int) Math.max(16, CHUNK_BYTES / layout.inputs().bytes() / Shard.GROUP);
     int training = survey.training();
-    Column id = functions.col(Numbering.ID);
-    Column group = functions.floor(id.divide(Shard.GROUP));
-    return rows.filter(id.lt(training))
-        .repartitionById(shards, group.mod(shards).cast("int"))
-        .sortWithinPartitions(id)
-        .javaRDD()
+    int each = IntMath.divide(Shard.groups(training), shards, RoundingMode.UP);
+    IntUnaryOperator start = shard -> (int) Math.min(training, (long) shard * each * Shard.GROUP);
+    return rows.dealt(
+            IntStream.range(0, shards)
+                .mapToObj(k -> new Dealer.Span(start.applyAsInt(k), start.applyAsInt(k + 1)))
+                .toList())
         .mapPartitionsWithIndex(
             (index, part) -> {
-              Shard shard = new Shard(index, shards);
+              Shard shard = new Shard(index, index * each);
               Iterators.partition(part, chunk)
                   .forEachRemaining(some -> shard.add(layout.read(some), preprocessing));
               return List.of(shard).iterator();
             },
             true);
-  }
-
-  private static List<Row> withIds(List<Row> rows, LongPredicate wanted) {
-    return rows.stream().filter(row -> wanted.test(Numbering.id(row))).toList();
   }
 
   private double share(long all) {
@@ -202,17 +186,22 @@ final class ShuffledRows implements AutoCloseable {
         .orElse(all < FEWEST_TO_CALIBRATE ? 0 : Math.min(0.1, MOST_TO_CALIBRATE / all));
   }
 
-  /** Each trait that a row has, and the id of the first such row. */
+  /** Each trait that a row has, and the key of the first such row. */
   private Map<Trait, Long> traits(Layout layout, Row first, boolean classes) {
     int inputs = layout.inputs().sources().size();
     List<Tuple2<String, Long>> found =
-        rows.javaRDD()
-            .mapPartitionsToPair(
+        rows.<Tuple2<String, Long>>scan(
                 part -> {
                   Map<Trait, Long> own = new HashMap<>();
                   while (part.hasNext()) {
                     Row row = part.next();
-                    Consumer<Trait> keep = trait -> own.putIfAbsent(trait, Numbering.id(row));
+                    long key = KeyedRows.key(row);
+                    Consumer<Trait> keep =
+                        trait -> {
+                          if (key < own.getOrDefault(trait, Long.MAX_VALUE)) {
+                            own.put(trait, key);
+                          }
+                        };
                     layout.inputs().traits(first, row, keep);
                     for (int at = inputs; at < row.size() - 1; at++) {
                       Trait.ofCell(first.get(at), row.get(at), at, keep);
@@ -226,6 +215,7 @@ final class ShuffledRows implements AutoCloseable {
                       own.entrySet().iterator(),
                       entry -> new Tuple2<>(entry.getKey().key(), entry.getValue()));
                 })
+            .mapToPair(pair -> pair)
             .reduceByKey(Math::min, 1)
             .take(MOST_TRAITS);
     if (found.size() == MOST_TRAITS) {

@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.apache.spark.ml.evaluation.RegressionEvaluator;
 import org.apache.spark.ml.feature.HashingTF;
 import org.apache.spark.ml.feature.StandardScaler;
@@ -158,6 +157,16 @@ class InputsTest {
       }
       assertThat(orders.get(0)).isEqualTo(orders.get(1)).contains("", "1");
     }
+  }
+
+  @Test
+  void aPileOfEqualRowsIsSpreadAmongTheOthers() {
+    Dataset<Row> rows =
+        session()
+            .range(15_000)
+            .selectExpr("if(id < 1200, 0, id) a", "sin(if(id < 1200, 0, id)) label");
+    List<String> sample = cells(survey(rows, new DkmRegressor().setInputCols("a")).sample(), "a");
+    assertThat(sample.subList(0, 1000).stream().filter("0"::equals).count()).isBetween(50L, 130L);
   }
 
   @Test
@@ -310,10 +319,14 @@ class InputsTest {
                 "id % 50 / 10 a",
                 "if(id in (7, 1111), 1e6, 10 + id % 50 / 10 + sin(id) / 10) label", "id");
     Layout layout = new DkmRegressor().setInputCols("a").layout(rows.schema(), Options.DEFAULTS);
-    List<Long> slips = new Screening(layout, Options.DEFAULTS).inParts(rows, 1200, 12);
-    assertThat(slips).containsExactly(7L, 1111L);
-    assertThat(Numbering.without(rows, slips).collectAsList())
-        .extracting(Numbering::id)
-        .isEqualTo(LongStream.range(0, 1198).boxed().toList());
+    try (KeyedRows keyed =
+        KeyedRows.of(rows.withColumn("id", expr("id * " + Census.KEYS / 1200)))) {
+      List<Long> slips = new Screening(layout, Options.DEFAULTS).inParts(keyed, 12);
+      assertThat(slips).containsExactly(7 * (Census.KEYS / 1200), 1111 * (Census.KEYS / 1200));
+      assertThat(keyed.without(slips).fetch(List.of(new Dealer.Span(0, 1198))))
+          .extracting(row -> row.get(1))
+          .isEqualTo(
+              rows.filter("label < 1e6").collectAsList().stream().map(row -> row.get(1)).toList());
+    }
   }
 }

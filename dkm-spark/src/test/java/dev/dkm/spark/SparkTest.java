@@ -99,7 +99,7 @@ class SparkTest {
 
           @Override
           public Cluster shards(byte[] preprocessing) {
-            Shard whole = new Shard(0, 1);
+            Shard whole = new Shard(0, 0);
             whole.add(survey.sample(), preprocessing);
             Cluster spark =
                 new SparkCluster(rows.shards(survey, preprocessing, partitions).cache());

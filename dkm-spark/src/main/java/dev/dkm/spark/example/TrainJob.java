@@ -13,13 +13,18 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** An example job: trains on a CSV file or a folder of images, and saves the model. */
 public final class TrainJob {
+  private static final int TYPED_LINES = 10_000;
+
   private TrainJob() {}
 
   /** Takes DATA, MODEL and a config file, which for a table names the target. */
@@ -42,12 +47,38 @@ public final class TrainJob {
 
   private static DkmModel table(SparkSession spark, String path, Options options) {
     String target = options.get(Option.TARGET).orElse(List.of("label")).get(0);
-    Dataset<Row> rows = spark.read().option("header", true).option("inferSchema", true).csv(path);
+    Dataset<Row> rows = csv(spark, path);
     return new DkmRegressor()
         .setInputCols(rows.drop(target).columns())
         .setLabelCol(target)
         .setOptions(options)
         .fit(rows);
+  }
+
+  /**
+   * The first lines settle the types, which spares a reading of the whole file. A later cell of
+   * another type is an error.
+   */
+  private static Dataset<Row> csv(SparkSession spark, String path) {
+    Dataset<String> head =
+        spark.createDataset(spark.read().textFile(path).takeAsList(TYPED_LINES), Encoders.STRING());
+    StructType schema = new StructType();
+    for (StructField field :
+        spark
+            .read()
+            .option("header", true)
+            .option("inferSchema", true)
+            .csv(head)
+            .schema()
+            .fields()) {
+      schema =
+          schema.add(
+              field.name(),
+              field.dataType().equals(DataTypes.IntegerType)
+                  ? DataTypes.DoubleType
+                  : field.dataType());
+    }
+    return spark.read().option("header", true).option("mode", "FAILFAST").schema(schema).csv(path);
   }
 
   /**

@@ -15,11 +15,12 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * One partition's preprocessed rows, addressed by their ids in the whole data. Of P shards, each
- * has every Pth group of {@link #GROUP} ids.
+ * One partition's preprocessed rows, addressed by their ids in the whole data. It has a run of
+ * whole groups of {@link #GROUP} ids.
  */
 public final class Shard implements Serializable {
   /** Rows that stay together. */
@@ -29,14 +30,13 @@ public final class Shard implements Serializable {
   private static final double WHITE = 255;
 
   private final int index;
-  private final int shards;
+  private final int firstGroup;
 
-  /** For each group: a table's features or else pixels, the targets and the side columns. */
-  private final List<double[]> features = new ArrayList<>();
+  private final List<Chunk> chunks = new ArrayList<>();
 
-  private final List<byte[]> pixels = new ArrayList<>();
-  private final List<double[]> targets = new ArrayList<>();
-  private final List<double[]> sides = new ArrayList<>();
+  /** The rows in each chunk but the last. */
+  private int each;
+
   private int size;
   private int width;
 
@@ -45,13 +45,19 @@ public final class Shard implements Serializable {
 
   private double range = 1;
 
+  /** Some rows: a table's features or else pixels, the targets and the side columns. */
+  @SuppressWarnings("ArrayRecordComponent") // Nothing changes them once they are filled.
+  private record Chunk(int rows, double[] features, byte[] pixels, double[] targets, double[] sides)
+      implements Serializable {}
+
   /** An empty shard. */
-  public Shard(int index, int shards) {
+  public Shard(int index, int firstGroup) {
     this.index = index;
-    this.shards = shards;
+    this.firstGroup = firstGroup;
   }
 
-  static int groups(int ids) {
+  /** Those that so many ids make. */
+  public static int groups(int ids) {
     return (ids + GROUP - 1) / GROUP;
   }
 
@@ -61,7 +67,7 @@ public final class Shard implements Serializable {
   }
 
   /**
-   * Appends whole groups, in order of their ids; only the data's last group may be short.
+   * Appends rows in order of their ids: as many each time, or the last time fewer.
    *
    * @param preprocessing from {@link Executors#shards}
    */
@@ -76,28 +82,32 @@ public final class Shard implements Serializable {
     Rows examples = examples(encoder, data);
     double[] x = new double[encoder.features().size()];
     double[] y = new double[encoder.targets().outputs()];
-    for (int row = 0; row < data.rows(); row++, size++) {
-      if (size % GROUP == 0) {
-        features.add(new double[bytes.isPresent() ? 0 : GROUP * x.length]);
-        pixels.add(new byte[bytes.isPresent() ? GROUP * x.length : 0]);
-        targets.add(new double[GROUP * y.length]);
-        sides.add(new double[GROUP * sideCount]);
-      }
+    int rows = data.rows();
+    Chunk chunk =
+        new Chunk(
+            rows,
+            new double[bytes.isPresent() ? 0 : rows * width],
+            new byte[bytes.isPresent() ? rows * width : 0],
+            new double[rows * y.length],
+            new double[rows * sideCount]);
+    for (int row = 0; row < rows; row++) {
       for (int side = 0; side < sideCount; side++) {
-        sides.get(size / GROUP)[size % GROUP * sideCount + side] = examples.side(row, side);
+        chunk.sides[row * sideCount + side] = examples.side(row, side);
       }
       examples.features(row, x);
       examples.targets(row, y);
-      System.arraycopy(y, 0, targets.get(size / GROUP), size % GROUP * y.length, y.length);
+      System.arraycopy(y, 0, chunk.targets, row * y.length, y.length);
       if (bytes.isPresent()) {
-        for (int i = 0; i < x.length; i++) {
-          pixels.get(size / GROUP)[size % GROUP * x.length + i] =
-              (byte) Math.round(WHITE * scaling.decode(x[i]));
+        for (int i = 0; i < width; i++) {
+          chunk.pixels[row * width + i] = (byte) Math.round(WHITE * scaling.decode(x[i]));
         }
       } else {
-        System.arraycopy(x, 0, features.get(size / GROUP), size % GROUP * x.length, x.length);
+        System.arraycopy(x, 0, chunk.features, row * width, width);
       }
     }
+    chunks.add(chunk);
+    each = Math.max(each, rows);
+    size += rows;
   }
 
   /** Rows that are numbered cannot be left out, so each must have its target. */
@@ -117,7 +127,7 @@ public final class Shard implements Serializable {
     // A minibatch has whole groups only, so there the short last group repeats its own rows.
     int[] rows =
         (all ? IntStream.range(0, groups(request.ids)) : IntStream.of(request.groups))
-            .filter(group -> group % shards == index)
+            .filter(group -> group >= firstGroup && group - firstGroup < groups(size))
             .flatMap(
                 group -> {
                   int first = group * GROUP;
@@ -162,27 +172,37 @@ public final class Shard implements Serializable {
 
     @Override
     public void features(int id, double[] into) {
-      copy(features, id, into);
-      byte[] bytes = pixels.get(id / GROUP / shards);
-      for (int i = 0; i < bytes.length / GROUP; i++) {
-        into[i] = (bytes[id % GROUP * width + i] & 255) / WHITE / range - black / range;
+      copy(Chunk::features, id, into);
+      byte[] bytes = chunk(id).pixels;
+      for (int i = 0, at = within(id) * width; i < width && bytes.length > 0; i++) {
+        into[i] = (bytes[at + i] & 255) / WHITE / range - black / range;
       }
     }
 
     @Override
     public void targets(int id, double[] into) {
-      copy(targets, id, into);
+      copy(Chunk::targets, id, into);
     }
 
     @Override
     public double side(int id, int side) {
-      double[] group = sides.get(id / GROUP / shards);
-      return group[id % GROUP * (group.length / GROUP) + side];
+      Chunk chunk = chunk(id);
+      return chunk.sides[within(id) * (chunk.sides.length / chunk.rows) + side];
     }
 
-    private void copy(List<double[]> groups, int id, double[] into) {
-      double[] group = groups.get(id / GROUP / shards);
-      System.arraycopy(group, id % GROUP * (group.length / GROUP), into, 0, group.length / GROUP);
+    private void copy(Function<Chunk, double[]> part, int id, double[] into) {
+      Chunk chunk = chunk(id);
+      double[] values = part.apply(chunk);
+      int length = values.length / chunk.rows;
+      System.arraycopy(values, within(id) * length, into, 0, length);
+    }
+
+    private Chunk chunk(int id) {
+      return chunks.get((id - firstGroup * GROUP) / each);
+    }
+
+    private int within(int id) {
+      return (id - firstGroup * GROUP) % each;
     }
   }
 }

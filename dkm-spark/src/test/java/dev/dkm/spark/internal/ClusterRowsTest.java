@@ -139,11 +139,12 @@ class ClusterRowsTest {
         IntStream.range(0, count)
             .mapToObj(
                 index -> {
-                  Shard shard = new Shard(index, count);
+                  int each = Shard.groups(ROWS) / count + 1;
+                  Shard shard = new Shard(index, index * each);
                   shard.add(
                       data.select(
                           IntStream.range(0, ROWS)
-                              .filter(id -> id / Shard.GROUP % count == index)
+                              .filter(id -> id / Shard.GROUP / each == index)
                               .toArray()),
                       Headers.write(encoder.toEntry()));
                   return shard;
