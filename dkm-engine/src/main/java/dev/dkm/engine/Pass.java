@@ -208,6 +208,10 @@ public final class Pass<A> {
       Shape shape = results.get(i).shape();
       int columns = shape.columns();
       A values = frame.get(sequence.slot(results.get(i)));
+      if (shape.size() == columns) {
+        compute.addTo(into, firstExample * columns, values, frame.examples * columns);
+        return;
+      }
       for (int row = 0; row < frame.rows(shape); row++) {
         int at =
             (firstExample + row % frame.examples) * shape.size() + row / frame.examples * columns;

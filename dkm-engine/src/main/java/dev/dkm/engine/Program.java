@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * A compiled graph with shared results. Shared work and streaming passes alternate: whatever needs
@@ -100,6 +101,12 @@ public final class Program {
    */
   public static Pass<?> prepare(
       List<Expr> dataRoots, Backend backend, BiConsumer<Expr, double[]> leaves) {
+    return preparing(dataRoots, backend, leaves).get();
+  }
+
+  /** The same pass each time, with what the leaves then hold. */
+  public static Supplier<Pass<?>> preparing(
+      List<Expr> dataRoots, Backend backend, BiConsumer<Expr, double[]> leaves) {
     List<Expr> roots =
         Simplifier.lower(
             Strips.split(
@@ -116,12 +123,11 @@ public final class Program {
           "A layer sums over the batch when predicting, so one row's answer would depend on others;"
               + " use LayerContext.frozen.");
     }
-    pass.load(
-        pass.inputs().isEmpty()
-            ? List.of()
-            : new Program(pass.inputs(), backend).run(leaves, Feed.EMPTY),
-        backend.workers());
-    return pass;
+    Program shared = pass.inputs().isEmpty() ? null : new Program(pass.inputs(), backend);
+    return () -> {
+      pass.load(shared == null ? List.of() : shared.run(leaves, Feed.EMPTY), backend.workers());
+      return pass;
+    };
   }
 
   /** A leaf whose value the caller supplies, and tells from other leaves by its key. */

@@ -11,10 +11,8 @@ import dev.dkm.api.spi.learner.OutputContext;
 import dev.dkm.api.spi.learner.Predictor;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.engine.Pass;
-import dev.dkm.engine.Program;
 import dev.dkm.engine.SymmetricBlocks;
 import dev.dkm.engine.Workers;
-import dev.dkm.engine.linalg.Factoriser;
 import dev.dkm.network.output.Output;
 import dev.dkm.network.output.OwnOutput;
 import dev.dkm.network.output.VariationalOutput;
@@ -23,7 +21,6 @@ import dev.dkm.network.predict.NetworkPredictor;
 import dev.dkm.network.trace.Architecture;
 import dev.dkm.network.trace.Batch;
 import dev.dkm.network.trace.Leaf;
-import dev.dkm.network.trace.Trace;
 import dev.dkm.network.trace.Weights;
 import dev.dkm.network.train.AllNodes;
 import dev.dkm.network.train.LocalRows;
@@ -103,15 +100,7 @@ public record TracedNetwork(Architecture architecture, int plannedRows, Workers 
         SymmetricBlocks.of(
             architecture.predicting(weights).precision(),
             rows.size(),
-            (from, to) -> {
-              double[] strip = strip(weights, rows.slice(from, to), rows.slice(from, rows.size()));
-              for (int i = from, at = 0; i < rows.size(); i++) {
-                for (int j = from; j < to; j++) {
-                  strip[at++] += added.at(i, j);
-                }
-              }
-              return strip;
-            },
+            new KernelStrips(architecture, weights, rows, added),
             workers);
 
     return new KernelMatrix() {
@@ -149,24 +138,5 @@ public record TracedNetwork(Architecture architecture, int plannedRows, Workers 
             steering,
             workers)
         .run();
-  }
-
-  /** The kernel between some rows and the first few of them. */
-  private double[] strip(Map<String, Matrix> weights, Rows first, Rows rows) {
-    Weights values = new Weights(weights, null);
-    values.values().put(ROWS, first.features());
-    Trace trace = new Trace(architecture, values, Trace.Mode.PREDICT, true);
-    // Narrow rows take the usual tile, which any batch but one row has.
-    List<double[]> blocks =
-        Program.prepare(
-                trace.ready(List.of(trace.top().ti(), trace.top().t())),
-                architecture.backend(2, Workers.SERIAL, Factoriser.plain()),
-                values::write)
-            .rows(Batch.of(rows), Workers.SERIAL);
-    double[] strip = blocks.get(0);
-    for (int i = 0; i < first.size(); i++) {
-      strip[i * (first.size() + 1)] = blocks.get(1)[i];
-    }
-    return strip;
   }
 }

@@ -33,6 +33,7 @@ public final class Weights {
   private final Map<String, Matrix> values;
   private final @Nullable Source source;
   private final Map<String, Double> facts = new TreeMap<>();
+  private volatile boolean read;
 
   /** Without a source, a missing value is an error. */
   public Weights(Map<String, Matrix> values, @Nullable Source source) {
@@ -58,6 +59,11 @@ public final class Weights {
   /** Whether missing values can be made, as they can in training. */
   public boolean hasSource() {
     return source != null;
+  }
+
+  /** Whether any value has been worked out from them, which a trace may then hold as a constant. */
+  public boolean wereRead() {
+    return read;
   }
 
   /** The live map. */
@@ -96,6 +102,7 @@ public final class Weights {
     if (exprs.stream().anyMatch(expr -> !expr.shape().isShared())) {
       throw new InputException("Saved state must be shared; sum it over the data first.");
     }
+    read = true;
     List<double[]> results = program(exprs, backend).run(this::write, feed);
     return IntStream.range(0, exprs.size())
         .mapToObj(i -> matrix(exprs.get(i).shape(), results.get(i), 0))
