@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Routines<A> {
   /** Operations on elements that take a plain routine about as long as compiling takes. */
-  private static final long LOOP_PATIENCE = 50_000_000;
+  private static final long LOOP_PATIENCE = 100_000_000;
 
   private static final long TILE_PATIENCE = 4_000_000;
 
