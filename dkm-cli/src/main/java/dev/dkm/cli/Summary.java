@@ -76,7 +76,9 @@ final class Summary {
               lines.add(
                   "Estimated on "
                       + scores.rows()
-                      + " held-out rows:"
+                      + (info.model().equals("structural")
+                          ? " forecasts of the latest points:"
+                          : " held-out rows:")
                       + (scores.targets().isEmpty() ? " " + words(scores, info.task()) : ""));
               if (scores.targets().isEmpty()) {
                 guessing(info, scores).ifPresent(lines::add);

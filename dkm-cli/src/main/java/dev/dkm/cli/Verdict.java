@@ -171,7 +171,8 @@ record Verdict(ModelInfo info, Scores scores, Predictions predictions, List<Inte
                     + classes.get(rare)
                     + "', takes "
                     + alarms[rare]
-                    + " others for it, and is "
+                    + (alarms[rare] == 1 ? " other" : " others")
+                    + " for it, and is "
                     + right
                     + ".")
         .orElse(

@@ -45,6 +45,8 @@ class VerdictTest {
                     report.apply(Options.DEFAULTS.with(Option.THRESHOLD, 0.0)).get("verdict"))
                 .get(0))
         .contains("misses 0 of the 6", "takes 54 others");
+    assertThat((List<String>) report.apply(Options.DEFAULTS).get("verdict"))
+        .anyMatch(line -> line.startsWith("It was trained on these rows"));
     assertThat(
             (String)
                 report.apply(Options.DEFAULTS.with(Option.COSTS, List.of("rare=19"))).get("advice"))

@@ -26,6 +26,7 @@ final class GridTable {
   private final List<Integer> empty = new ArrayList<>();
 
   private boolean begun;
+  private boolean joined;
 
   /** The delimiter is a hint at the decimal mark. */
   GridTable(Grid grid, char delimiter, Options options, Listener listener) {
@@ -55,8 +56,23 @@ final class GridTable {
         names,
         options.without(Option.CATEGORICAL).with(Option.DECIMAL, comma ? "comma" : "point"),
         (place, column) -> column);
-    grid.each((line, cells) -> line < heading.firstLine() || add(parts, line, cells));
+    grid.each(
+        (line, cells) ->
+            line < heading.firstLine()
+                || isSkipped(heading, line, cells)
+                || add(parts, line, cells));
     parts.end();
+  }
+
+  private boolean isSkipped(Heading heading, int line, List<?> cells) {
+    if (!heading.isRepeatedBy(cells)) {
+      return false;
+    }
+    if (!joined) {
+      joined = true;
+      listener.note("Skipped the lines that repeat the header (first: line " + line + ").");
+    }
+    return true;
   }
 
   private boolean add(Parts parts, int line, List<?> cells) {

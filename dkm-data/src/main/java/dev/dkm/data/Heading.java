@@ -181,6 +181,8 @@ record Heading(List<String> top, boolean header, int firstLine) {
 
   private static boolean isHeader(List<Row> rows) {
     List<String> top = rows.get(0).cells();
+    boolean repeated =
+        isWords(top) && rows.stream().skip(1).anyMatch(row -> row.cells().equals(top));
     int recurring = 0;
     for (int j = 0; j < top.size(); j++) {
       int column = j;
@@ -192,6 +194,8 @@ record Heading(List<String> top, boolean header, int firstLine) {
               .filter(cell -> !Cells.isGap(cell))
               .toList();
       recurring += below.contains(top.get(j)) ? 1 : 0;
+      // Files that were joined repeat their whole header.
+      below = below.stream().filter(cell -> !repeated || !cell.equals(top.get(column))).toList();
       if (!Cells.isGap(top.get(j))
           && !isNumber(top.get(j))
           && !below.contains(top.get(j))
@@ -202,6 +206,23 @@ record Heading(List<String> top, boolean header, int firstLine) {
     }
     return isNumbering(rows)
         || (top.stream().noneMatch(Heading::isNumber) && recurring <= top.size() / 2);
+  }
+
+  /** Whether some cells are the header again. */
+  boolean isRepeatedBy(List<?> cells) {
+    return header
+        && cells.size() == top.size()
+        && isName(cells, top.size() - 1)
+        && IntStream.range(0, top.size()).allMatch(j -> isName(cells, j))
+        && isWords(top);
+  }
+
+  private boolean isName(List<?> cells, int column) {
+    return cells.get(column) instanceof String text && Cells.trim(text).equals(top.get(column));
+  }
+
+  private static boolean isWords(List<String> cells) {
+    return cells.size() > 1 && cells.stream().noneMatch(Heading::isNumber);
   }
 
   static boolean isNumber(String cell) {

@@ -7,6 +7,7 @@ import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
+import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Table;
 import dev.dkm.core.Dkm;
 import dev.dkm.samples.Samples;
@@ -246,5 +247,15 @@ class UntidyTablesTest {
     assertThat(model.info().inputs()).containsExactly("depth");
     assertThat(Samples.answers(model, Table.of(Column.of("DEPTH", "2.5-", "\uff12\uff0e\uff15"))))
         .isEqualTo(Samples.answers(model, Table.of(Column.of("depth", -2.5, 2.5))));
+  }
+
+  @Test
+  void filesThatWereJoinedAreOneTable() throws IOException {
+    for (int count : new int[] {3, 70}) {
+      String file = "a,y" + rows(count, i -> i + ".5," + i);
+      Table table = read(file.strip() + "\n" + file);
+      assertThat(new ColumnText(table, "y").numbers()).hasSize(2 * count).contains(count - 1);
+    }
+    assertThat(notes.text()).contains("repeat the header (first: line 5)");
   }
 }

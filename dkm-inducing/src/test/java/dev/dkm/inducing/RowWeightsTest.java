@@ -85,7 +85,7 @@ class RowWeightsTest {
     Samples.Notes notes = new Samples.Notes();
     Model model =
         DKM.fit(Samples.wave(4, 1).with(Column.of("w", 1, 0, 2, Double.NaN)), options, notes);
-    assertThat(notes.text()).contains("Left out 1 rows of weight 0");
+    assertThat(notes.text()).contains("Left out 1 row of weight 0");
     assertThat(model.predict(Samples.wave(1, 1).with(Column.of("w", "unread"))).estimate(0).mean())
         .isFinite();
     Samples.assertRefused(

@@ -73,6 +73,11 @@ public final class ColumnText {
             .toArray();
   }
 
+  /** A number of rows, for a message. */
+  public static String rows(long count) {
+    return count + (count == 1 ? " row" : " rows");
+  }
+
   /** Some labels in quotes, for a message; a long list is cut short. */
   public static String quoted(Collection<String> labels) {
     return Phrases.list(labels);

@@ -58,7 +58,8 @@ public record ModelFile(
       @MayBeAbsent double varying,
       @MayBeAbsent double usual,
       @MayBeAbsent double pull,
-      @MayBeAbsent double limit) {}
+      @MayBeAbsent double limit,
+      @MayBeAbsent double widest) {}
 
   /** Metrics by name. */
   public record ScoresEntry(

@@ -78,9 +78,9 @@ final class Campaign {
     }
     if (!failed.isEmpty()) {
       notes.add(
-          failed.size()
-              + " rows have no result, and count as failed runs; list any that are under way in"
-              + " --pending.");
+          "Runs with no result count as failed ("
+              + ColumnText.rows(failed.size())
+              + "); list any that are under way in --pending.");
     }
     if (!diverged.isEmpty()) {
       notes.add(

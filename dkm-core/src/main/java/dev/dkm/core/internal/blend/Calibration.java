@@ -7,6 +7,7 @@ import dev.dkm.api.spi.learner.Observation;
 import dev.dkm.core.internal.preprocess.Targets;
 import dev.dkm.files.format.ModelFile;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +29,8 @@ import java.util.stream.Stream;
  * @param usual the held-out rows' mean squared error
  * @param pull how far the logarithm of a smaller variance moves towards that
  * @param limit the latent variance beyond which a blend's part counts for less; 0 for none
+ * @param widest the most that the factors make of a latent variance, since they say nothing of the
+ *     far larger ones beyond the data; 0 for no bound
  */
 public record Calibration(
     double model,
@@ -37,8 +40,9 @@ public record Calibration(
     double varying,
     double usual,
     double pull,
-    double limit) {
-  public static final Calibration NONE = new Calibration(0, 0, 0, 0, 0, 0, 0, 0);
+    double limit,
+    double widest) {
+  public static final Calibration NONE = new Calibration(0, 0, 0, 0, 0, 0, 0, 0, 0);
 
   /**
    * From so many independent held-out rows on, what is fitted to them holds on new rows as it is.
@@ -47,6 +51,9 @@ public record Calibration(
 
   /** Keeps the variance finite and its estimate steady. */
   private static final double HEAVIEST_TAIL = 1 / 3.0;
+
+  /** Twice the standardised target's deviation, squared. */
+  private static final double WIDE = 4;
 
   private static final double FARTHEST_LEVEL = 3;
   private static final double LEAST_PROBABILITY = 1e-12;
@@ -116,25 +123,27 @@ public record Calibration(
         entry.varying(),
         entry.usual(),
         entry.pull(),
-        entry.limit());
+        entry.limit(),
+        entry.widest());
   }
 
   private static Calibration of(double[] x) {
-    return new Calibration(x[0], x[1], x[2], x[3] < 1e-3 ? 0 : x[3], x[4], 0, 0, 0);
+    return new Calibration(x[0], x[1], x[2], x[3] < 1e-3 ? 0 : x[3], x[4], 0, 0, 0, 0);
   }
 
   Calibration limited(double other) {
-    return new Calibration(model, noise, slope, tail, varying, usual, pull, other);
+    return new Calibration(model, noise, slope, tail, varying, usual, pull, other, widest);
   }
 
   /**
    * Allows for having been fitted to few rows, as Student's t does for a mean: the variance is
    * larger, its tail heavier, and a small one is trusted less. The constants are those that the
-   * intervals benchmark's other seeds favour.
+   * intervals benchmark's other seeds favour. With plenty of rows it gets a bound instead.
    */
-  Calibration wary(int rows, double meanSquare, boolean tailed) {
+  Calibration wary(int rows, DoubleSummaryStatistics squares, boolean tailed) {
     if (rows >= PLENTY) {
-      return this;
+      return new Calibration(
+          model, noise, slope, tail, varying, usual, pull, limit, Math.max(WIDE, squares.getMax()));
     }
     double wider = Math.log1p(26.0 / (rows + 12));
     return new Calibration(
@@ -143,9 +152,10 @@ public record Calibration(
         slope,
         tailed ? Math.max(tail, Math.min(0.25, 10.0 / rows)) : 0,
         varying,
-        meanSquare,
+        squares.getAverage(),
         5.0 / (rows + 5),
-        limit);
+        limit,
+        widest);
   }
 
   /**
@@ -187,6 +197,7 @@ public record Calibration(
     double level =
         slope * Math.max(-FARTHEST_LEVEL, Math.min(FARTHEST_LEVEL, mean)) + varying * noiseLevel;
     double latent = variance * Math.exp(model + level);
+    latent = widest > 0 ? Math.min(latent, Math.max(variance, widest)) : latent;
     double total = latent + learned * Math.exp(noise + level);
     total *= total > 0 && total < usual ? Math.pow(usual / total, pull) : 1;
     double shrink = total / (total + 2 * disagreement);
@@ -194,7 +205,8 @@ public record Calibration(
   }
 
   public ModelFile.CalibrationEntry toEntry() {
-    return new ModelFile.CalibrationEntry(model, noise, slope, tail, varying, usual, pull, limit);
+    return new ModelFile.CalibrationEntry(
+        model, noise, slope, tail, varying, usual, pull, limit, widest);
   }
 
   static double log(double probability) {

@@ -130,7 +130,7 @@ public record Validation(
         ? fitted
         : fitted.wary(
             Math.min(independent, errors.length),
-            Arrays.stream(errors).map(error -> error * error).average().orElse(0),
+            Arrays.stream(errors).map(error -> error * error).summaryStatistics(),
             !targets.log());
   }
 

@@ -36,7 +36,9 @@ public final class RowFilters {
         row ->
             columns.stream().filter(column -> !column.label(row).isEmpty()).count()
                 >= (edition > 1 ? 1 : names.size()),
-        "that have no target",
+        table.links().isEmpty()
+            ? "with no target"
+            : "with no target, but for their links and columns",
         listener);
   }
 
@@ -91,8 +93,8 @@ public final class RowFilters {
         IntStream.range(0, kept.length).filter(i -> kept[i] != i).findFirst().orElse(kept.length);
     listener.note(
         "Left out "
-            + (data.rows() - kept.length)
-            + " rows "
+            + ColumnText.rows(data.rows() - kept.length)
+            + " "
             + reason
             + " (first: "
             + data.table().place(first)

@@ -269,8 +269,10 @@ public final class Fit {
     if (copies > 0 && lineup.blend()) {
       listener.note(
           copies
-              + " rows are copies of others, and count once (--weight-column gives rows more"
-              + " weight).");
+              + (copies == 1
+                  ? " row is a copy of another, and counts"
+                  : " rows are copies of others, and count")
+              + " once (--weight-column gives rows more weight).");
     }
     lineup
         .candidates()

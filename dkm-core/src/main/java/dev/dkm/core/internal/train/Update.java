@@ -5,6 +5,7 @@ import dev.dkm.api.Listener;
 import dev.dkm.api.Model;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
+import dev.dkm.api.data.ColumnText;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Matrix;
@@ -133,11 +134,11 @@ public final class Update {
         done ->
             listener.note(
                 "Added "
-                    + rows.rows()
+                    + ColumnText.rows(rows.rows())
                     + (done.info().validation().equals(model.info().validation())
-                        ? " rows. The kernels, the calibration and the held-out scores are those"
+                        ? ". The kernels, the calibration and the held-out scores are those"
                             + " from before."
-                        : " rows.")));
+                        : ".")));
     return updated.orElseGet(
         () ->
             retrained(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.dkm.api.math.Densities;
 import java.util.Set;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -12,7 +13,7 @@ class CalibrationTest {
   @Test
   void withoutAPowerItIsATemperature() {
     double[] tempered =
-        new Calibration(Math.log(2), 0, 0, 0, 0, 0, 0, 0).temper(new double[] {.1, .6, .3});
+        new Calibration(Math.log(2), 0, 0, 0, 0, 0, 0, 0, 0).temper(new double[] {.1, .6, .3});
     assertThat(tempered).containsExactly(new double[] {1 / 46., 36 / 46., 9 / 46.}, within(1e-12));
   }
 
@@ -62,5 +63,17 @@ class CalibrationTest {
 
   private static double[] chances(double gap) {
     return Densities.softmax(new double[] {gap, 0});
+  }
+
+  @Test
+  void itWidensNoDoubtBeyondTheLargestErrorThatItHasSeen() {
+    Calibration tenfold =
+        new Calibration(Math.log(10), 0, 0, 0, 0, 0, 0, 0, 0)
+            .wary(1000, DoubleStream.of(0.1, 6).summaryStatistics(), true);
+    assertThat(
+            DoubleStream.of(0.1, 2, 50)
+                .map(variance -> tenfold.gaussian(0, variance, 0.1, 0, 0, 0).modelVariance())
+                .toArray())
+        .containsExactly(new double[] {1, 6, 50}, within(1e-9));
   }
 }

@@ -65,6 +65,6 @@ final class Categories {
         IntStream.range(0, cells.size())
             .filter(row -> keys.contains(ColumnText.key(cells.label(row))))
             .toArray();
-    return ColumnText.quoted(keys) + " in " + found.length + " rows" + cells.first(found[0]);
+    return ColumnText.quoted(keys) + " in " + ColumnText.rows(found.length) + cells.first(found[0]);
   }
 }

@@ -72,8 +72,7 @@ public final class Sentinels {
               + "' holds "
               + spelled(sentinel)
               + " in "
-              + rows.length
-              + " rows"
+              + ColumnText.rows(rows.length)
               + cells.first(rows[0])
               + ", far from its other values, so it is read as a gap (--not-missing "
               + spelled(sentinel)

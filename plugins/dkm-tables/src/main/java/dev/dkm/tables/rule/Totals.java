@@ -114,7 +114,8 @@ final class Totals implements TableRule {
         .note(
             "Left out "
                 + totals.cardinality()
-                + " rows that are the sum of others (first: "
+                + (totals.cardinality() == 1 ? " row that is" : " rows that are")
+                + " the sum of others (first: "
                 + table.place(totals.nextSetBit(0))
                 + "; --skip-rules totals keeps them).");
     totals.flip(0, table.rows());
