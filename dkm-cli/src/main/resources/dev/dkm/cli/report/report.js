@@ -234,7 +234,7 @@
     return;
   }
   add(document.body, "p", data.verdict[0], "verdict");
-  add(document.body, "p", data.verdict[1]);
+  data.verdict.slice(1).forEach((line) => add(document.body, "p", line));
   if (data.advice) add(document.body, "p", data.advice, "verdict");
   table(document.body, data.scores);
   if (data.tradeOff) tradeOff(data.tradeOff);
