@@ -156,10 +156,11 @@ record KeyedRows(JavaRDD<Block> cached, JavaRDD<Block> blocks, Reader reader, Ce
   }
 
   private static Census census(JavaRDD<Block> blocks) {
+    // In a tree, since the driver would refuse a census from each of thousands of partitions.
     Census census =
         blocks
             .mapPartitions(part -> List.of(Census.of(part)).iterator())
-            .fold(new Census(), Census::add);
+            .treeAggregate(new Census(), Census::add, Census::add);
     if (census.count() == 0 || census.count() > MOST_ROWS) {
       throw new InputException(
           "The DataFrame has %d rows; give it from 2 to %d.", census.count(), MOST_ROWS);

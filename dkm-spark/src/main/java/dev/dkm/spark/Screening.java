@@ -40,7 +40,7 @@ record Screening(Layout layout, List<String> skipped) implements Serializable {
     double[][] ranges =
         rows.lastColumn()
             .scan(labels -> List.<double[][]>of(ranges(labels, parts)).iterator())
-            .reduce(Screening::widened);
+            .treeReduce(Screening::widened);
     double[] lows = ranges[0];
     double[] highs = ranges[1];
     double low = Quantiles.median().compute(lows);
