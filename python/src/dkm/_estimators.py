@@ -94,7 +94,7 @@ class _Estimator(BaseEstimator):
         check_consistent_length(rows, y, weights)
         if len(y) < 2:
             raise ValueError(f"There is {len(y)} sample; training needs more.")
-        options = {"task": task, "seed": self._seed()} | self._options
+        options: dict[str, Any] = {"task": task, "seed": self._seed()} | self._options
         if task == "classification":
             # To scikit-learn, yes and YES are two classes.
             own = options.get("skip_rules") or []
