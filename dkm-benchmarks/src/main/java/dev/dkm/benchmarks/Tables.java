@@ -141,7 +141,8 @@ final class Tables implements Callable<Integer> {
                 "%nBetter than CatBoost on %d of %d. Geometric mean of the loss over CatBoost's:"
                     + " %.3f; over that without Gram layers: %.3f.",
                 ratios.stream().filter(ratio -> ratio < 1).count(),
-                ratios.stream().filter(ratio -> !Double.isNaN(ratio)).count(), geometricMean(ratios),
+                ratios.stream().filter(ratio -> !Double.isNaN(ratio)).count(),
+                geometricMean(ratios),
                 geometricMean(gains))
             .replace("NaN", "-"));
     return 0;

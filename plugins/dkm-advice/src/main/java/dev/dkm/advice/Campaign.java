@@ -78,9 +78,9 @@ final class Campaign {
     }
     if (!failed.isEmpty()) {
       notes.add(
-          "Runs with no result count as failed ("
-              + ColumnText.rows(failed.size())
-              + "); list any that are under way in --pending.");
+          "Rows with no result count as failed runs ("
+              + failed.size()
+              + " here); list any that are under way in --pending.");
     }
     if (!diverged.isEmpty()) {
       notes.add(

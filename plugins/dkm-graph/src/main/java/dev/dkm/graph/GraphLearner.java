@@ -92,7 +92,7 @@ record GraphLearner(String id, int nodes) implements NetworkLearner {
                 * (plan.inducingCount() * Math.floorDiv(plan.layers().size(), 2)
                     + Math.min(64, context.schema().features().size()));
     // One member on a large graph keeps all threads busy, so a second would only take memory.
-    return nodes > MANY_NODES ? Math.max(bytes, Runtime.getRuntime().maxMemory()) : bytes;
+    return nodes > MANY_NODES ? Math.max(bytes, (double) Runtime.getRuntime().maxMemory()) : bytes;
   }
 
   private Plan plan(int labels, int size, Options options) {
