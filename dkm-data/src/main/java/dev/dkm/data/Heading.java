@@ -208,7 +208,9 @@ record Heading(List<String> top, boolean header, int firstLine) {
         || (top.stream().noneMatch(Heading::isNumber) && recurring <= top.size() / 2);
   }
 
-  /** Whether some cells are the header again. */
+  /**
+   * Whether some cells are the header again. One cell settles nearly every row, so it goes first.
+   */
   boolean isRepeatedBy(List<?> cells) {
     return header
         && cells.size() == top.size()

@@ -8,6 +8,7 @@ import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
+import dev.dkm.api.math.KeyedRandom;
 import dev.dkm.api.math.Matrix;
 import dev.dkm.api.spi.learner.Rows;
 import dev.dkm.core.internal.model.ModelDescription;
@@ -100,23 +101,24 @@ public final class Provenance {
   }
 
   /** Rules may have left a few rows out, and updates have added up to a half. */
-  private static boolean overlap(Set<Integer> kept, Set<Integer> given) {
+  private static boolean overlap(Set<Long> kept, Set<Long> given) {
     int both = Sets.intersection(kept, given).size();
     return both >= 0.9 * given.size() && 2 * both > kept.size();
   }
 
   /** A hash for each labelled row, which survives float32. */
-  private static Set<Integer> rounded(ModelDescription info, Dataset data) {
+  private static Set<Long> rounded(ModelDescription info, Dataset data) {
     Rows rows = info.encoder().encode(data, Listener.SILENT);
     double[] x = new double[rows.width() + 1];
-    Set<Integer> hashes = new HashSet<>();
+    Set<Long> hashes = new HashSet<>();
     for (int row = 0; row < rows.size(); row++) {
       rows.features(row, x);
       x[rows.width()] = rows.target(row, 0);
       if (!Double.isNaN(x[rows.width()])) {
         hashes.add(
-            Arrays.hashCode(
-                Arrays.stream(x).mapToLong(value -> Math.round(100 * value)).toArray()));
+            Arrays.stream(x)
+                .mapToLong(value -> Math.round(100 * value))
+                .reduce(0, KeyedRandom::key));
       }
     }
     return hashes;

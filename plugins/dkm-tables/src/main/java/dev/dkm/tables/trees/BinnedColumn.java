@@ -106,7 +106,7 @@ record BinnedColumn(int feature, double[] cuts, int usual, int[] rows, byte[] bi
     BitSet near = new BitSet(size);
     near.set(0, size, !listed);
     for (int i = 0; i < rows.length; i++) {
-      if (((bins[i] - cut) >>> 1 == 0) == listed) {
+      if ((bins[i] == cut || bins[i] == cut + 1) == listed) {
         near.flip(rows[i]);
       }
     }
