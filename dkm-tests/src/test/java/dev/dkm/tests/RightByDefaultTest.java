@@ -400,4 +400,22 @@ class RightByDefaultTest {
     assertThat(DKM.isTrainingData(DKM.update(model, Samples.wave(200, 2), notes), table)).isTrue();
     assertThat(DKM.isTrainingData(model, Samples.wave(300, 3))).isFalse();
   }
+
+  @Test
+  void freshRowsThatRepeatTheTrainingValuesAreNotTrainingRows() {
+    Model model = DKM.fit(ratings(400, 1), GP.with(Option.MODEL, "full-rank"));
+    Table shuffled = ratings(400, 1).select(KeyedRandom.of(1, "order").permutation(400));
+    assertThat(DKM.isTrainingData(model, shuffled)).isTrue();
+    assertThat(DKM.isTrainingData(model, ratings(100, 2))).isFalse();
+    assertThat(DKM.isTrainingData(model, ratings(400, 3))).isFalse();
+  }
+
+  /** Rows of which only fifteen differ. */
+  private static Table ratings(int rows, int seed) {
+    int[] doses = new Random(seed).ints(rows, 0, 5).toArray();
+    Random noise = new Random(-seed);
+    return Table.of(
+        numbers("x", rows, row -> doses[row]),
+        numbers("y", rows, row -> 1.5 * doses[row] + noise.nextInt(3)));
+  }
 }

@@ -1,5 +1,7 @@
 package dev.dkm.core.internal.train;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -21,11 +23,9 @@ import dev.dkm.engine.linalg.Factoriser;
 import dev.dkm.files.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** Where a model came from. */
@@ -100,17 +100,20 @@ public final class Provenance {
             .isPresent();
   }
 
-  /** Rules may have left a few rows out, and updates have added up to a half. */
-  private static boolean overlap(Set<Long> kept, Set<Long> given) {
-    int both = Sets.intersection(kept, given).size();
-    return both >= 0.9 * given.size() && 2 * both > kept.size();
+  /**
+   * Rules may have left a few rows out, and updates have added up to a half. A row matches only if
+   * it occurs as often, since fresh rows repeat the values of a coarse or dense table.
+   */
+  private static boolean overlap(Multiset<Long> kept, Multiset<Long> given) {
+    int both = Sets.intersection(kept.entrySet(), given.entrySet()).size();
+    return both >= 0.9 * given.entrySet().size() && 2 * both > kept.entrySet().size();
   }
 
   /** A hash for each labelled row, which survives float32. */
-  private static Set<Long> rounded(ModelDescription info, Dataset data) {
+  private static Multiset<Long> rounded(ModelDescription info, Dataset data) {
     Rows rows = info.encoder().encode(data, Listener.SILENT);
     double[] x = new double[rows.width() + 1];
-    Set<Long> hashes = new HashSet<>();
+    Multiset<Long> hashes = HashMultiset.create();
     for (int row = 0; row < rows.size(); row++) {
       rows.features(row, x);
       x[rows.width()] = rows.target(row, 0);
