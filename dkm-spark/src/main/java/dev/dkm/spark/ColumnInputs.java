@@ -5,7 +5,6 @@ import dev.dkm.api.data.Column;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.spark.internal.Places;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
@@ -67,13 +66,6 @@ record ColumnInputs(List<Field> fields) implements Inputs {
   public Places places(List<String> names) {
     List<String> all = fields.stream().map(Field::name).toList();
     return new Places(all.size(), names.stream().map(all::indexOf).toList(), false);
-  }
-
-  @Override
-  public void traits(Row first, Row row, Consumer<Trait> found) {
-    for (int at = 0; at < fields.size(); at++) {
-      Trait.ofCell(first.get(at), row.get(at), at, found);
-    }
   }
 
   @Override

@@ -23,8 +23,8 @@ sealed interface Inputs extends Serializable permits ColumnInputs, VectorInputs,
   /** Where the inputs with these names lie. */
   Places places(List<String> names);
 
-  /** Reports the ways in which a row differs from the first. */
-  void traits(Row first, Row row, Consumer<Trait> found);
+  /** Reports the ways in which a row's vector or image differs from the first's. */
+  default void traits(Row first, Row row, Consumer<Trait> found) {}
 
   /** These inputs, given the first row and the traits of all rows. */
   default Inputs settled(Row first, Set<Trait> traits) {

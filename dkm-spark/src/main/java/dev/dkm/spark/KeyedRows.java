@@ -1,9 +1,6 @@
 package dev.dkm.spark;
 
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterators;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Lists;
 import dev.dkm.api.InputException;
 import dev.dkm.spark.internal.Shard;
 import java.io.Serializable;
@@ -13,32 +10,39 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.rdd.PartitionCoalescer;
+import org.apache.spark.rdd.PartitionGroup;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.catalyst.CatalystTypeConverters;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.storage.StorageLevel;
-import scala.Function1;
-import scala.Function2;
 import scala.Option;
 
 /**
  * Rows that are ordered by the key in their last cell. They are cached where they were read until
- * this is closed, and only those that are asked for are moved and sorted.
+ * this is closed, and shuffled once, into pieces. Only those that are asked for are sorted.
+ *
+ * @param blocks the rows, in no order
+ * @param pieces the same rows, with a partition for each of the dealer's pieces
  */
-record KeyedRows(JavaRDD<Block> cached, JavaRDD<Block> blocks, Reader reader, Census census)
+record KeyedRows(
+    JavaRDD<Block> cached,
+    JavaRDD<Block> blocks,
+    JavaRDD<Block> pieces,
+    Dealer dealer,
+    List<DataType> types,
+    Census census)
     implements AutoCloseable {
   private static final int MOST_ROWS = Integer.MAX_VALUE - 2 * Shard.GROUP;
+
+  /** The ranks from one up to another. */
+  record Span(int from, int to) {}
 
   /** Reads a DataFrame whose last column holds keys as {@link Census} takes them. */
   static KeyedRows of(Dataset<Row> frame) {
@@ -53,10 +57,16 @@ record KeyedRows(JavaRDD<Block> cached, JavaRDD<Block> blocks, Reader reader, Ce
     try {
       Census census = census(cached);
       counted = true;
+      Dealer dealer = new Dealer(census);
       return new KeyedRows(
           cached,
           cached,
-          new Reader(Stream.of(frame.schema().fields()).map(StructField::dataType).toList(), 0),
+          cached
+              .flatMapToPair(dealer::scattered)
+              .partitionBy(new HashPartitioner(dealer.pieces()))
+              .values(),
+          dealer,
+          Stream.of(frame.schema().fields()).map(StructField::dataType).toList(),
           census);
     } finally {
       if (!counted) {
@@ -79,17 +89,12 @@ record KeyedRows(JavaRDD<Block> cached, JavaRDD<Block> blocks, Reader reader, Ce
   }
 
   Row first() {
-    return reader.rows(List.of(census.first()).iterator()).next();
-  }
-
-  /** With only the last cell before the key. */
-  KeyedRows lastColumn() {
-    return new KeyedRows(cached, blocks, new Reader(reader.types, reader.types.size() - 2), census);
+    return new RowReader(types).row(census.first());
   }
 
   KeyedRows without(Collection<Long> keys) {
-    JavaRDD<Block> left = filtered(keys, false);
-    return new KeyedRows(cached, left, reader, census(left));
+    JavaRDD<Block> left = filtered(blocks, keys, false);
+    return new KeyedRows(cached, left, filtered(pieces, keys, false), dealer, types, census(left));
   }
 
   /** A row for each of some keys, in order. */
@@ -98,54 +103,38 @@ record KeyedRows(JavaRDD<Block> cached, JavaRDD<Block> blocks, Reader reader, Ce
       return List.of();
     }
     TreeMap<Long, UnsafeRow> found = new TreeMap<>();
-    filtered(keys, true).collect().stream()
+    filtered(blocks, keys, true).collect().stream()
         .flatMap(block -> block.rows().stream())
         .forEach(row -> found.merge(Block.key(row), row, BinaryOperator.minBy(Block::compare)));
-    return Lists.newArrayList(reader.rows(found.values().iterator()));
+    return found.values().stream().map(new RowReader(types)::row).toList();
   }
 
   /** In order. */
-  List<Row> fetch(List<Dealer.Span> spans) {
-    Dealer dealer = new Dealer(census, spans);
-    ListMultimap<Integer, Block> shares = ArrayListMultimap.create();
-    blocks
-        .flatMap(dealer::scattered)
-        .collect()
-        .forEach(share -> shares.put(share._1(), share._2()));
-    return Lists.newArrayList(
-        reader.rows(
-            IntStream.range(0, dealer.pieces())
-                .boxed()
-                .flatMap(piece -> dealer.gathered(piece, shares.get(piece).iterator()).stream())
-                .iterator()));
+  List<Row> fetch(List<Span> spans) {
+    return sorted(spans).mapPartitions(Block::packed).collect().stream()
+        .flatMap(block -> block.rows().stream())
+        .map(new RowReader(types)::row)
+        .toList();
   }
 
   /** A partition for each span, in order. */
-  JavaRDD<Row> dealt(List<Dealer.Span> spans) {
-    Dealer dealer = new Dealer(census, spans);
-    Reader own = reader;
-    JavaRDD<Row> pieces =
-        blocks
-            .flatMapToPair(dealer::scattered)
-            .partitionBy(new HashPartitioner(dealer.pieces()))
-            .values()
-            .mapPartitionsWithIndex(
-                (piece, shares) -> own.rows(dealer.gathered(piece, shares).iterator()), false);
-    return pieces.wrapRDD(pieces.rdd().coalesce(spans.size(), false, Option.apply(dealer), null));
+  JavaRDD<Row> dealt(List<Span> spans) {
+    List<DataType> own = types;
+    return sorted(spans).mapPartitions(rows -> Iterators.transform(rows, new RowReader(own)::row));
   }
 
-  /** Goes through the rows where they lie, in no order. */
-  <T> JavaRDD<T> scan(FlatMapFunction<Iterator<Row>, T> task) {
-    Reader own = reader;
-    return blocks.mapPartitions(
-        part ->
-            task.call(
-                own.rows(
-                    Iterators.concat(
-                        Iterators.transform(part, block -> block.rows().iterator())))));
+  private JavaRDD<UnsafeRow> sorted(List<Span> spans) {
+    int[] starts = census.starts();
+    Hands hands =
+        new Hands(spans.stream().map(span -> dealer.cuts(starts, span.from, span.to)).toList());
+    JavaRDD<List<Block>> whole = pieces.glom();
+    return whole
+        .wrapRDD(whole.rdd().coalesce(spans.size(), false, Option.apply(hands), null))
+        .mapPartitionsWithIndex(hands::rows, false);
   }
 
-  private JavaRDD<Block> filtered(Collection<Long> keys, boolean among) {
+  private static JavaRDD<Block> filtered(
+      JavaRDD<Block> blocks, Collection<Long> keys, boolean among) {
     long[] sorted = keys.stream().mapToLong(key -> key).sorted().toArray();
     return blocks.map(
         block ->
@@ -168,22 +157,24 @@ record KeyedRows(JavaRDD<Block> cached, JavaRDD<Block> blocks, Reader reader, Ce
     return census;
   }
 
-  /** Reads cells of these types, from one column on. */
-  record Reader(List<DataType> types, int from) implements Serializable {
-    Iterator<Row> rows(Iterator<UnsafeRow> stored) {
-      List<Function2<SpecializedGetters, Object, Object>> cells =
-          types.stream().map(type -> InternalRow.getAccessor(type, true)).toList();
-      List<Function1<Object, Object>> values =
-          types.stream().map(CatalystTypeConverters::createToScalaConverter).toList();
-      return Iterators.transform(
-          stored,
-          own -> {
-            Object[] row = new Object[types.size() - from];
-            for (int j = from; j < types.size(); j++) {
-              row[j - from] = values.get(j).apply(cells.get(j).apply(own, j));
-            }
-            return RowFactory.create(row);
-          });
+  /** Each partition's cuts. Two of them may read the same piece. */
+  private record Hands(List<List<Cut>> cuts) implements PartitionCoalescer, Serializable {
+    @Override
+    public PartitionGroup[] coalesce(int most, RDD<?> parent) {
+      PartitionGroup[] groups = new PartitionGroup[cuts.size()];
+      for (int hand = 0; hand < groups.length; hand++) {
+        groups[hand] = new PartitionGroup(Option.empty());
+        for (Cut cut : cuts.get(hand)) {
+          groups[hand].partitions().addOne(parent.partitions()[cut.piece()]);
+        }
+      }
+      return groups;
+    }
+
+    Iterator<UnsafeRow> rows(int hand, Iterator<List<Block>> pieces) {
+      return Iterators.concat(
+          Iterators.transform(
+              cuts.get(hand).iterator(), cut -> cut.gathered(pieces.next()).iterator()));
     }
   }
 }

@@ -9,7 +9,6 @@ import dev.dkm.spark.internal.DistributedFit;
 import java.io.Serializable;
 import java.math.RoundingMode;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -35,14 +34,12 @@ record Screening(Layout layout, List<String> skipped) implements Serializable {
   }
 
   /** The keys among all rows, of which the rules judge about so many random parts. */
-  List<Long> inParts(KeyedRows rows, int about) {
+  List<Long> inParts(KeyedRows rows, Sweep sweep, int about) {
     int parts = Math.min(about, Census.BINS);
-    double[][] ranges =
-        rows.lastColumn()
-            .scan(labels -> List.<double[][]>of(ranges(labels, parts)).iterator())
-            .treeReduce(Screening::widened);
-    double[] lows = ranges[0];
-    double[] highs = ranges[1];
+    double[] lows = new double[parts];
+    double[] highs = new double[parts];
+    Arrays.setAll(lows, part -> sweep.low(edge(part, parts), edge(part + 1, parts)));
+    Arrays.setAll(highs, part -> sweep.high(edge(part, parts), edge(part + 1, parts)));
     double low = Quantiles.median().compute(lows);
     double high = Quantiles.median().compute(highs);
     double margin = (high - low) / 2;
@@ -55,7 +52,8 @@ record Screening(Layout layout, List<String> skipped) implements Serializable {
                             || !(lows[part] >= low - margin && highs[part] <= high + margin))
                 .mapToObj(
                     part ->
-                        new Dealer.Span(starts[edge(part, parts)], starts[edge(part + 1, parts)]))
+                        new KeyedRows.Span(
+                            starts[edge(part, parts)], starts[edge(part + 1, parts)]))
                 .toList())
         .mapPartitions(
             part -> among(Lists.newArrayList(part)).stream().map(KeyedRows::key).iterator())
@@ -65,26 +63,6 @@ record Screening(Layout layout, List<String> skipped) implements Serializable {
   /** A part's first bin. */
   private static int edge(int part, int parts) {
     return IntMath.divide(part * Census.BINS, parts, RoundingMode.UP);
-  }
-
-  /** Each part's lowest label, and its highest. */
-  private static double[][] ranges(Iterator<Row> labels, int parts) {
-    double[][] ranges = new double[2][parts];
-    Arrays.fill(ranges[0], Double.POSITIVE_INFINITY);
-    Arrays.fill(ranges[1], Double.NEGATIVE_INFINITY);
-    labels.forEachRemaining(
-        row -> {
-          int part = Census.bin(KeyedRows.key(row)) * parts / Census.BINS;
-          ranges[0][part] = Math.min(ranges[0][part], Field.number(row.get(0)));
-          ranges[1][part] = Math.max(ranges[1][part], Field.number(row.get(0)));
-        });
-    return ranges;
-  }
-
-  private static double[][] widened(double[][] ranges, double[][] others) {
-    Arrays.setAll(ranges[0], part -> Math.min(ranges[0][part], others[0][part]));
-    Arrays.setAll(ranges[1], part -> Math.max(ranges[1][part], others[1][part]));
-    return ranges;
   }
 
   /**

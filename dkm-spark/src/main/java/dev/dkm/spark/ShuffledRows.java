@@ -2,7 +2,6 @@ package dev.dkm.spark;
 
 import com.google.common.collect.Iterators;
 import com.google.common.math.IntMath;
-import dev.dkm.api.InputException;
 import dev.dkm.api.Option;
 import dev.dkm.api.Options;
 import dev.dkm.api.Task;
@@ -12,18 +11,14 @@ import dev.dkm.api.data.Table;
 import dev.dkm.spark.internal.Shard;
 import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Row;
 import org.slf4j.LoggerFactory;
-import scala.Tuple2;
 
 /**
  * A DataFrame's rows, numbered in the order of a {@link Shuffle}. So each has the same id however
@@ -35,9 +30,6 @@ final class ShuffledRows implements AutoCloseable {
 
   private static final int MOST_SAMPLED_ROWS = 20_000;
   private static final int MOST_SAMPLED_BYTES = 50_000_000;
-
-  /** Far more than the features and classes that a model may have. */
-  private static final int MOST_TRAITS = 100_000;
 
   /** Unless the user gives a share: a tenth of enough rows, and no more than calibrate well. */
   private static final int FEWEST_TO_CALIBRATE = 200;
@@ -67,6 +59,9 @@ final class ShuffledRows implements AutoCloseable {
       int training,
       Optional<Dataset> heldOut) {}
 
+  /** A survey and what it was made from: the fetched rows are the first and the held-out ones. */
+  private record Findings(Survey survey, Sweep sweep, List<Row> fetched) {}
+
   /** A blend gets a larger sample, and holds out none of the rows if that is all of them. */
   ShuffledRows(
       org.apache.spark.sql.Dataset<?> frame, Layout layout, Options options, boolean blends) {
@@ -90,8 +85,8 @@ final class ShuffledRows implements AutoCloseable {
 
   Survey survey() {
 
-    List<Row> fetched = new ArrayList<>();
-    Survey survey = surveyAll(fetched);
+    Findings found = findings();
+    Survey survey = found.survey;
     if (!(survey.sample() instanceof Table) || !survey.labels().isEmpty()) {
       return survey;
     }
@@ -99,8 +94,8 @@ final class ShuffledRows implements AutoCloseable {
     int parts = 1 + (survey.training() - 1) / sampleSize(survey.layout(), MOST_SAMPLED_ROWS);
     List<Long> dropped =
         parts > 1
-            ? screening.inParts(rows, parts)
-            : screening.onDriver(given.collectAsList(), fetched);
+            ? screening.inParts(rows, found.sweep, parts)
+            : screening.onDriver(given.collectAsList(), found.fetched);
     if (dropped.isEmpty()) {
       return survey;
     }
@@ -117,19 +112,19 @@ final class ShuffledRows implements AutoCloseable {
                     .distinct()
                     .toList()));
     rows = left;
-    return surveyAll(new ArrayList<>());
+    return findings().survey;
   }
 
   private static int sampleSize(Layout layout, int most) {
     return (int) Math.max(64, Math.min(most, MOST_SAMPLED_BYTES / layout.inputs().bytes()));
   }
 
-  /** It adds the rows that it fetches to a list. */
-  private Survey surveyAll(List<Row> fetched) {
+  private Findings findings() {
     int all = rows.count();
     Row first = rows.first();
-    Map<Trait, Long> traits =
-        traits(unsettled, first, options.get(Option.TASK).orElseThrow() == Task.CLASSIFICATION);
+    Sweep sweep =
+        Sweep.of(rows, unsettled, options.get(Option.TASK).orElseThrow() == Task.CLASSIFICATION);
+    Map<Trait, Long> traits = sweep.traits();
     Layout layout =
         new Layout(unsettled.inputs().settled(first, traits.keySet()), unsettled.others());
     int most = sampleSize(layout, blends ? MOST_BLENDED_ROWS : MOST_SAMPLED_ROWS);
@@ -138,23 +133,25 @@ final class ShuffledRows implements AutoCloseable {
             ? all
             : all - (int) Math.min(most, Math.round(all * share(all)));
     int sampled = Math.min(most, training);
-    fetched.addAll(
-        rows.fetch(List.of(new Dealer.Span(0, sampled), new Dealer.Span(training, all))));
+    List<Row> fetched =
+        rows.fetch(List.of(new KeyedRows.Span(0, sampled), new KeyedRows.Span(training, all)));
     List<Row> sample = new ArrayList<>(fetched.subList(0, sampled));
     long reached = sample.isEmpty() ? -1 : KeyedRows.key(sample.get(sampled - 1));
     sample.addAll(rows.withKeys(traits.values().stream().filter(key -> key > reached).toList()));
-    return new Survey(
-        layout,
-        layout.read(sample),
-        traits.keySet().stream()
-            .filter(trait -> trait.kind() == Trait.Kind.CLASS)
-            .map(Trait::value)
-            .sorted()
-            .toList(),
-        training,
-        training == all
-            ? Optional.empty()
-            : Optional.of(layout.read(fetched.subList(sampled, fetched.size()))));
+    Survey survey =
+        new Survey(
+            layout,
+            layout.read(sample),
+            traits.keySet().stream()
+                .filter(trait -> trait.kind == Trait.Kind.CLASS)
+                .map(trait -> trait.value)
+                .sorted()
+                .toList(),
+            training,
+            training == all
+                ? Optional.empty()
+                : Optional.of(layout.read(fetched.subList(sampled, fetched.size()))));
+    return new Findings(survey, sweep, fetched);
   }
 
   /** The training rows, dealt into shards. */
@@ -168,7 +165,7 @@ final class ShuffledRows implements AutoCloseable {
     IntUnaryOperator start = shard -> (int) Math.min(training, (long) shard * each * Shard.GROUP);
     return rows.dealt(
             IntStream.range(0, shards)
-                .mapToObj(k -> new Dealer.Span(start.applyAsInt(k), start.applyAsInt(k + 1)))
+                .mapToObj(k -> new KeyedRows.Span(start.applyAsInt(k), start.applyAsInt(k + 1)))
                 .toList())
         .mapPartitionsWithIndex(
             (index, part) -> {
@@ -184,46 +181,5 @@ final class ShuffledRows implements AutoCloseable {
     return options
         .get(Option.CALIBRATION)
         .orElse(all < FEWEST_TO_CALIBRATE ? 0 : Math.min(0.1, MOST_TO_CALIBRATE / all));
-  }
-
-  /** Each trait that a row has, and the key of the first such row. */
-  private Map<Trait, Long> traits(Layout layout, Row first, boolean classes) {
-    int inputs = layout.inputs().sources().size();
-    List<Tuple2<String, Long>> found =
-        rows.<Tuple2<String, Long>>scan(
-                part -> {
-                  Map<Trait, Long> own = new HashMap<>();
-                  while (part.hasNext()) {
-                    Row row = part.next();
-                    long key = KeyedRows.key(row);
-                    Consumer<Trait> keep =
-                        trait -> {
-                          if (key < own.getOrDefault(trait, Long.MAX_VALUE)) {
-                            own.put(trait, key);
-                          }
-                        };
-                    layout.inputs().traits(first, row, keep);
-                    for (int at = inputs; at < row.size() - 1; at++) {
-                      Trait.ofCell(first.get(at), row.get(at), at, keep);
-                    }
-                    if (classes) {
-                      String label = String.valueOf(row.get(row.size() - 2));
-                      keep.accept(new Trait(Trait.Kind.CLASS, 0, label));
-                    }
-                  }
-                  return Iterators.transform(
-                      own.entrySet().iterator(),
-                      entry -> new Tuple2<>(entry.getKey().key(), entry.getValue()));
-                })
-            .mapToPair(pair -> pair)
-            .reduceByKey(Math::min, 1)
-            .take(MOST_TRAITS);
-    if (found.size() == MOST_TRAITS) {
-      throw new InputException(
-          "The DataFrame has %d or more classes and inputs that vary; use fewer, or DkmRegressor"
-              + " for a measured label.",
-          MOST_TRAITS / 2);
-    }
-    return found.stream().collect(Collectors.toMap(pair -> Trait.of(pair._1()), Tuple2::_2));
   }
 }

@@ -1,17 +1,16 @@
 package dev.dkm.spark;
 
-import java.util.Objects;
-import java.util.function.Consumer;
+import java.io.Serial;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Something that a row can show and a sample can miss. A sample that has a row for every trait is
- * constant only where all rows are, and has every class.
- *
- * @param place of a column in the row, or of an entry in its vector
- * @param value the class, or else empty
+ * constant only where all rows are, and has every class. It is no record, which Kryo cannot send.
  */
-record Trait(Kind kind, int place, String value) {
+final class Trait implements Serializable {
+  @Serial private static final long serialVersionUID = 1;
+
   enum Kind {
     CELL_DIFFERS,
     CELL_GAP,
@@ -21,23 +20,30 @@ record Trait(Kind kind, int place, String value) {
     CLASS
   }
 
-  /** That of a cell, if it has one. */
-  static void ofCell(
-      @Nullable Object first, @Nullable Object cell, int place, Consumer<Trait> found) {
-    if (Field.isGap(cell)) {
-      found.accept(new Trait(Kind.CELL_GAP, place, ""));
-    } else if (!Objects.equals(first, cell)) {
-      found.accept(new Trait(Kind.CELL_DIFFERS, place, ""));
-    }
+  final Kind kind;
+
+  /** Of a column in the row, or of an entry in its vector. */
+  final int place;
+
+  /** The class, or else empty. */
+  final String value;
+
+  Trait(Kind kind, int place, String value) {
+    this.kind = kind;
+    this.place = place;
+    this.value = value;
   }
 
-  /** The same on every executor, which a record's is not for an enum. */
-  String key() {
-    return kind + " " + place + " " + value;
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Trait trait
+        && kind == trait.kind
+        && place == trait.place
+        && value.equals(trait.value);
   }
 
-  static Trait of(String key) {
-    String[] parts = key.split(" ", 3);
-    return new Trait(Kind.valueOf(parts[0]), Integer.parseInt(parts[1]), parts[2]);
+  @Override
+  public int hashCode() {
+    return 31 * (31 * place + kind.ordinal()) + value.hashCode();
   }
 }

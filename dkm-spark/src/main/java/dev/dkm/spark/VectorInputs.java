@@ -149,9 +149,8 @@ record VectorInputs(
         traits.stream()
             .filter(
                 trait ->
-                    trait.kind() == Trait.Kind.ENTRY_DIFFERS
-                        || trait.kind() == Trait.Kind.ENTRY_GAP)
-            .map(Trait::place)
+                    trait.kind == Trait.Kind.ENTRY_DIFFERS || trait.kind == Trait.Kind.ENTRY_GAP)
+            .map(trait -> trait.place)
             .distinct()
             .sorted()
             .toList();

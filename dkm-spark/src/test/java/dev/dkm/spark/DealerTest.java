@@ -9,7 +9,6 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.junit.jupiter.api.Test;
@@ -37,14 +36,14 @@ class DealerTest {
     return row;
   }
 
-  private static List<Long> dealt(Dealer dealer, List<Block> blocks) {
+  private List<Long> dealt(List<Block> given, Census counted, int from, int to) {
+    Dealer dealer = new Dealer(census);
     ListMultimap<Integer, Block> shares = ArrayListMultimap.create();
-    blocks.forEach(
+    given.forEach(
         block ->
             dealer.scattered(block).forEachRemaining(share -> shares.put(share._1(), share._2())));
-    return IntStream.range(0, dealer.pieces())
-        .boxed()
-        .flatMap(piece -> dealer.gathered(piece, shares.get(piece).iterator()).stream())
+    return dealer.cuts(counted.starts(), from, to).stream()
+        .flatMap(cut -> cut.gathered(shares.get(cut.piece())).stream())
         .map(Block::key)
         .toList();
   }
@@ -52,26 +51,26 @@ class DealerTest {
   @Test
   void thePiecesHoldTheSpansOfTheSortedRows() {
     List<Long> sorted = LongStream.of(keys).sorted().boxed().toList();
-    List<Dealer.Span> spans =
-        List.of(
-            new Dealer.Span(0, 1),
-            new Dealer.Span(1, 2),
-            new Dealer.Span(2, 2),
-            new Dealer.Span(2, 50_001),
-            new Dealer.Span(79_990, 80_000));
-    assertThat(dealt(new Dealer(census, spans), blocks))
-        .isEqualTo(
-            spans.stream()
-                .flatMap(span -> sorted.subList(span.from(), span.to()).stream())
-                .toList());
+    for (int[] span : new int[][] {{0, 1}, {1, 2}, {2, 2}, {2, 50_001}, {79_990, 80_000}}) {
+      assertThat(dealt(blocks, census, span[0], span[1]))
+          .isEqualTo(sorted.subList(span[0], span[1]));
+    }
     assertThat(Block.key(census.first())).isEqualTo(sorted.get(0));
     assertThat(census.different()).isCloseTo(60_000, withinPercentage(5));
   }
 
   @Test
   void rowsThatHaveChangedAreRefused() {
-    Dealer dealer = new Dealer(census, List.of(new Dealer.Span(0, 80_000)));
-    assertThatThrownBy(() -> dealt(dealer, blocks.subList(1, blocks.size())))
+
+    assertThatThrownBy(() -> dealt(blocks.subList(1, blocks.size()), census, 0, 80_000))
         .hasMessageContaining("other rows");
+  }
+
+  @Test
+  void theSamePiecesServeOnceRowsAreLeftOut() {
+    long[] left = LongStream.of(keys).filter(key -> key % 3 > 0 && key > Census.KEYS / 2).toArray();
+    List<Block> fewer = List.of(Block.of(LongStream.of(left).mapToObj(DealerTest::row).toList()));
+    assertThat(dealt(fewer, Census.of(fewer.iterator()), 0, left.length))
+        .isEqualTo(LongStream.of(left).sorted().boxed().toList());
   }
 }

@@ -321,9 +321,11 @@ class InputsTest {
     Layout layout = new DkmRegressor().setInputCols("a").layout(rows.schema(), Options.DEFAULTS);
     try (KeyedRows keyed =
         KeyedRows.of(rows.withColumn("id", expr("id * " + Census.KEYS / 1200)))) {
-      List<Long> slips = new Screening(layout, Options.DEFAULTS).inParts(keyed, 12);
+      List<Long> slips =
+          new Screening(layout, Options.DEFAULTS)
+              .inParts(keyed, Sweep.of(keyed, layout, false), 12);
       assertThat(slips).containsExactly(7 * (Census.KEYS / 1200), 1111 * (Census.KEYS / 1200));
-      assertThat(keyed.without(slips).fetch(List.of(new Dealer.Span(0, 1198))))
+      assertThat(keyed.without(slips).fetch(List.of(new KeyedRows.Span(0, 1198))))
           .extracting(row -> row.get(1))
           .isEqualTo(
               rows.filter("label < 1e6").collectAsList().stream().map(row -> row.get(1)).toList());
