@@ -94,11 +94,7 @@ class _Estimator(BaseEstimator):
         check_consistent_length(rows, y, weights)
         if len(y) < 2:
             raise ValueError(f"There is {len(y)} sample; training needs more.")
-        options: dict[str, Any] = {"task": task, "seed": self._seed()} | self._options
-        if task == "classification":
-            # To scikit-learn, yes and YES are two classes.
-            own = options.get("skip_rules") or []
-            options["skip_rules"] = [*(own.split(",") if isinstance(own, str) else own), "labels"]
+        options: dict[str, Any] = {"task": task, "seed": self._seed()} | self._given()
         session = Session.of(self.plugins, self.n_jobs)
         if rows.ndim > 2:
             if weights is not None:
@@ -114,6 +110,9 @@ class _Estimator(BaseEstimator):
             options["weight_column"] = name
         table = pd.concat([rows.reset_index(drop=True), added], axis=1)
         self.model_ = fitted(session, table, options, self.verbose)
+
+    def _given(self) -> dict[str, Any]:
+        return self._options
 
     def _seed(self) -> int | None:
         if self.random_state is None or isinstance(self.random_state, int | np.integer):
@@ -177,6 +176,12 @@ class DkmClassifier(ClassifierMixin, _Estimator):
         cells = pd.Categorical.from_codes(places, pd.Index(self._labels()))
         self._fit(X, pd.DataFrame({_names(y, 1)[0]: cells}), sample_weight, "classification")
         return self
+
+    def _given(self) -> dict[str, Any]:
+        # To scikit-learn, yes and YES are two classes.
+        own = self._options.get("skip_rules") or []
+        rules = own.split(",") if isinstance(own, str) else own
+        return self._options | {"skip_rules": [*rules, "labels"]}
 
     def predict_proba(self, X: Inputs) -> Floats:
         rows = self._rows(X)

@@ -13,7 +13,6 @@ import dev.dkm.api.Task;
 import dev.dkm.api.data.Dataset;
 import dev.dkm.api.data.Table;
 import dev.dkm.api.math.Picks;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,19 +62,7 @@ final class ReportData {
   Map<String, Object> all(String title) {
     Map<String, Object> all = new LinkedHashMap<>(Map.of("title", title));
     Verdict verdict = new Verdict(info, scores, predictions, rows);
-    List<String> sentences = new ArrayList<>(verdict.sentences());
-    if (trainedOn) {
-      sentences.add(
-          1,
-          "It was trained on these rows, so expect worse on new ones."
-              + info.validation()
-                  .filter(held -> held.targets().isEmpty())
-                  .map(
-                      held ->
-                          " On rows that training held out, " + Summary.words(held, info.task()))
-                  .orElse(""));
-    }
-    all.put("verdict", sentences);
+    all.put("verdict", verdict.sentences(trainedOn));
     all.put("summary", Summary.scores(info));
     if (info.classes().size() == 2) {
       Thresholds thresholds = new Thresholds(info.classes(), predictions, rows);
@@ -84,7 +71,7 @@ final class ReportData {
           .get(Option.COSTS)
           .ifPresent(costs -> all.put("advice", thresholds.suggestion(costs, !trainedOn)));
     }
-    if (info.model().equals("structural")) {
+    if (Summary.isOfSeries(info)) {
       int[] plain =
           rows.stream()
               .filter(

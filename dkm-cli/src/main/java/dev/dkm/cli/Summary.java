@@ -76,9 +76,7 @@ final class Summary {
               lines.add(
                   "Estimated on "
                       + scores.rows()
-                      + (info.model().equals("structural")
-                          ? " forecasts of the latest points:"
-                          : " held-out rows:")
+                      + (isOfSeries(info) ? " forecasts of the latest points:" : " held-out rows:")
                       + (scores.targets().isEmpty() ? " " + words(scores, info.task()) : ""));
               if (scores.targets().isEmpty()) {
                 guessing(info, scores).ifPresent(lines::add);
@@ -257,5 +255,10 @@ final class Summary {
               .stripTrailing());
     }
     out.flush();
+  }
+
+  /** Whether the model forecasts from the series that it holds. */
+  static boolean isOfSeries(ModelInfo info) {
+    return info.model().equals("structural");
   }
 }

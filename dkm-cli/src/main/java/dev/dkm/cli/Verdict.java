@@ -23,7 +23,23 @@ record Verdict(ModelInfo info, Scores scores, Predictions predictions, List<Inte
   /** A class is rare with under this much of an even share. */
   private static final double RARE = 0.5;
 
-  List<String> sentences() {
+  List<String> sentences(boolean trainedOn) {
+    List<String> sentences = new ArrayList<>(findings());
+    if (trainedOn) {
+      sentences.add(
+          1,
+          "It was trained on these rows, so expect worse on new ones."
+              + info.validation()
+                  .filter(held -> held.targets().isEmpty())
+                  .map(
+                      held ->
+                          " On rows that training held out, " + Summary.words(held, info.task()))
+                  .orElse(""));
+    }
+    return sentences;
+  }
+
+  private List<String> findings() {
     Map<String, Double> guess = scores.baseline();
     if (info.task() == Task.CLASSIFICATION) {
       return List.of(
