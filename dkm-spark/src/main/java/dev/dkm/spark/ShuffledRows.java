@@ -84,7 +84,6 @@ final class ShuffledRows implements AutoCloseable {
   }
 
   Survey survey() {
-
     Findings found = findings();
     Survey survey = found.survey;
     if (!(survey.sample() instanceof Table) || !survey.labels().isEmpty()) {
