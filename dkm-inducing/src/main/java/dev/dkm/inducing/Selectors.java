@@ -15,7 +15,7 @@ final class Selectors {
 
   /** Each next row is drawn in proportion to its squared distance from those chosen. */
   static Matrix kMeans(Matrix candidates, int count, RandomGenerator random) {
-    double[][] x = rows(candidates);
+    double[][] x = candidates.toRows();
     double[] nearest = new double[x.length];
     Arrays.fill(nearest, 1);
     int[] chosen = new int[count];
@@ -35,7 +35,7 @@ final class Selectors {
 
   /** A pivoted Cholesky factorisation of the RBF kernel at unit length scale. */
   static Matrix greedyVariance(Matrix candidates, int count, RandomGenerator random) {
-    double[][] x = rows(candidates);
+    double[][] x = candidates.toRows();
     int n = x.length;
     double[] variance = new double[n];
     Arrays.fill(variance, 1);
@@ -74,10 +74,6 @@ final class Selectors {
       sum += (a[j] - b[j]) * (a[j] - b[j]);
     }
     return sum / a.length;
-  }
-
-  private static double[][] rows(Matrix x) {
-    return IntStream.range(0, x.rows()).mapToObj(x::row).toArray(double[][]::new);
   }
 
   private static Matrix rows(Matrix x, int[] rows) {

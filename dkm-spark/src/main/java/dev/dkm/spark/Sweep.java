@@ -69,7 +69,7 @@ final class Sweep implements Serializable {
         if (classes) {
           sweep.keep(new Trait(Trait.Kind.CLASS, 0, String.valueOf(value)), key);
         } else {
-          double number = value instanceof Number own ? own.doubleValue() : Double.NaN;
+          double number = Field.number(value);
           sweep.widen(Census.bin(key), number, number);
         }
       }

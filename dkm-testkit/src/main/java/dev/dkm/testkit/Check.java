@@ -11,7 +11,6 @@ import dev.dkm.core.probe.Workbench;
 import dev.dkm.network.probe.Rig;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** One part of a contract. */
 @FunctionalInterface
@@ -31,8 +30,7 @@ interface Check {
   static Optional<String> survivesSaving(Workbench bench, Options options, double[] y) {
     Matrix drawn = Rig.random(y.length, 2, 5);
     Matrix x = Matrix.of(y.length, 2, (i, j) -> Math.abs(drawn.get(i, j)));
-    Table table =
-        Table.of(IntStream.range(0, y.length).mapToObj(x::row).toArray(double[][]::new), y);
+    Table table = Table.of(x.toRows(), y);
     return survivesSaving(
         bench, options.with(Option.PRESET, "exact-gp").with(Option.STEPS, 5), table);
   }

@@ -20,7 +20,7 @@ final class TrialData {
   private TrialData() {}
 
   static Table inputs() {
-    return Table.of(IntStream.range(0, ROWS).mapToObj(X::row).toArray(double[][]::new));
+    return Table.of(X.toRows());
   }
 
   static Table numbers() {

@@ -79,6 +79,11 @@ public final class Matrix {
     return Arrays.copyOfRange(values, Objects.checkIndex(row, rows) * columns, (row + 1) * columns);
   }
 
+  /** A copy of each row. */
+  public double[][] toRows() {
+    return IntStream.range(0, rows).mapToObj(this::row).toArray(double[][]::new);
+  }
+
   /** A copy of the entries, row by row. */
   public double[] toArray() {
     return values.clone();

@@ -34,10 +34,10 @@ public record PartRequest(
     return new PartRequest(
         fitting,
         arrays(start),
-        arrays(rows.features()),
-        arrays(Matrix.of(rows.size(), schema.targets().size(), rows::target)),
+        rows.features().toRows(),
+        Matrix.of(rows.size(), schema.targets().size(), rows::target).toRows(),
         hot,
-        arrays(Matrix.of(rows.size(), schema.sides().size(), rows::side)),
+        Matrix.of(rows.size(), schema.sides().size(), rows::side).toRows(),
         IntStream.range(0, rows.size()).mapToDouble(rows::weight).toArray());
   }
 
@@ -69,10 +69,6 @@ public record PartRequest(
   }
 
   private static Map<String, double[][]> arrays(Map<String, Matrix> matrices) {
-    return new HashMap<>(Maps.transformValues(matrices, PartRequest::arrays));
-  }
-
-  private static double[][] arrays(Matrix matrix) {
-    return IntStream.range(0, matrix.rows()).mapToObj(matrix::row).toArray(double[][]::new);
+    return new HashMap<>(Maps.transformValues(matrices, Matrix::toRows));
   }
 }
