@@ -104,3 +104,16 @@ def test_without_a_jdk_the_error_says_how_to_get_one(tmp_path):
     run = [sys.executable, "-c", "import dkm; dkm.load('any.dkm')"]
     done = subprocess.run(run, env=os.environ | {"JAVA_HOME": str(tmp_path)}, capture_output=True)
     assert b"conda install -c conda-forge openjdk" in done.stderr
+
+
+def test_relative_paths_follow_the_working_folder(tmp_path, monkeypatch):
+    model = dkm.train(wave(50), "y", **BRIEF)
+    monkeypatch.chdir(tmp_path)
+    model.save("moved.dkm")
+    assert (tmp_path / "moved.dkm").exists()
+    wave(30).to_csv("held.csv", index=False)
+    assert len(dkm.load("moved.dkm").predict("held.csv")) == 30
+    for validation in ("held.csv", 0.2):
+        again = dkm.train(wave(50), "y", model="sparse", steps=10, validation=validation)
+        again.save("start.dkm")
+    assert len(dkm.train(wave(50), "y", init="start.dkm", steps=10).predict(wave(5))) == 5

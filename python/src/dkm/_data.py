@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from pandas.api import types
 
 from dkm._jvm import java
-from dkm._session import FilePath, Session, heard
+from dkm._session import FilePath, Session, heard, java_path
 
 Data = pd.DataFrame | ArrayLike | FilePath
 Floats = NDArray[np.float64]
@@ -24,7 +24,7 @@ def dataset(
 ) -> Any:
     """A file, a table, or images of three or four dimensions with their targets y."""
     if isinstance(data, str | os.PathLike):
-        path = java("java.nio.file.Path").of(os.fsdecode(data))
+        path = java_path(data)
         rows = heard(lambda listener: session.dkm.read(path, options, listener))
     elif np.ndim(data) > 2:
         # The reader of archives knows what pixels' ranges and the order of axes mean.

@@ -1,7 +1,6 @@
 """A trained model, whose answers are frames and arrays."""
 
 import json
-import os
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,7 +9,7 @@ import pandas as pd
 
 from dkm._data import Data, Floats, array, dataset, frame
 from dkm._jvm import java, python_errors
-from dkm._session import FilePath, Session, heard, watched
+from dkm._session import FilePath, Session, heard, java_path, watched
 
 Plugins = FilePath | Iterable[FilePath]
 
@@ -134,7 +133,7 @@ class Model:
     def save(self, path: FilePath) -> None:
         """Writes the file that the command line and Java read."""
         with python_errors():
-            self._model.save(java("java.nio.file.Path").of(os.fspath(path)))
+            self._model.save(java_path(path))
 
     def __reduce__(self) -> tuple[Any, ...]:
         out = java("java.io.ByteArrayOutputStream")()
@@ -205,7 +204,7 @@ def load(path: FilePath, *, plugins: Plugins = (), n_jobs: int | None = None) ->
     """A model from its file, wherever that was trained."""
     session = Session.of(plugins, n_jobs)
     with python_errors():
-        return Model(session, session.dkm.load(java("java.nio.file.Path").of(os.fspath(path))))
+        return Model(session, session.dkm.load(java_path(path)))
 
 
 def design(**options: Any) -> pd.DataFrame:

@@ -54,7 +54,14 @@ class Session:
             for name, value in keywords.items()
             if value is not None
         }
-        return java("dev.dkm.cli.python.Bulk").options(self.dkm, json.dumps(config))
+        return java("dev.dkm.cli.python.Bulk").options(
+            self.dkm, json.dumps(config), lambda path: str(java_path(str(path)))
+        )
+
+
+def java_path(path: FilePath) -> Any:
+    """Absolute, since Java's working folder does not follow os.chdir."""
+    return java("java.nio.file.Path").of(str(Path(os.fsdecode(path)).absolute()))
 
 
 def heard(call: Callable[[Any], _T]) -> _T:
@@ -123,7 +130,7 @@ def _built(session: Session) -> Any:
     with python_errors():
         builder = java("dev.dkm.core.Dkm").builder()
         for path in session.plugins:
-            builder.plugin(java("java.nio.file.Path").of(path))
+            builder.plugin(java_path(path))
         return (builder if session.threads is None else builder.threads(session.threads)).build()
 
 

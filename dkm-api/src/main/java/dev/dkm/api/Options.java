@@ -1,5 +1,6 @@
 package dev.dkm.api;
 
+import dev.dkm.api.data.Cells;
 import dev.dkm.api.internal.Spelling;
 import java.util.Collections;
 import java.util.HashMap;
@@ -64,6 +65,19 @@ public final class Options {
             Stream.concat(get(option).orElse(List.of()).stream(), more.stream())
                 .distinct()
                 .toList());
+  }
+
+  /**
+   * Whether an option is set to a path, which {@link Option#VALIDATION} is unless it is a number.
+   */
+  public boolean hasPath(Option<?> option) {
+    return get(option)
+        .filter(
+            value ->
+                option.isPath()
+                    || (option == Option.VALIDATION
+                        && Double.isNaN(Cells.number(value.toString(), false))))
+        .isPresent();
   }
 
   /** These options with one unset. */

@@ -14,8 +14,11 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -30,9 +33,21 @@ public final class Bulk {
 
   private Bulk() {}
 
-  /** From the JSON of a config file. */
-  public static Options options(Dkm dkm, String json) {
-    return Json.options(json.getBytes(StandardCharsets.UTF_8), "The options", dkm.options());
+  /**
+   * From the JSON of a config file. The caller makes paths absolute, since Java's working folder
+   * never moves.
+   */
+  public static Options options(Dkm dkm, String json, UnaryOperator<String> absolute) {
+    Options given =
+        Json.options(json.getBytes(StandardCharsets.UTF_8), "The options", dkm.options());
+    Map<String, Object> values = new HashMap<>(given.asMap());
+    dkm.options().stream()
+        .filter(given::hasPath)
+        .forEach(
+            option ->
+                values.put(
+                    option.name(), absolute.apply(given.get(option).orElseThrow().toString())));
+    return Options.of(values, dkm.options());
   }
 
   /**

@@ -57,10 +57,10 @@ record RunData(
     Encoder encoder = prepared.encoder();
 
     Optional<String> validation = options.get(Option.VALIDATION);
-    Optional<String> file = validation.filter(value -> !isShare(value));
+    Optional<String> file = validation.filter(value -> options.hasPath(Option.VALIDATION));
     double share =
         validation.isPresent()
-            ? validation.filter(RunData::isShare).map(RunData::share).orElse(0.0)
+            ? validation.filter(value -> file.isEmpty()).map(RunData::share).orElse(0.0)
             : options.get(Option.CALIBRATION).orElse(0.0);
     boolean single =
         encoder.encoding().isSpatial()
@@ -119,17 +119,7 @@ record RunData(
 
   /** The options that are set to a path. */
   static List<Option<?>> paths(Options options, Registry registry) {
-    return registry.options().stream()
-        .filter(
-            option ->
-                options
-                    .get(option)
-                    .filter(
-                        value ->
-                            option.isPath()
-                                || (option == Option.VALIDATION && !isShare(value.toString())))
-                    .isPresent())
-        .toList();
+    return registry.options().stream().filter(options::hasPath).toList();
   }
 
   Encoder encoder() {
@@ -176,10 +166,6 @@ record RunData(
                 .mapToDouble(row -> held.side(row, group))
                 .distinct()
                 .count();
-  }
-
-  private static boolean isShare(String validation) {
-    return !Double.isNaN(Cells.number(validation, false));
   }
 
   private static double share(String validation) {
